@@ -1,0 +1,30 @@
+package dev.stele.api.plan;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.stele.api.expression.Variable;
+import java.util.List;
+
+/** A relational operator and, through its inputs, the tree beneath it. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
+@JsonSubTypes({
+  @JsonSubTypes.Type(Scan.class),
+  @JsonSubTypes.Type(Values.class),
+  @JsonSubTypes.Type(Filter.class),
+  @JsonSubTypes.Type(Project.class),
+  @JsonSubTypes.Type(Join.class),
+  @JsonSubTypes.Type(Aggregate.class),
+  @JsonSubTypes.Type(Sort.class),
+  @JsonSubTypes.Type(Limit.class),
+  @JsonSubTypes.Type(Union.class)
+})
+public sealed interface Plan
+    permits Scan, Values, Filter, Project, Join, Aggregate, Sort, Limit, Union {
+  /** The columns of the rows this node produces, in order. */
+  List<Variable> outputs();
+
+  List<Plan> inputs();
+
+  /** The same operator over other inputs. */
+  Plan withInputs(List<Plan> inputs);
+}

@@ -1,0 +1,39 @@
+package dev.stele.api.type;
+
+/** A SQL type without its parameters. */
+public enum TypeKind {
+  BOOLEAN,
+  TINYINT,
+  SMALLINT,
+  INT,
+  BIGINT,
+  LARGEINT,
+  FLOAT,
+  DOUBLE,
+  DECIMAL,
+  DATE,
+  DATETIME,
+  CHAR,
+  VARCHAR,
+  STRING;
+
+  public boolean isInteger() {
+    return this == TINYINT || this == SMALLINT || this == INT || this == BIGINT || this == LARGEINT;
+  }
+
+  public boolean isFloatingPoint() {
+    return this == FLOAT || this == DOUBLE;
+  }
+
+  public boolean isNumeric() {
+    return isInteger() || isFloatingPoint() || this == DECIMAL;
+  }
+
+  public boolean isTemporal() {
+    return this == DATE || this == DATETIME;
+  }
+
+  public boolean isText() {
+    return this == CHAR || this == VARCHAR || this == STRING;
+  }
+}
