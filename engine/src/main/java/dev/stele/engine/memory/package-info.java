@@ -1,0 +1,5 @@
+/** Accounts for the memory that queries and loads hold. Uses nothing else in the engine. */
+@NullMarked
+package dev.stele.engine.memory;
+
+import org.jspecify.annotations.NullMarked;

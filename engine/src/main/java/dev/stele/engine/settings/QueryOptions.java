@@ -1,0 +1,12 @@
+package dev.stele.engine.settings;
+
+/**
+ * The switches that the planner and executor obey. They change speed, never results.
+ *
+ * @param pruning skip partitions, buckets and blocks that cannot hold a matching row
+ * @param runtimeFilters filter a join's large side, at its scan, by the keys of its small side
+ * @param colocation join and aggregate bucket by bucket where the layout allows
+ */
+public record QueryOptions(boolean pruning, boolean runtimeFilters, boolean colocation) {
+  public static final QueryOptions DEFAULT = new QueryOptions(true, true, true);
+}

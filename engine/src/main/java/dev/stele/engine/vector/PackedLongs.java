@@ -1,0 +1,71 @@
+package dev.stele.engine.vector;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A page of integers, each held as its distance from the least in one, two or four bytes. */
+public final class PackedLongs implements Page {
+  private final int size;
+  private final NarrowInts offsets;
+  private final boolean @Nullable [] nulls;
+  private final long min;
+  private final long max;
+
+  private PackedLongs(LongVector vector, NarrowInts offsets) {
+    this.size = vector.size();
+    this.offsets = offsets;
+    this.nulls = vector.nulls();
+    this.min = vector.min();
+    this.max = vector.max();
+  }
+
+  static Page of(LongVector vector) {
+    int size = vector.size();
+    long[] values = vector.values();
+    long min = vector.min();
+    long span = vector.max() - min;
+    if (span < 0 || span > Integer.MAX_VALUE) {
+      return new PlainPage(
+          new LongVector(size, Arrays.copyOf(values, size), vector.nulls(), min, vector.max()));
+    }
+    int[] offsets = new int[size];
+    for (int i = 0; i < size; i++) {
+      offsets[i] = (int) (values[i] - min);
+    }
+    return new PackedLongs(vector, NarrowInts.of(offsets, size, (int) span));
+  }
+
+  /**
+   * Writes to {@code out} the rows that are not NULL and lie in {@code [least, most]}, without
+   * unpacking them, and returns their count.
+   */
+  public int selectBetween(long least, long most, int[] out) {
+    if (least > most || least > max || most < min) {
+      return 0;
+    }
+    int count =
+        offsets.selectBetween(
+            (int) (Math.max(least, min) - min), (int) (Math.min(most, max) - min), out);
+    return nulls == null ? count : Nulls.removeFrom(out, count, nulls, out);
+  }
+
+  @Override
+  public LongVector read(Scratch scratch) {
+    return new LongVector(size, offsets.read(min, scratch.longs()), nulls, min, max);
+  }
+
+  @Override
+  public LongVector gather(int[] rows, int count, Scratch scratch) {
+    return new LongVector(
+        count,
+        offsets.gather(min, rows, count, scratch.longs()),
+        Nulls.gather(nulls, rows, count, scratch),
+        min,
+        max);
+  }
+
+  @Override
+  public long retainedBytes() {
+    return offsets.retainedBytes() + (nulls == null ? 0 : nulls.length);
+  }
+}

@@ -1,0 +1,80 @@
+package dev.stele.engine.vector;
+
+import java.util.Arrays;
+import java.util.function.Supplier;
+
+/**
+ * One thread's supply of arrays for intermediate results. They hold garbage when handed out and are
+ * reused, like a stack, after {@link #release}: so a pipeline allocates nothing in its steady state
+ * and stays in the processor's cache.
+ */
+public final class Scratch {
+  private final Stack<long[]> longs = new Stack<>(() -> new long[Batch.MAX_ROWS]);
+  private final Stack<int[]> ints = new Stack<>(() -> new int[Batch.MAX_ROWS]);
+  private final Stack<double[]> doubles = new Stack<>(() -> new double[Batch.MAX_ROWS]);
+  private final Stack<boolean[]> booleans = new Stack<>(() -> new boolean[Batch.MAX_ROWS]);
+  private final Stack<byte[]> bytes = new Stack<>(() -> new byte[Batch.MAX_ROWS]);
+
+  /** The arrays in use at some moment. */
+  public record Mark(int longs, int ints, int doubles, int booleans, int bytes) {}
+
+  public long[] longs() {
+    return longs.take();
+  }
+
+  public int[] ints() {
+    return ints.take();
+  }
+
+  public double[] doubles() {
+    return doubles.take();
+  }
+
+  public boolean[] booleans() {
+    return booleans.take();
+  }
+
+  /** An array of at least this many bytes. The other methods give {@link Batch#MAX_ROWS}. */
+  public byte[] bytes(int capacity) {
+    byte[] array = bytes.take();
+    if (array.length < capacity) {
+      array = new byte[Math.max(capacity, capacity + (capacity >> 2))];
+      bytes.arrays[bytes.used - 1] = array;
+    }
+    return array;
+  }
+
+  public Mark mark() {
+    return new Mark(longs.used, ints.used, doubles.used, booleans.used, bytes.used);
+  }
+
+  /** Takes back every array handed out since the mark. */
+  public void release(Mark mark) {
+    longs.used = mark.longs;
+    ints.used = mark.ints;
+    doubles.used = mark.doubles;
+    booleans.used = mark.booleans;
+    bytes.used = mark.bytes;
+  }
+
+  private static final class Stack<A> {
+    private final Supplier<A> allocator;
+    private Object[] arrays = new Object[16];
+    private int used;
+
+    Stack(Supplier<A> allocator) {
+      this.allocator = allocator;
+    }
+
+    @SuppressWarnings("unchecked") // Only arrays of type A are ever stored.
+    A take() {
+      if (used == arrays.length) {
+        arrays = Arrays.copyOf(arrays, used * 2);
+      }
+      if (arrays[used] == null) {
+        arrays[used] = allocator.get();
+      }
+      return (A) arrays[used++];
+    }
+  }
+}

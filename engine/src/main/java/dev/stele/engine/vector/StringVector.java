@@ -1,0 +1,84 @@
+package dev.stele.engine.vector;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Text as slices of one array of valid UTF-8. Slices may overlap and come in any order, so
+ * selecting rows and taking substrings copy no text.
+ */
+public final class StringVector extends Vector {
+  private final byte[] bytes;
+  private final int[] starts;
+  private final int[] lengths;
+
+  public StringVector(
+      int size, byte[] bytes, int[] starts, int[] lengths, boolean @Nullable [] nulls) {
+    super(size, nulls);
+    this.bytes = bytes;
+    this.starts = starts;
+    this.lengths = lengths;
+  }
+
+  /** Returns a StringVector as it is, and resolves the codes of a batch-sized DictionaryVector. */
+  public static StringVector flatten(Vector vector, Scratch scratch) {
+    if (vector instanceof DictionaryVector coded) {
+      return coded
+          .dictionary()
+          .gather(coded.codes(), coded.size(), scratch)
+          .with(coded.size(), coded.nulls());
+    }
+    return (StringVector) vector;
+  }
+
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public int[] starts() {
+    return starts;
+  }
+
+  public int[] lengths() {
+    return lengths;
+  }
+
+  /** Compares two rows' bytes, whether or not they are NULL. */
+  public int compare(int row, StringVector other, int otherRow) {
+    int start = starts[row];
+    int otherStart = other.starts[otherRow];
+    return Arrays.compareUnsigned(
+        bytes,
+        start,
+        start + lengths[row],
+        other.bytes,
+        otherStart,
+        otherStart + other.lengths[otherRow]);
+  }
+
+  @Override
+  public StringVector with(int size, boolean @Nullable [] nulls) {
+    return new StringVector(size, bytes, starts, lengths, nulls);
+  }
+
+  @Override
+  public StringVector gather(int[] rows, int count, Scratch scratch) {
+    return new StringVector(
+        count,
+        bytes,
+        Gather.ints(starts, rows, count, scratch),
+        Gather.ints(lengths, rows, count, scratch),
+        Nulls.gather(nulls(), rows, count, scratch));
+  }
+
+  @Override
+  public long retainedBytes() {
+    return bytes.length + ((long) starts.length + lengths.length) * Integer.BYTES + nullBytes();
+  }
+
+  @Override
+  String boxed(int row) {
+    return new String(bytes, starts[row], lengths[row], StandardCharsets.UTF_8);
+  }
+}

@@ -1,0 +1,90 @@
+package dev.stele.engine.vector;
+
+import dev.stele.api.expression.Literal;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/** Builds a {@link StringVector} whose values lie end to end, in row order. */
+public final class StringVectorBuilder extends VectorBuilder {
+  private byte[] bytes = new byte[0];
+  private int[] starts = new int[0];
+  private int[] lengths = new int[0];
+  private int used;
+
+  /** Appends a slice of valid UTF-8. */
+  public void appendBytes(byte[] source, int start, int length) {
+    reserve(1);
+    put(size++, source, start, length);
+  }
+
+  @Override
+  public StringVector build() {
+    return new StringVector(size, bytes, starts, lengths, nulls);
+  }
+
+  @Override
+  public void clear() {
+    super.clear();
+    used = 0;
+  }
+
+  @Override
+  public long retainedBytes() {
+    return bytes.length + 2L * starts.length * Integer.BYTES + nullBytes();
+  }
+
+  @Override
+  void resize(int capacity) {
+    starts = Arrays.copyOf(starts, capacity);
+    lengths = Arrays.copyOf(lengths, capacity);
+  }
+
+  @Override
+  void copy(Vector vector) {
+    for (int row = 0; row < vector.size(); row++) {
+      put(size + row, vector, row);
+    }
+  }
+
+  @Override
+  void copy(Vector vector, int[] rows, int from, int to) {
+    for (int i = from; i < to; i++) {
+      put(size + i - from, vector, rows[i]);
+    }
+  }
+
+  @Override
+  void appendValue(Literal literal) {
+    byte[] text = literal.asString().getBytes(StandardCharsets.UTF_8);
+    appendBytes(text, 0, text.length);
+  }
+
+  @Override
+  void appendFiller() {
+    appendBytes(bytes, 0, 0);
+  }
+
+  private void put(int position, Vector vector, int row) {
+    StringVector text;
+    int entry;
+    if (vector instanceof DictionaryVector coded) {
+      text = coded.dictionary();
+      entry = coded.codes()[row];
+    } else {
+      text = (StringVector) vector;
+      entry = row;
+    }
+    int length = vector.isNull(row) ? 0 : text.lengths()[entry];
+    put(position, text.bytes(), text.starts()[entry], length);
+  }
+
+  private void put(int position, byte[] source, int start, int length) {
+    if (length > bytes.length - used) {
+      bytes = Arrays.copyOf(bytes, Capacity.grow(bytes.length, (long) used + length));
+    }
+    System.arraycopy(source, start, bytes, used, length);
+    starts[position] = used;
+    lengths[position] = length;
+    used += length;
+  }
+}

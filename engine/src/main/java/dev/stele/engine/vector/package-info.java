@@ -1,0 +1,8 @@
+/**
+ * Columns of values in primitive arrays, and the batches of them that flow between operators. Uses
+ * nothing else in the engine.
+ */
+@NullMarked
+package dev.stele.engine.vector;
+
+import org.jspecify.annotations.NullMarked;
