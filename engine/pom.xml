@@ -42,6 +42,11 @@
       <artifactId>caffeine</artifactId>
       <version>3.3.1</version>
     </dependency>
+    <dependency>
+      <groupId>org.pcollections</groupId>
+      <artifactId>pcollections</artifactId>
+      <version>4.0.2</version>
+    </dependency>
 
     <dependency>
       <groupId>org.duckdb</groupId>
