@@ -1,0 +1,45 @@
+package dev.stele.engine.statement;
+
+import dev.stele.api.plan.Plan;
+import dev.stele.engine.metadata.Snapshot;
+import dev.stele.engine.vector.BatchStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a statement gives: rows, or a count. */
+public sealed interface Result {
+  /** Rows. They hold no resources until they are opened, and may be opened more than once. */
+  non-sealed interface Rows extends Result {
+    List<ResultColumn> columns();
+
+    BatchStream open();
+  }
+
+  /** The rows of a query, which runs when they are opened and always reads the same snapshot. */
+  interface QueryRows extends Rows {
+    /** The plan before it was optimized. */
+    Plan plan();
+
+    Snapshot snapshot();
+
+    /** If the plan is tablet-local, the tablets left after pruning; otherwise none. */
+    List<Long> localTablets();
+
+    /** The part of a tablet-local plan's rows that comes from these tablets. */
+    BatchStream open(List<Long> tabletIds);
+  }
+
+  /**
+   * The outcome of a statement that has finished.
+   *
+   * @param rows how many rows it wrote
+   * @param label the label under which it wrote them
+   */
+  record Count(long rows, @Nullable String label, List<String> warnings) implements Result {
+    static final Count NONE = new Count(0, null, List.of());
+
+    public Count {
+      warnings = List.copyOf(warnings);
+    }
+  }
+}
