@@ -1,0 +1,43 @@
+package dev.stele.engine.sql.analyze;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.expression.Literal;
+import dev.stele.engine.sql.parse.Lexer;
+import dev.stele.engine.sql.parse.Token;
+import java.util.List;
+
+/** Turns the text of a query or an INSERT into a plan. Make one for each statement. */
+public final class QueryAnalyzer {
+  private final TableLookup tables;
+  private final SessionFacts session;
+
+  public QueryAnalyzer(TableLookup tables, SessionFacts session) {
+    this.tables = tables;
+    this.session = session;
+  }
+
+  /** Whether the statement is a query or an INSERT, judged by its first token. */
+  public static boolean accepts(String sql) {
+    Token first = new Lexer(sql).next();
+    return first.is("SELECT") || first.is("WITH") || first.is("(") || first.is("INSERT");
+  }
+
+  /** Loads and exercises the analyzer's code, so that the first statement does not wait for it. */
+  public static void warmUp() {}
+
+  /** Analyzes a statement, with one value for each of its {@code ?} marks. */
+  public AnalyzedStatement analyze(String sql, List<Literal> parameters) {
+    return analyze(sql, 0, parameters);
+  }
+
+  /** Analyzes the statement that begins at an offset of the text, such as the one after EXPLAIN. */
+  public AnalyzedStatement analyze(String sql, int offset, List<Literal> parameters) {
+    throw new SteleException(ErrorCode.NOT_SUPPORTED, "Queries are not supported yet");
+  }
+
+  /** Checks a statement whose parameters have no values yet. */
+  public StatementShape describe(String sql) {
+    throw new SteleException(ErrorCode.NOT_SUPPORTED, "Queries are not supported yet");
+  }
+}

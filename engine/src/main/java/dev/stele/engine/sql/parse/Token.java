@@ -1,0 +1,45 @@
+package dev.stele.engine.sql.parse;
+
+import java.util.Locale;
+
+/**
+ * One lexical unit of SQL text.
+ *
+ * @param text as written, but for strings and quoted names, which lose their quotes and escapes
+ * @param start the offset of its first character
+ * @param end the offset after its last character
+ */
+public record Token(Kind kind, String text, int start, int end) {
+  /** The lexical classes. */
+  public enum Kind {
+    /** A keyword or an unquoted name. */
+    WORD,
+    QUOTED_NAME,
+    STRING,
+    NUMBER,
+    /** A system variable; the text is what follows the two at signs. */
+    VARIABLE,
+    SYMBOL,
+    /** A string, quoted name or comment that the text ends in the middle of. */
+    UNTERMINATED,
+    END
+  }
+
+  /** Whether this is the given symbol, or the given keyword in any letter case. */
+  public boolean is(String keywordOrSymbol) {
+    return (kind == Kind.WORD || kind == Kind.SYMBOL) && text.equalsIgnoreCase(keywordOrSymbol);
+  }
+
+  /** The keyword in upper case, or the symbol; empty for other tokens. */
+  public String keyword() {
+    return switch (kind) {
+      case WORD -> text.toUpperCase(Locale.ROOT);
+      case SYMBOL -> text;
+      default -> "";
+    };
+  }
+
+  public boolean isName() {
+    return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
+  }
+}
