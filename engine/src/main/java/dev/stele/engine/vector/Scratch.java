@@ -9,14 +9,31 @@ import java.util.function.Supplier;
  * and stays in the processor's cache.
  */
 public final class Scratch {
-  private final Stack<long[]> longs = new Stack<>(() -> new long[Batch.MAX_ROWS]);
-  private final Stack<int[]> ints = new Stack<>(() -> new int[Batch.MAX_ROWS]);
-  private final Stack<double[]> doubles = new Stack<>(() -> new double[Batch.MAX_ROWS]);
-  private final Stack<boolean[]> booleans = new Stack<>(() -> new boolean[Batch.MAX_ROWS]);
-  private final Stack<byte[]> bytes = new Stack<>(() -> new byte[Batch.MAX_ROWS]);
+  private final Stack<long[]> longs;
+  private final Stack<int[]> ints;
+  private final Stack<double[]> doubles;
+  private final Stack<boolean[]> booleans;
+  private final Stack<byte[]> bytes;
 
   /** The arrays in use at some moment. */
   public record Mark(int longs, int ints, int doubles, int booleans, int bytes) {}
+
+  public Scratch() {
+    this(Batch.MAX_ROWS);
+  }
+
+  private Scratch(int rows) {
+    longs = new Stack<>(() -> new long[rows]);
+    ints = new Stack<>(() -> new int[rows]);
+    doubles = new Stack<>(() -> new double[rows]);
+    booleans = new Stack<>(() -> new boolean[rows]);
+    bytes = new Stack<>(() -> new byte[rows]);
+  }
+
+  /** Space for computing a constant, whose arrays hold one row. */
+  public static Scratch forOneRow() {
+    return new Scratch(1);
+  }
 
   public long[] longs() {
     return longs.take();

@@ -1,0 +1,113 @@
+package dev.stele.engine.function.cast;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.expression.Literal;
+import dev.stele.api.type.DataType;
+import dev.stele.api.type.TypeKind;
+import dev.stele.engine.vector.LongVector;
+import dev.stele.engine.vector.Scratch;
+import dev.stele.engine.vector.StringVector;
+import dev.stele.engine.vector.Vector;
+import dev.stele.engine.vector.VectorBuilder;
+
+/**
+ * Converts batch-sized vectors from one type to another. A value that cannot be converted is a
+ * {@link CastException}; NULL always can be.
+ */
+public final class Casts {
+  private Casts() {}
+
+  /**
+   * Converts for a load, which changes no value: fraction digits, a time of day or text that the
+   * target has no room for are errors. Text may be any bytes, and is checked to be UTF-8 even when
+   * both types are the same.
+   */
+  public static Vector cast(Vector values, DataType from, DataType to, Scratch scratch) {
+    return convert(values, from, to, Excess.REJECT, scratch);
+  }
+
+  /** Converts as SQL's CAST does, which rounds fractions and cuts text and the time of day. */
+  public static Vector castRounding(Vector values, DataType from, DataType to, Scratch scratch) {
+    return convert(values, from, to, Excess.ROUND, scratch);
+  }
+
+  /** Converts one value as SQL's CAST does. */
+  public static Literal castRounding(Literal value, DataType to) {
+    if (value.isNull()) {
+      return Literal.nullOf(to);
+    }
+    VectorBuilder single = VectorBuilder.of(value.type());
+    single.append(value);
+    return castRounding(single.build(), value.type(), to, Scratch.forOneRow()).literal(0, to);
+  }
+
+  /** Fails unless some values of the one type convert to the other. */
+  public static void checkConvertible(DataType from, DataType to) {
+    boolean convertible =
+        from.kind().isText()
+            || to.kind().isText()
+            || from.kind().isTemporal() == to.kind().isTemporal()
+            || from.kind().isInteger();
+    if (!convertible) {
+      throw new SteleException(ErrorCode.TYPE_MISMATCH, "Cannot convert " + from + " to " + to);
+    }
+  }
+
+  /** Whether every text of the one type fits the other. */
+  public static boolean textFits(DataType from, DataType to) {
+    return to.kind() == TypeKind.STRING
+        || (from.kind() != TypeKind.STRING && from.precision() <= to.precision());
+  }
+
+  private static Vector convert(
+      Vector values, DataType from, DataType to, Excess excess, Scratch scratch) {
+    if (from.kind().isText()) {
+      return excess == Excess.ROUND && to.kind().isText() && textFits(from, to)
+          ? values
+          : ValueParser.of(to, excess).parse(StringVector.flatten(values, scratch), scratch);
+    }
+    if (from.equals(to)) {
+      return values;
+    }
+    if (to.kind().isText() || from.kind().isTemporal() != to.kind().isTemporal()) {
+      StringVector text = format(values, from, to, scratch);
+      return ValueParser.of(to, excess).parse(text, scratch);
+    }
+    Conversion conversion = new Conversion(values, from, to, excess, scratch);
+    return to.kind().isTemporal() ? TemporalCasts.cast(conversion) : NumberCasts.cast(conversion);
+  }
+
+  /** Writes values as text on their way to a type, which only NULLs reach if it is unrelated. */
+  private static StringVector format(Vector values, DataType from, DataType to, Scratch scratch) {
+    TextWriter out = new TextWriter(scratch);
+    for (int row = 0; row < values.size(); row++) {
+      if (!values.isNull(row)) {
+        checkConvertible(from, to);
+        if (from.kind().isInteger() && values instanceof LongVector longs) {
+          appendInteger(longs.values()[row], out);
+        } else {
+          out.append(values.literal(row, from).text());
+        }
+      }
+      out.endRow();
+    }
+    return out.finish(values.nulls());
+  }
+
+  private static void appendInteger(long value, TextWriter out) {
+    int length = value < 0 ? 2 : 1;
+    for (long rest = value / 10; rest != 0; rest /= 10) {
+      length++;
+    }
+    int start = out.extend(length);
+    byte[] bytes = out.bytes();
+    long rest = value;
+    for (int at = start + length - 1; at >= start; at--, rest /= 10) {
+      bytes[at] = (byte) ('0' + Math.abs(rest % 10));
+    }
+    if (value < 0) {
+      bytes[start] = '-';
+    }
+  }
+}
