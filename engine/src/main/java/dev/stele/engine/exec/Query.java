@@ -1,0 +1,31 @@
+package dev.stele.engine.exec;
+
+import dev.stele.api.expression.Variable;
+import dev.stele.engine.vector.BatchStream;
+import java.util.List;
+
+/** An optimized query over one snapshot. It may be run any number of times, also at once. */
+public interface Query {
+  List<Variable> outputs();
+
+  /** Starts the query. It runs ahead of the reader by a few batches, and then waits. */
+  BatchStream open();
+
+  /** The part of a tablet-local query's result that comes from some of its tablets. */
+  BatchStream open(List<Long> tabletIds);
+
+  /**
+   * If each row of the result comes from one tablet and their order does not matter, the tablets
+   * left after pruning; otherwise none.
+   */
+  List<Long> localTablets();
+
+  /** The plan, as lines of text. */
+  List<String> explain();
+
+  /**
+   * Starts the query, to discard its result. The stream's one text column is the plan, with each
+   * operator's rows and time.
+   */
+  List<String> explainAnalyze();
+}

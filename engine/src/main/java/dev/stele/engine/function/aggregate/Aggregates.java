@@ -1,0 +1,106 @@
+package dev.stele.engine.function.aggregate;
+
+import dev.stele.api.expression.Variable;
+import dev.stele.api.plan.AggregateCall;
+import dev.stele.api.type.DataType;
+import dev.stele.engine.vector.Batch;
+import dev.stele.engine.vector.LongVector;
+import dev.stele.engine.vector.Nulls;
+import dev.stele.engine.vector.Scratch;
+import dev.stele.engine.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The running values of several aggregate calls over the same groups. Calls share what they can, so
+ * {@code sum(x), avg(x), count(*)} costs one sum and one count. DISTINCT is the caller's concern.
+ */
+public final class Aggregates {
+  private static final Vector NO_ARGUMENT = new LongVector(0, new long[0], null, 0, 0);
+
+  private record Input(State state, List<Integer> columns) {}
+
+  private record Result(
+      AggregateFunction function, List<Integer> states, List<DataType> arguments, DataType type) {}
+
+  private final List<Input> inputs = new ArrayList<>();
+  private final List<Accumulator> accumulators = new ArrayList<>();
+  private final List<Result> results = new ArrayList<>();
+
+  /**
+   * Starts with no groups.
+   *
+   * @param layout the columns of the batches that will be added
+   */
+  public Aggregates(List<AggregateCall> calls, List<Variable> layout) {
+    for (AggregateCall call : calls) {
+      AggregateFunction function = AggregateFunctions.find(call.function());
+      List<DataType> types = call.arguments().stream().map(Variable::type).toList();
+      List<Integer> columns = call.arguments().stream().map(layout::indexOf).toList();
+      List<Integer> states = new ArrayList<>();
+      for (State state : function.states(types)) {
+        Input input = new Input(state, state == State.ROWS ? List.of() : columns);
+        if (!inputs.contains(input)) {
+          inputs.add(input);
+          accumulators.add(state.newAccumulator(types.isEmpty() ? DataType.BIGINT : types.get(0)));
+        }
+        states.add(inputs.indexOf(input));
+      }
+      results.add(new Result(function, states, types, call.output().type()));
+    }
+  }
+
+  public void add(Groups groups, Batch batch) {
+    for (int i = 0; i < inputs.size(); i++) {
+      accumulators.get(i).add(groups, argument(inputs.get(i).columns(), batch), batch.scratch());
+    }
+  }
+
+  /** The running values of consecutive groups, as {@link #merge} takes them. */
+  public Batch partial(int from, int count, Scratch scratch) {
+    List<Vector> states = new ArrayList<>();
+    for (Accumulator accumulator : accumulators) {
+      states.add(accumulator.read(from, count, scratch));
+    }
+    return Batch.of(count, states, scratch);
+  }
+
+  /** Adds running values that were computed elsewhere for the same calls. */
+  public void merge(Groups groups, Batch partial) {
+    for (int i = 0; i < accumulators.size(); i++) {
+      accumulators.get(i).merge(groups, partial.column(i), partial.scratch());
+    }
+  }
+
+  /** Each call's result for consecutive groups. */
+  public List<Vector> results(int from, int count, Scratch scratch) {
+    Batch partial = partial(from, count, scratch);
+    List<Vector> columns = new ArrayList<>();
+    for (Result result : results) {
+      List<Vector> states = result.states().stream().map(partial::column).toList();
+      columns.add(result.function().finish(states, result.arguments(), result.type(), scratch));
+    }
+    return columns;
+  }
+
+  public long retainedBytes() {
+    long bytes = 0;
+    for (Accumulator accumulator : accumulators) {
+      bytes += accumulator.retainedBytes();
+    }
+    return bytes;
+  }
+
+  /** The first argument, NULL wherever any argument is. */
+  private static Vector argument(List<Integer> columns, Batch batch) {
+    if (columns.isEmpty()) {
+      return NO_ARGUMENT;
+    }
+    Vector first = batch.column(columns.getFirst());
+    for (int i = 1; i < columns.size(); i++) {
+      boolean[] nulls = batch.column(columns.get(i)).nulls();
+      first = first.with(batch.size(), Nulls.union(first.nulls(), nulls, batch.size(), batch.scratch()));
+    }
+    return first;
+  }
+}
