@@ -22,6 +22,8 @@
     <module>api</module>
     <module>engine</module>
     <module>flight-server</module>
+    <module>testing</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -97,6 +99,21 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+          <executions>
+            <!-- bin/stele starts a module with this class path. -->
+            <execution>
+              <id>launcher-class-path</id>
+              <phase>process-classes</phase>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputFile>${project.build.directory}/class-path</outputFile>
+                <regenerateFile>true</regenerateFile>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>

@@ -1,0 +1,81 @@
+package dev.stele.benchmarks.tpch;
+
+import io.trino.tpch.TpchColumn;
+import io.trino.tpch.TpchEntity;
+import io.trino.tpch.TpchTable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** The eight tables at one scale, as CSV files in a folder, with no header and no quoting. */
+public record TpchData(Path folder, double scale) {
+  public static final String SEPARATOR = "|";
+
+  /** Writes the files that the folder lacks. */
+  public void generate() {
+    TpchTable.getTables().reversed().parallelStream().forEach(this::generate);
+  }
+
+  public Path file(String table) {
+    return folder.resolve(table + ".csv");
+  }
+
+  /** The names of a file's fields in order, separated by commas. */
+  public String fields(String table) {
+    return TpchTable.getTable(table).getColumns().stream()
+        .map(TpchColumn::getColumnName)
+        .collect(Collectors.joining(","));
+  }
+
+  private <E extends TpchEntity> void generate(TpchTable<E> table) {
+    Path file = file(table.getTableName());
+    if (Files.exists(file)) {
+      return;
+    }
+    try {
+      Files.createDirectories(folder);
+      Path partial = folder.resolve(table.getTableName() + ".partial");
+      try (Writer out = Files.newBufferedWriter(partial)) {
+        write(table, out);
+      }
+      Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Formats the values here, because the generator's own lines take several times as long. */
+  private <E extends TpchEntity> void write(TpchTable<E> table, Writer out) throws IOException {
+    List<TpchColumn<E>> columns = table.getColumns();
+    StringBuilder line = new StringBuilder();
+    for (E row : table.createGenerator(scale, 1, 1)) {
+      line.setLength(0);
+      for (TpchColumn<E> column : columns) {
+        switch (column.getType().getBase()) {
+          case IDENTIFIER -> line.append(column.getIdentifier(row));
+          case INTEGER -> line.append(column.getInteger(row));
+          case DATE -> line.append(LocalDate.ofEpochDay(column.getDate(row)));
+          case DOUBLE -> appendCents(Math.round(column.getDouble(row) * 100), line);
+          case VARCHAR -> line.append(column.getString(row));
+        }
+        line.append(SEPARATOR);
+      }
+      line.setCharAt(line.length() - 1, '\n');
+      out.append(line);
+    }
+  }
+
+  private static void appendCents(long cents, StringBuilder line) {
+    long magnitude = Math.abs(cents);
+    line.append(cents < 0 ? "-" : "").append(magnitude / 100);
+    if (magnitude % 100 != 0) {
+      line.append('.').append(magnitude / 10 % 10).append(magnitude % 10);
+    }
+  }
+}

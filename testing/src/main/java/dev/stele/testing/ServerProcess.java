@@ -1,0 +1,211 @@
+package dev.stele.testing;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A real server in a child process, on free loopback ports. The process ends with {@link #close},
+ * or else with this JVM, however that ends. One thread controls it; any may ask for its addresses.
+ */
+public final class ServerProcess implements AutoCloseable {
+  public static final String HOST = "127.0.0.1";
+
+  private static final int FLIGHT_PORT = 8070;
+  private static final int HTTP_PORT = 8030;
+  private static final int RAFT_PORT = 9010;
+  private static final String READY = "Stele is ready";
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+  private final Path scratch;
+  private final Path dataFolder;
+  private final List<String> javaOptions;
+  private final List<String> serverOptions;
+  private final int portOffset = freePortOffset();
+  private Child child;
+
+  private record Child(Process server, Process watchdog) {}
+
+  private ServerProcess(
+      Path scratch, Path dataFolder, List<String> javaOptions, List<String> serverOptions)
+      throws IOException {
+    this.scratch = scratch;
+    this.dataFolder = dataFolder;
+    this.javaOptions = List.copyOf(javaOptions);
+    this.serverOptions = List.copyOf(serverOptions);
+    this.child = spawn();
+  }
+
+  /** Starts a small server on a temporary folder, which {@link #close} deletes. */
+  public static ServerProcess start() {
+    Path scratch = temporaryFolder();
+    return start(
+        scratch, scratch.resolve("data"), Launcher.QUICK_START, List.of("--memory", "1g"));
+  }
+
+  /** Starts a server on a folder that outlives it, with more options for its JVM and for itself. */
+  public static ServerProcess start(
+      Path dataFolder, List<String> javaOptions, List<String> serverOptions) {
+    return start(temporaryFolder(), dataFolder, javaOptions, serverOptions);
+  }
+
+  public int flightPort() {
+    return FLIGHT_PORT + portOffset;
+  }
+
+  public int httpPort() {
+    return HTTP_PORT + portOffset;
+  }
+
+  /** The Flight address, as HOST:PORT. */
+  public String address() {
+    return HOST + ":" + flightPort();
+  }
+
+  public String jdbcUrl() {
+    return "jdbc:stele://" + address();
+  }
+
+  /** A client of the HTTP interface, logged in as root. */
+  public HttpApi http() {
+    return new HttpApi(URI.create("http://" + HOST + ":" + httpPort()), "root", "");
+  }
+
+  public Path dataFolder() {
+    return dataFolder;
+  }
+
+  public long pid() {
+    return child.server.pid();
+  }
+
+  /** What the server has printed since it last started. */
+  public String log() {
+    try {
+      return new String(Files.readAllBytes(scratch.resolve("log")), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Ends the server at once, as {@code kill -9} does. */
+  public void kill() {
+    child.watchdog.toHandle().destroyForcibly();
+    child.server.destroyForcibly().onExit().join();
+  }
+
+  /** Asks the server to shut down, and waits until it has. */
+  public void stop() {
+    child.server.destroy();
+    try {
+      if (!hasExited(PATIENCE)) {
+        throw new IllegalStateException("The server did not shut down:\n" + log());
+      }
+    } finally {
+      kill();
+    }
+  }
+
+  /** Kills the server if it still runs, and starts it again on the same folder and ports. */
+  public void restart() {
+    kill();
+    try {
+      child = spawn();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    awaitHealth();
+  }
+
+  @Override
+  public void close() {
+    kill();
+    Folders.delete(scratch);
+  }
+
+  private static ServerProcess start(
+      Path scratch, Path dataFolder, List<String> javaOptions, List<String> serverOptions) {
+    ServerProcess server;
+    try {
+      server = new ServerProcess(scratch, dataFolder, javaOptions, serverOptions);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    try {
+      server.awaitHealth();
+      return server;
+    } catch (RuntimeException e) {
+      server.close();
+      throw e;
+    }
+  }
+
+  private Child spawn() throws IOException {
+    Stream<String> arguments =
+        Stream.of("server", "--data", dataFolder.toString(), "--port-offset", "" + portOffset);
+    Process server =
+        Launcher.command(javaOptions, Stream.concat(arguments, serverOptions.stream()).toList())
+            .redirectErrorStream(true)
+            .redirectOutput(scratch.resolve("log").toFile())
+            .start();
+    // Only this JVM holds the watchdog's input, so the read ends when this JVM does.
+    String watch = "trap '' INT HUP; read -r line; kill -9 " + server.pid();
+    return new Child(server, new ProcessBuilder("sh", "-c", watch).start());
+  }
+
+  private void awaitHealth() {
+    Instant deadline = Instant.now().plus(PATIENCE);
+    while (!log().contains(READY) || !http().isHealthy()) {
+      if (hasExited(Duration.ofMillis(20)) || Instant.now().isAfter(deadline)) {
+        throw new IllegalStateException("The server did not start:\n" + log());
+      }
+    }
+  }
+
+  private boolean hasExited(Duration wait) {
+    try {
+      return child.server.waitFor(wait.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("Interrupted while waiting for the server", e);
+    }
+  }
+
+  private static Path temporaryFolder() {
+    try {
+      return Files.createTempDirectory("stele-server");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Stays below the ports that the system gives to outgoing connections. */
+  private static int freePortOffset() {
+    while (true) {
+      int offset = ThreadLocalRandom.current().nextInt(2_000, 23_000);
+      if (IntStream.of(FLIGHT_PORT, HTTP_PORT, RAFT_PORT).allMatch(port -> isFree(port + offset))) {
+        return offset;
+      }
+    }
+  }
+
+  private static boolean isFree(int port) {
+    try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getByName(HOST))) {
+      return socket.isBound();
+    } catch (IOException taken) {
+      return false;
+    }
+  }
+}
