@@ -27,6 +27,8 @@ public enum ErrorCode {
 
   INVALID_LABEL("22023"),
   LABEL_EXISTS("23505"),
+  /** The label belongs to a load into another table, so this load cannot be a retry of it. */
+  LABEL_MISMATCH("22023"),
   CONFLICT("40001"),
   /** A write may or may not have committed; its label tells which. */
   OUTCOME_UNKNOWN("40003"),

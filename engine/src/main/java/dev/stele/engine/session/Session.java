@@ -5,7 +5,8 @@ import dev.stele.api.table.TableName;
 import dev.stele.engine.load.commit.Load;
 import dev.stele.engine.metadata.LabelState;
 import dev.stele.engine.metadata.Snapshot;
-import dev.stele.engine.statement.Description;
+import dev.stele.engine.sql.analyze.StatementShape;
+import dev.stele.engine.statement.Cancellation;
 import dev.stele.engine.statement.Result;
 import java.util.List;
 import java.util.Optional;
@@ -30,8 +31,15 @@ public interface Session {
   /** Runs one statement. A query is only planned here, and runs when its rows are opened. */
   Result execute(String sql, List<Literal> parameters);
 
+  /** Like {@link #execute(String, List)}, for a statement that another thread may cancel. */
+  Result execute(String sql, List<Literal> parameters, Cancellation cancellation);
+
+  /** Runs an INSERT once for each row of parameters, all as one load, and counts each run. */
+  List<Result.Count> executeBatch(
+      String sql, List<List<Literal>> parameterRows, Cancellation cancellation);
+
   /** Checks a statement without running it. */
-  Description describe(String sql);
+  StatementShape describe(String sql);
 
   /**
    * Begins a load, which the caller closes. Fails with a {@code LabelExistsException} if a load

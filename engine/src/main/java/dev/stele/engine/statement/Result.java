@@ -2,6 +2,7 @@ package dev.stele.engine.statement;
 
 import dev.stele.api.plan.Plan;
 import dev.stele.engine.metadata.Snapshot;
+import dev.stele.engine.sql.analyze.ResultColumn;
 import dev.stele.engine.vector.BatchStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

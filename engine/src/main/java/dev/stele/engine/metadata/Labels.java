@@ -1,0 +1,39 @@
+package dev.stele.engine.metadata;
+
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.SequencedMap;
+
+/** The labels of committed loads, which are kept by time and never by count. Thread-safe. */
+final class Labels {
+  static final Duration RETENTION = Duration.ofDays(3);
+
+  /** In commit order, so the expired ones come first. */
+  private final SequencedMap<Transaction.Key, Commit> commits = new LinkedHashMap<>();
+
+  record Commit(Transaction transaction, long timeMillis) {
+    boolean hasExpired(long nowMillis) {
+      return nowMillis - timeMillis > RETENTION.toMillis();
+    }
+  }
+
+  synchronized Optional<Transaction> find(Transaction.Key key, long nowMillis) {
+    return Optional.ofNullable(commits.get(key))
+        .filter(commit -> !commit.hasExpired(nowMillis))
+        .map(Commit::transaction);
+  }
+
+  /** Also forgets the labels that had expired by the time of this commit. */
+  synchronized void add(Commit commit) {
+    while (!commits.isEmpty() && commits.firstEntry().getValue().hasExpired(commit.timeMillis())) {
+      commits.pollFirstEntry();
+    }
+    commits.putLast(commit.transaction().key(), commit);
+  }
+
+  synchronized List<Commit> all() {
+    return List.copyOf(commits.values());
+  }
+}

@@ -1,0 +1,125 @@
+package dev.stele.engine.metadata;
+
+import dev.stele.api.Json;
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.table.TableDescriptor;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import org.pcollections.PSortedMap;
+import org.pcollections.TreePMap;
+
+/**
+ * The stored form of log entries and of the whole state. The log adds the checksums.
+ *
+ * <pre>
+ * entry    = version:u8  JSON of a Command
+ * state    = version:u8  Header  database*  Labels.Commit*
+ * database = DatabaseHeader  Table*
+ * </pre>
+ *
+ * <p>Each record of a state is its length as a big-endian i32, and then its JSON.
+ */
+final class MetadataFormat {
+  private static final byte VERSION = 1;
+
+  private record Header(
+      long sequence, long nextObjectId, long nextTransactionId, int databases, int labels) {}
+
+  private record DatabaseHeader(long id, String name, int tables) {}
+
+  private record Table(TableDescriptor descriptor, long version, List<SegmentRef> segments) {}
+
+  private MetadataFormat() {}
+
+  static byte[] entry(Command command) {
+    byte[] json = Json.write(command);
+    return ByteBuffer.allocate(1 + json.length).put(VERSION).put(json).array();
+  }
+
+  static Command command(byte[] entry) {
+    checkVersion(entry[0]);
+    return Json.read(Arrays.copyOfRange(entry, 1, entry.length), Command.class);
+  }
+
+  static void writeState(MetadataState state, OutputStream stream) throws IOException {
+    DataOutputStream out = new DataOutputStream(stream);
+    Snapshot snapshot = state.snapshot();
+    List<Labels.Commit> labels = state.labels().all();
+    out.writeByte(VERSION);
+    write(
+        new Header(
+            snapshot.sequence(),
+            state.nextObjectId(),
+            state.nextTransactionId(),
+            snapshot.databases().size(),
+            labels.size()),
+        out);
+    for (Database database : snapshot.databases().values()) {
+      write(new DatabaseHeader(database.id(), database.name(), database.tables().size()), out);
+      for (TableState table : database.tables().values()) {
+        write(new Table(table.descriptor(), table.version(), table.segments().toList()), out);
+      }
+    }
+    for (Labels.Commit label : labels) {
+      write(label, out);
+    }
+    out.flush();
+  }
+
+  static MetadataState readState(InputStream stream) throws IOException {
+    DataInputStream in = new DataInputStream(stream);
+    checkVersion(in.readByte());
+    Header header = read(in, Header.class);
+    PSortedMap<String, Database> databases = TreePMap.empty();
+    for (int i = 0; i < header.databases(); i++) {
+      Database database = readDatabase(in);
+      databases = databases.plus(database.name(), database);
+    }
+    Labels labels = new Labels();
+    for (int i = 0; i < header.labels(); i++) {
+      labels.add(read(in, Labels.Commit.class));
+    }
+    return new MetadataState(
+        new Snapshot(header.sequence(), databases),
+        labels,
+        header.nextObjectId(),
+        header.nextTransactionId());
+  }
+
+  private static Database readDatabase(DataInputStream in) throws IOException {
+    DatabaseHeader header = read(in, DatabaseHeader.class);
+    Database database = new Database(header.id(), header.name(), TreePMap.empty());
+    for (int i = 0; i < header.tables(); i++) {
+      Table table = read(in, Table.class);
+      TableState empty = TableState.empty(table.descriptor(), table.version());
+      database = database.with(empty.plus(table.segments(), table.version()));
+    }
+    return database;
+  }
+
+  private static void write(Object value, DataOutputStream out) throws IOException {
+    byte[] json = Json.write(value);
+    out.writeInt(json.length);
+    out.write(json);
+  }
+
+  private static <T> T read(DataInputStream in, Class<T> type) throws IOException {
+    return Json.read(in.readNBytes(in.readInt()), type);
+  }
+
+  private static void checkVersion(byte version) {
+    if (version != VERSION) {
+      throw new SteleException(
+          ErrorCode.UNSUPPORTED_FORMAT,
+          "The metadata has format version %d, and this release reads version %d. Use a newer one."
+              .formatted(version, VERSION));
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package dev.stele.engine.sql.parse.ddl;
+
+import dev.stele.engine.sql.parse.ddl.DdlParser.ConstantContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.DistributionContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.NameContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.NamesContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.PropertyContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.PropertyListContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.ValueContext;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.TerminalNode;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the small parts that many statements have. */
+final class Terms {
+  private Terms() {}
+
+  static String keyword(Token token) {
+    return token.getText().toUpperCase(Locale.ROOT);
+  }
+
+  static List<String> names(@Nullable NamesContext names) {
+    return names == null ? List.of() : names(names.name());
+  }
+
+  static List<String> names(List<NameContext> names) {
+    return names.stream().map(NameContext::getText).toList();
+  }
+
+  static int integer(TerminalNode number) {
+    try {
+      return Integer.parseInt(number.getText());
+    } catch (NumberFormatException _) {
+      throw Refusal.invalid(
+          number.getSymbol(),
+          "Expected a whole number up to " + Integer.MAX_VALUE + ", but found " + number.getText());
+    }
+  }
+
+  static String constant(ConstantContext constant) {
+    if (constant.truth != null) {
+      return keyword(constant.truth).equals("TRUE") ? "1" : "0";
+    }
+    return constant.getText();
+  }
+
+  static ValueSyntax value(ValueContext value) {
+    return value.keyword == null
+        ? new ValueSyntax.Text(constant(value.constant()))
+        : ValueSyntax.Keyword.valueOf(keyword(value.keyword));
+  }
+
+  static Map<String, String> properties(@Nullable PropertyListContext list) {
+    Map<String, String> properties = new LinkedHashMap<>();
+    if (list != null) {
+      for (PropertyContext property : list.property()) {
+        String key = property.key.getText().toLowerCase(Locale.ROOT);
+        if (properties.put(key, property.constant().getText()) != null) {
+          throw Refusal.invalid(property.key, "Property '" + key + "' is given twice");
+        }
+      }
+    }
+    return properties;
+  }
+
+  static TableSyntax.Buckets buckets(DistributionContext distribution) {
+    TerminalNode count = distribution.NUMBER();
+    return new TableSyntax.Buckets(
+        names(distribution.names()), count == null ? null : integer(count));
+  }
+}
