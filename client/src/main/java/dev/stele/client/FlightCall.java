@@ -1,0 +1,134 @@
+package dev.stele.client;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.client.wire.FlightProtocol;
+import dev.stele.client.wire.Mailbox;
+import dev.stele.client.wire.WireErrors;
+import io.grpc.ClientCall;
+import io.grpc.Metadata;
+import io.grpc.Status;
+import org.jspecify.annotations.Nullable;
+
+/** One gRPC call with blocking reads and writes. Any thread may cancel it. */
+final class FlightCall {
+  private static final int READ_AHEAD_MESSAGES = 4;
+
+  private final ClientCall<byte[], byte[]> call;
+  private final String server;
+  private final Mailbox mailbox = new Mailbox();
+  private boolean cancelled;
+  private volatile boolean reachedServer;
+  private volatile @Nullable String authorization;
+
+  FlightCall(ClientCall<byte[], byte[]> call, String server, String credentials) {
+    this.call = call;
+    this.server = server;
+    Metadata headers = new Metadata();
+    headers.put(FlightProtocol.AUTHORIZATION, credentials);
+    call.start(new Listener(), headers);
+    call.request(READ_AHEAD_MESSAGES);
+  }
+
+  /** Queues a message without waiting. */
+  synchronized void send(byte[] message) {
+    if (message.length > FlightProtocol.MAX_MESSAGE_BYTES) {
+      throw new SteleException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "A request may take %d MB, but this one takes %d MB. Send fewer rows at a time."
+              .formatted(FlightProtocol.MAX_MESSAGE_BYTES >> 20, (message.length >> 20) + 1));
+    }
+    if (!cancelled) {
+      call.sendMessage(message);
+    }
+  }
+
+  /** Waits until the server has room for more, and throws if the call has failed. */
+  void awaitRoom() {
+    mailbox.await(() -> call.isReady() || mailbox.hasEnded());
+  }
+
+  synchronized void finishSending() {
+    if (!cancelled) {
+      call.halfClose();
+    }
+  }
+
+  /** The next message; null once the call has ended well. */
+  byte @Nullable [] receive() {
+    byte[] message = mailbox.take();
+    if (message != null) {
+      call.request(1);
+    }
+    return message;
+  }
+
+  byte[] receiveRequired() {
+    byte[] message = receive();
+    if (message == null) {
+      throw new SteleException(
+          ErrorCode.UNAVAILABLE, "The server at " + server + " ended the call without an answer");
+    }
+    return message;
+  }
+
+  /** Ends the request and waits for the call to end well. */
+  void finish() {
+    finishSending();
+    mailbox.await(mailbox::hasEnded);
+  }
+
+  boolean hasEnded() {
+    return mailbox.hasEnded();
+  }
+
+  /** The credentials that the server sent back in its headers. */
+  @Nullable String authorization() {
+    return authorization;
+  }
+
+  synchronized void cancel() {
+    cancelled = true;
+    mailbox.fail(new SteleException(ErrorCode.CANCELLED, "The statement was cancelled"));
+    call.cancel("Cancelled by the client", null);
+  }
+
+  /** What to report for a failure met while waiting for the answer to a write. */
+  SteleException failureOfWrite(SteleException failure, String advice) {
+    boolean answerLost =
+        failure.code() == ErrorCode.UNAVAILABLE || failure.code() == ErrorCode.CANCELLED;
+    return answerLost && reachedServer
+        ? new SteleException(
+            ErrorCode.OUTCOME_UNKNOWN,
+            "The write may or may not have committed. " + advice + " " + failure.getMessage(),
+            failure)
+        : failure;
+  }
+
+  private final class Listener extends ClientCall.Listener<byte[]> {
+    @Override
+    public void onHeaders(Metadata headers) {
+      authorization = headers.get(FlightProtocol.AUTHORIZATION);
+    }
+
+    @Override
+    public void onMessage(byte[] message) {
+      mailbox.put(message);
+    }
+
+    @Override
+    public void onReady() {
+      reachedServer = true;
+      mailbox.wake();
+    }
+
+    @Override
+    public void onClose(Status status, Metadata trailers) {
+      if (status.isOk()) {
+        mailbox.end();
+      } else {
+        mailbox.fail(WireErrors.failure(status, trailers, server));
+      }
+    }
+  }
+}

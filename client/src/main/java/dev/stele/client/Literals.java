@@ -1,0 +1,131 @@
+package dev.stele.client;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.expression.Literal;
+import dev.stele.api.type.DataType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/** Makes SQL values from Java ones, for parameters and loads, and checks that they are sound. */
+public final class Literals {
+  private static final long FIRST_DAY = LocalDate.of(0, 1, 1).toEpochDay();
+  private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
+  private static final long MICROS_PER_DAY = 86_400_000_000L;
+
+  private Literals() {}
+
+  /**
+   * The value of null, a Boolean, a boxed number, a BigInteger, a BigDecimal, a String, a LocalDate
+   * or a LocalDateTime, with the type that holds it.
+   */
+  public static Literal of(@Nullable Object value) {
+    return value == null ? Literal.nullOf(DataType.STRING) : check(convert(value));
+  }
+
+  /** Returns the literal if its value is within the range of its type, and otherwise throws. */
+  public static Literal check(Literal literal) {
+    if (literal.isNull()) {
+      return literal;
+    }
+    DataType type = literal.type();
+    boolean fits =
+        switch (type.kind()) {
+          case BOOLEAN -> isBetween(literal, 0, 1);
+          case TINYINT -> isBetween(literal, Byte.MIN_VALUE, Byte.MAX_VALUE);
+          case SMALLINT -> isBetween(literal, Short.MIN_VALUE, Short.MAX_VALUE);
+          case INT -> isBetween(literal, Integer.MIN_VALUE, Integer.MAX_VALUE);
+          case BIGINT -> isBetween(literal, Long.MIN_VALUE, Long.MAX_VALUE);
+          case LARGEINT -> literal.asBigInteger().bitLength() < 2 * Long.SIZE;
+          case FLOAT -> Double.compare((float) literal.asDouble(), literal.asDouble()) == 0;
+          case DOUBLE -> true;
+          case DECIMAL -> new BigDecimal(literal.asBigInteger()).precision() <= type.precision();
+          case DATE -> isBetween(literal, FIRST_DAY, LAST_DAY);
+          case DATETIME ->
+              isBetween(literal, FIRST_DAY * MICROS_PER_DAY, (LAST_DAY + 1) * MICROS_PER_DAY - 1);
+          case CHAR, VARCHAR, STRING -> !hasLoneSurrogate(literal.asString());
+        };
+    if (fits) {
+      return literal;
+    }
+    if (type.kind().isText()) {
+      throw new SteleException(
+          ErrorCode.INVALID_VALUE, "A string holds half of a surrogate pair, so it is not Unicode");
+    }
+    throw type.kind().isTemporal()
+        ? new SteleException(
+            ErrorCode.DATETIME_OVERFLOW, "A " + type + " must be in the years 0000 to 9999")
+        : new SteleException(
+            ErrorCode.NUMERIC_OVERFLOW, "The value " + literal.text() + " does not fit " + type);
+  }
+
+  private static Literal convert(Object value) {
+    if (value instanceof Boolean truth) {
+      return Literal.of(truth);
+    } else if (value instanceof Byte || value instanceof Short || value instanceof Integer) {
+      return new Literal(DataType.INT, value);
+    } else if (value instanceof Long) {
+      return new Literal(DataType.BIGINT, value);
+    } else if (value instanceof BigInteger) {
+      return new Literal(DataType.LARGEINT, value);
+    } else if (value instanceof Float) {
+      return new Literal(DataType.FLOAT, value);
+    } else if (value instanceof Double) {
+      return new Literal(DataType.DOUBLE, value);
+    } else if (value instanceof BigDecimal number) {
+      return decimal(number);
+    } else if (value instanceof String text) {
+      return Literal.of(text);
+    } else if (value instanceof LocalDate date) {
+      return new Literal(DataType.DATE, date.toEpochDay());
+    } else if (value instanceof LocalDateTime time) {
+      return datetime(time);
+    }
+    throw new SteleException(
+        ErrorCode.NOT_SUPPORTED, "Stele has no type for a " + value.getClass().getName());
+  }
+
+  private static Literal decimal(BigDecimal given) {
+    BigDecimal number =
+        digits(given) > DataType.MAX_DECIMAL_PRECISION ? given.stripTrailingZeros() : given;
+    long digits = digits(number);
+    if (digits == DataType.MAX_DECIMAL_PRECISION + 1 && number.scale() <= 0) {
+      return new Literal(DataType.LARGEINT, number.toBigIntegerExact());
+    }
+    if (digits > DataType.MAX_DECIMAL_PRECISION) {
+      throw new SteleException(
+          ErrorCode.NUMERIC_OVERFLOW,
+          "The value " + given + " has more digits than a DECIMAL's 38. Round it first.");
+    }
+    int scale = Math.max(number.scale(), 0);
+    return new Literal(
+        DataType.decimal((int) digits, scale), number.setScale(scale).unscaledValue());
+  }
+
+  private static long digits(BigDecimal number) {
+    return Math.max((long) number.precision() - Math.min(number.scale(), 0), number.scale());
+  }
+
+  private static Literal datetime(LocalDateTime time) {
+    check(convert(time.toLocalDate()));
+    if (time.getNano() % 1000 != 0) {
+      // As text, the server treats the extra digits as it does in any other literal.
+      return Literal.of(time.toString().replace('T', ' '));
+    }
+    return new Literal(
+        DataType.datetime(time.getNano() == 0 ? 0 : DataType.MAX_DATETIME_PRECISION),
+        time.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + time.getNano() / 1000);
+  }
+
+  private static boolean isBetween(Literal literal, long least, long most) {
+    return literal.value() instanceof Long value && value >= least && value <= most;
+  }
+
+  private static boolean hasLoneSurrogate(String text) {
+    return text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE);
+  }
+}

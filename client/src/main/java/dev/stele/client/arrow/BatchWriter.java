@@ -1,0 +1,68 @@
+package dev.stele.client.arrow;
+
+import com.google.flatbuffers.FlatBufferBuilder;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.flatbuf.Buffer;
+import org.apache.arrow.flatbuf.FieldNode;
+import org.apache.arrow.flatbuf.MessageHeader;
+import org.apache.arrow.flatbuf.RecordBatch;
+
+/** Collects rows, column by column, into Arrow record batches. Not thread-safe. */
+public final class BatchWriter {
+  /** Large enough to hide the cost of a message, and small enough to stay in cache. */
+  public static final int TARGET_BYTES = 256 << 10;
+
+  private final List<ColumnWriter> writers;
+
+  public BatchWriter(List<Column> columns) {
+    writers = columns.stream().map(column -> new ColumnWriter(column.type())).toList();
+  }
+
+  public ColumnWriter column(int index) {
+    return writers.get(index);
+  }
+
+  public boolean isEmpty() {
+    return writers.isEmpty() || writers.get(0).size() == 0;
+  }
+
+  public boolean isFull() {
+    long bytes = 0;
+    for (ColumnWriter writer : writers) {
+      bytes += writer.bytes();
+    }
+    return bytes >= TARGET_BYTES;
+  }
+
+  /** Takes the rows so far, as a message that is valid until the next row is appended. */
+  public ArrowMessage drain() {
+    int rowCount = isEmpty() ? 0 : writers.get(0).size();
+    FlatBufferBuilder builder = new FlatBufferBuilder();
+    // A flatbuffer's vectors are written from the last element to the first.
+    RecordBatch.startNodesVector(builder, writers.size());
+    for (int i = writers.size() - 1; i >= 0; i--) {
+      FieldNode.createFieldNode(builder, rowCount, writers.get(i).nullCount());
+    }
+    int nodes = builder.endVector();
+
+    List<ByteBuffer> buffers = new ArrayList<>();
+    writers.forEach(writer -> writer.drainTo(buffers));
+    long offset = ArrowMessage.bodyLength(buffers);
+    RecordBatch.startBuffersVector(builder, buffers.size());
+    for (int i = buffers.size() - 1; i >= 0; i--) {
+      int length = buffers.get(i).remaining();
+      offset -= ArrowMessage.padded(length);
+      Buffer.createBuffer(builder, offset, length);
+    }
+    int layout = builder.endVector();
+
+    RecordBatch.startRecordBatch(builder);
+    RecordBatch.addLength(builder, rowCount);
+    RecordBatch.addNodes(builder, nodes);
+    RecordBatch.addBuffers(builder, layout);
+    int batch = RecordBatch.endRecordBatch(builder);
+    return ArrowMessage.finish(builder, MessageHeader.RecordBatch, batch, buffers);
+  }
+}

@@ -1,0 +1,127 @@
+package dev.stele.client.arrow;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.expression.Literal;
+import dev.stele.api.type.DataType;
+import dev.stele.api.type.TypeKind;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column of a {@link RowBatch}, read straight from the received bytes. The typed getters do not
+ * convert between types, and their result for a NULL row means nothing.
+ */
+public final class ColumnData {
+  private static final int MICROS_PER_SECOND = 1_000_000;
+
+  private final DataType type;
+  private final TypeKind kind;
+  private final int width;
+  private final @Nullable ByteBuffer validity;
+  private final ByteBuffer values;
+  private final @Nullable ByteBuffer text;
+
+  ColumnData(DataType type, BatchBuffers buffers) {
+    this.type = type;
+    kind = type.kind();
+    width = ArrowTypes.width(kind);
+    validity = buffers.nextValidity();
+    values = buffers.next();
+    text = kind.isText() ? buffers.next() : null;
+  }
+
+  public DataType type() {
+    return type;
+  }
+
+  public boolean isNull(int row) {
+    return validity != null && !BatchBuffers.bit(validity, row);
+  }
+
+  /** The integer that {@link DataType} describes, for every type that is held in 64 bits. */
+  public long getLong(int row) {
+    return switch (kind) {
+      case BOOLEAN -> BatchBuffers.bit(values, row) ? 1 : 0;
+      case TINYINT -> values.get(row);
+      case SMALLINT -> values.getShort(row * Short.BYTES);
+      case INT, DATE -> values.getInt(row * Integer.BYTES);
+      case BIGINT, DATETIME -> values.getLong(row * Long.BYTES);
+      default -> throw notA("long");
+    };
+  }
+
+  public double getDouble(int row) {
+    return switch (kind) {
+      case FLOAT -> values.getFloat(row * Float.BYTES);
+      case DOUBLE -> values.getDouble(row * Double.BYTES);
+      default -> throw notA("double");
+    };
+  }
+
+  /** A DECIMAL or a LARGEINT. */
+  public BigDecimal getDecimal(int row) {
+    if (kind != TypeKind.DECIMAL && kind != TypeKind.LARGEINT) {
+      throw notA("decimal");
+    }
+    long low = values.getLong(row * width);
+    long high = values.getLong(row * width + Long.BYTES);
+    if (high == low >> 63) {
+      return BigDecimal.valueOf(low, type.scale());
+    }
+    byte[] bigEndian = ByteBuffer.allocate(2 * Long.BYTES).putLong(high).putLong(low).array();
+    return new BigDecimal(new BigInteger(bigEndian), type.scale());
+  }
+
+  public String getString(int row) {
+    if (text == null) {
+      throw notA("string");
+    }
+    int start = values.getInt(row * Integer.BYTES);
+    int end = values.getInt((row + 1) * Integer.BYTES);
+    return new String(
+        text.array(), text.arrayOffset() + start, end - start, StandardCharsets.UTF_8);
+  }
+
+  public LocalDate getDate(int row) {
+    if (kind != TypeKind.DATE) {
+      throw notA("date");
+    }
+    return LocalDate.ofEpochDay(getLong(row));
+  }
+
+  public LocalDateTime getDateTime(int row) {
+    if (kind != TypeKind.DATETIME) {
+      throw notA("datetime");
+    }
+    long micros = getLong(row);
+    return LocalDateTime.ofEpochSecond(
+        Math.floorDiv(micros, MICROS_PER_SECOND),
+        Math.floorMod(micros, MICROS_PER_SECOND) * 1000,
+        ZoneOffset.UTC);
+  }
+
+  /** A value of any type, or NULL. */
+  public Literal literal(int row) {
+    if (isNull(row)) {
+      return Literal.nullOf(type);
+    }
+    return switch (kind) {
+      case CHAR, VARCHAR, STRING -> new Literal(type, getString(row));
+      case FLOAT, DOUBLE -> new Literal(type, getDouble(row));
+      case DECIMAL, LARGEINT -> new Literal(type, getDecimal(row).unscaledValue());
+      default -> new Literal(type, getLong(row));
+    };
+  }
+
+  private SteleException notA(String wanted) {
+    return new SteleException(
+        ErrorCode.TYPE_MISMATCH, "A column of type " + type + " cannot be read as a " + wanted);
+  }
+}

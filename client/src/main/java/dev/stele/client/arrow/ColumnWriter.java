@@ -1,0 +1,205 @@
+package dev.stele.client.arrow;
+
+import dev.stele.api.expression.Literal;
+import dev.stele.api.type.DataType;
+import dev.stele.api.type.TypeKind;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects one column's values in Arrow's layout. The bulk methods append rows {@code [from, to)}
+ * of their arrays, whose values must fit the column's type; what a NULL row holds is never sent.
+ */
+public final class ColumnWriter {
+  private static final boolean[] ONE_NULL = {true};
+
+  private final TypeKind kind;
+  private final int width;
+  private ByteBuffer validity = allocate(0);
+  private ByteBuffer values = allocate(Integer.BYTES);
+  private ByteBuffer text = allocate(0);
+  private int textLength;
+  private int size;
+  private int nullCount;
+
+  ColumnWriter(DataType type) {
+    kind = type.kind();
+    width = ArrowTypes.width(kind);
+  }
+
+  /** Appends values of any type that is held as an integer. */
+  public void appendLongs(long[] source, boolean @Nullable [] nulls, int from, int to) {
+    ByteBuffer out = reserve(to - from);
+    int at = size - from;
+    switch (width) {
+      case 0 -> {
+        for (int i = from; i < to; i++) {
+          setBit(out, at + i, source[i] != 0 && (nulls == null || !nulls[i]));
+        }
+      }
+      case 1 -> {
+        for (int i = from; i < to; i++) {
+          out.put(at + i, (byte) source[i]);
+        }
+      }
+      case 2 -> {
+        for (int i = from; i < to; i++) {
+          out.putShort((at + i) * 2, (short) source[i]);
+        }
+      }
+      case 4 -> {
+        for (int i = from; i < to; i++) {
+          out.putInt((at + i) * 4, (int) source[i]);
+        }
+      }
+      case 8 -> out.asLongBuffer().put(size, source, from, to - from);
+      default -> {
+        for (int i = from; i < to; i++) {
+          putWide(out, at + i, source[i] >> 63, source[i]);
+        }
+      }
+    }
+    advance(nulls, from, to);
+  }
+
+  /** Appends DECIMAL or LARGEINT values, given as the halves of 128-bit integers. */
+  public void appendInt128s(long[] high, long[] low, boolean @Nullable [] nulls, int from, int to) {
+    ByteBuffer out = reserve(to - from);
+    for (int i = from; i < to; i++) {
+      putWide(out, size + i - from, high[i], low[i]);
+    }
+    advance(nulls, from, to);
+  }
+
+  public void appendDoubles(double[] source, boolean @Nullable [] nulls, int from, int to) {
+    ByteBuffer out = reserve(to - from);
+    if (kind == TypeKind.DOUBLE) {
+      out.asDoubleBuffer().put(size, source, from, to - from);
+    } else {
+      for (int i = from; i < to; i++) {
+        out.putFloat((size + i - from) * Float.BYTES, (float) source[i]);
+      }
+    }
+    advance(nulls, from, to);
+  }
+
+  /** Appends slices of UTF-8. */
+  public void appendTexts(
+      byte[] bytes, int[] starts, int[] lengths, boolean @Nullable [] nulls, int from, int to) {
+    ByteBuffer offsets = reserve(to - from);
+    for (int i = from; i < to; i++) {
+      if (nulls == null || !nulls[i]) {
+        int end = Math.addExact(textLength, lengths[i]);
+        text = grow(text, end);
+        System.arraycopy(bytes, starts[i], text.array(), textLength, lengths[i]);
+        textLength = end;
+      }
+      offsets.putInt((size + i - from + 1) * Integer.BYTES, textLength);
+    }
+    advance(nulls, from, to);
+  }
+
+  /** Appends NULL, or one value of the column's type. */
+  public void append(Literal literal) {
+    boolean absent = literal.isNull();
+    boolean[] nulls = absent ? ONE_NULL : null;
+    if (kind.isText()) {
+      byte[] bytes = absent ? new byte[0] : literal.asString().getBytes(StandardCharsets.UTF_8);
+      appendTexts(bytes, new int[] {0}, new int[] {bytes.length}, nulls, 0, 1);
+    } else if (kind.isFloatingPoint()) {
+      appendDoubles(new double[] {absent ? 0 : literal.asDouble()}, nulls, 0, 1);
+    } else if (literal.value() instanceof BigInteger wide) {
+      long[] high = {wide.shiftRight(Long.SIZE).longValue()};
+      appendInt128s(high, new long[] {wide.longValue()}, null, 0, 1);
+    } else {
+      appendLongs(new long[] {absent ? 0 : literal.asLong()}, nulls, 0, 1);
+    }
+  }
+
+  int size() {
+    return size;
+  }
+
+  int nullCount() {
+    return nullCount;
+  }
+
+  long bytes() {
+    return (long) valueBytes(size) + textLength;
+  }
+
+  /** Adds views of the buffers to the list and empties the column, which will reuse them. */
+  void drainTo(List<ByteBuffer> buffers) {
+    buffers.add(validity.slice(0, nullCount == 0 ? 0 : bitmapBytes(size)));
+    buffers.add(values.slice(0, valueBytes(size)));
+    if (kind.isText()) {
+      buffers.add(text.slice(0, textLength));
+    }
+    size = 0;
+    nullCount = 0;
+    textLength = 0;
+  }
+
+  private ByteBuffer reserve(int rows) {
+    values = grow(values, valueBytes(size + rows));
+    return values;
+  }
+
+  private int valueBytes(int rows) {
+    return width == 0
+        ? bitmapBytes(rows)
+        : Math.multiplyExact(kind.isText() ? rows + 1 : rows, width);
+  }
+
+  private void putWide(ByteBuffer out, int row, long high, long low) {
+    int at = row * width;
+    out.putLong(at, low).putLong(at + 8, high);
+    if (kind == TypeKind.LARGEINT) {
+      out.putLong(at + 16, high >> 63).putLong(at + 24, high >> 63);
+    }
+  }
+
+  /** Counts the rows just written, and marks and wipes the NULL ones. */
+  private void advance(boolean @Nullable [] nulls, int from, int to) {
+    int end = size + to - from;
+    validity = grow(validity, bitmapBytes(end));
+    Arrays.fill(validity.array(), bitmapBytes(size), bitmapBytes(end), (byte) -1);
+    if (nulls != null) {
+      int wiped = kind.isText() ? 0 : width;
+      for (int i = from; i < to; i++) {
+        if (nulls[i]) {
+          int row = size + i - from;
+          setBit(validity, row, false);
+          Arrays.fill(values.array(), row * wiped, (row + 1) * wiped, (byte) 0);
+          nullCount++;
+        }
+      }
+    }
+    size = end;
+  }
+
+  private static void setBit(ByteBuffer bitmap, int index, boolean set) {
+    int mask = 1 << (index & 7);
+    int bits = bitmap.get(index >>> 3);
+    bitmap.put(index >>> 3, (byte) (set ? bits | mask : bits & ~mask));
+  }
+
+  private static int bitmapBytes(int bits) {
+    return (bits + 7) >>> 3;
+  }
+
+  private static ByteBuffer grow(ByteBuffer buffer, int needed) {
+    return needed <= buffer.capacity()
+        ? buffer
+        : allocate(Math.max(needed, buffer.capacity() * 2)).put(0, buffer.array());
+  }
+
+  private static ByteBuffer allocate(int capacity) {
+    return ByteBuffer.allocate(capacity).order(ByteOrder.LITTLE_ENDIAN);
+  }
+}

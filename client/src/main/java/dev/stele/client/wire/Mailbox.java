@@ -1,0 +1,70 @@
+package dev.stele.client.wire;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands a call's messages and events from the network thread, which must not block, to the thread
+ * that works on the call. gRPC's flow control bounds what it holds.
+ */
+public final class Mailbox {
+  private final Queue<byte[]> messages = new ArrayDeque<>();
+  private boolean ended;
+  private @Nullable SteleException failure;
+
+  public synchronized void put(byte[] message) {
+    if (!ended) {
+      messages.add(message);
+      notifyAll();
+    }
+  }
+
+  /** No more messages will come. */
+  public synchronized void end() {
+    ended = true;
+    notifyAll();
+  }
+
+  /** The call is over, and messages not yet taken are dropped. The first failure is kept. */
+  public synchronized void fail(SteleException cause) {
+    if (failure == null) {
+      failure = cause;
+    }
+    messages.clear();
+    end();
+  }
+
+  public synchronized boolean hasEnded() {
+    return ended;
+  }
+
+  /** Makes {@link #await} test its condition again. */
+  public synchronized void wake() {
+    notifyAll();
+  }
+
+  /** Waits for the next message; null at the end. */
+  public synchronized byte @Nullable [] take() {
+    await(() -> ended || !messages.isEmpty());
+    return messages.poll();
+  }
+
+  /** Waits until the condition holds, and throws if the call has failed. */
+  public synchronized void await(BooleanSupplier condition) {
+    try {
+      while (failure == null && !condition.getAsBoolean()) {
+        wait();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new SteleException(ErrorCode.CANCELLED, "The waiting thread was interrupted", e);
+    }
+    if (failure != null) {
+      throw new SteleException(failure.code(), failure.getMessage(), failure.getCause());
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.stele.client.wire;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.table.LabelState;
+import dev.stele.api.table.TableDescriptor;
+import dev.stele.api.type.DataType;
+import dev.stele.client.arrow.Column;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The server's answer to a {@link Request}. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
+@JsonSubTypes({
+  @JsonSubTypes.Type(Reply.FirstRows.class),
+  @JsonSubTypes.Type(Reply.LastRows.class),
+  @JsonSubTypes.Type(Reply.Count.class),
+  @JsonSubTypes.Type(Reply.Described.class),
+  @JsonSubTypes.Type(Reply.Planned.class),
+  @JsonSubTypes.Type(Reply.Label.class),
+  @JsonSubTypes.Type(Reply.SessionState.class),
+  @JsonSubTypes.Type(Reply.Databases.class),
+  @JsonSubTypes.Type(Reply.Tables.class),
+  @JsonSubTypes.Type(Reply.Failure.class)
+})
+public sealed interface Reply {
+  /**
+   * Comes in one message with the first record batch. Unless that is the last, more follow with no
+   * reply of their own, up to one with a {@link LastRows} or to a {@link Failure}.
+   */
+  record FirstRows(List<Column> columns, boolean last) implements Reply {}
+
+  /** Comes in one message with the last record batch. */
+  record LastRows() implements Reply {}
+
+  /** Also the metadata of the PutResult that ends a load. */
+  record Count(long rows, @Nullable String label, List<String> warnings) implements Reply {}
+
+  /** A statement that gives a count has no columns. */
+  record Described(List<DataType> parameters, List<Column> columns) implements Reply {}
+
+  /** The tickets of a result's parts, for DoGet. */
+  record Planned(List<Column> columns, List<String> tickets) implements Reply {}
+
+  /** The state of a label. */
+  record Label(LabelState state) implements Reply {}
+
+  /** The session's current database. */
+  record SessionState(@Nullable String database) implements Reply {}
+
+  /** Database names, in order. */
+  record Databases(List<String> names) implements Reply {}
+
+  /** Tables, in order of name. */
+  record Tables(List<TableDescriptor> tables) implements Reply {}
+
+  /** The request failed; the exchange stays usable. */
+  record Failure(String code, String message) implements Reply {
+    public static Failure of(SteleException failure) {
+      return new Failure(failure.code().name(), failure.getMessage());
+    }
+
+    public SteleException toException() {
+      return WireErrors.failure(code, message);
+    }
+  }
+}
