@@ -17,6 +17,13 @@ public final class StringVectorBuilder extends VectorBuilder {
     put(size++, source, start, length);
   }
 
+  /** Makes room for this many more bytes of text. */
+  public void reserveBytes(long count) {
+    if (count > bytes.length - used) {
+      bytes = Arrays.copyOf(bytes, Capacity.grow(bytes.length, used + count));
+    }
+  }
+
   @Override
   public StringVector build() {
     return new StringVector(size, bytes, starts, lengths, nulls);
@@ -79,9 +86,7 @@ public final class StringVectorBuilder extends VectorBuilder {
   }
 
   private void put(int position, byte[] source, int start, int length) {
-    if (length > bytes.length - used) {
-      bytes = Arrays.copyOf(bytes, Capacity.grow(bytes.length, (long) used + length));
-    }
+    reserveBytes(length);
     System.arraycopy(source, start, bytes, used, length);
     starts[position] = used;
     lengths[position] = length;

@@ -1,0 +1,111 @@
+package dev.stele.engine.load.route;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.table.TableDescriptor;
+import dev.stele.engine.memory.MemoryReservation;
+import dev.stele.engine.metadata.SegmentRef;
+import dev.stele.engine.storage.segment.SegmentWriter;
+import dev.stele.engine.storage.segment.UnsortedRows;
+import dev.stele.engine.storage.tablet.SegmentStore;
+import java.io.IOException;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a buffer's segments on several threads, each to a file of its own, and syncs the files. */
+final class Flush {
+  /** Fewer rows than this are not worth another thread, file and sync. */
+  private static final int ROWS_PER_WRITER = 1 << 15;
+
+  private final SegmentStore store;
+  private final TableDescriptor table;
+  private final MemoryReservation memory;
+  private final Queue<UnsortedRows> waiting;
+  private final List<Long> fileIds;
+  private final Queue<SegmentRef> written = new ConcurrentLinkedQueue<>();
+  private final AtomicInteger running;
+  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+  private final CompletableFuture<Boolean> done = new CompletableFuture<>();
+
+  /** Takes over the buffer, and its reservation, which is closed when the writers have ended. */
+  Flush(
+      SegmentStore store,
+      TableDescriptor table,
+      RowBuffer buffer,
+      MemoryReservation memory,
+      int maxWriters) {
+    this.store = store;
+    this.table = table;
+    this.memory = memory;
+    this.waiting = new ConcurrentLinkedQueue<>(buffer.segments());
+    int writers =
+        Math.clamp(buffer.rowCount() / ROWS_PER_WRITER, 1, Math.min(maxWriters, waiting.size()));
+    this.fileIds = Stream.generate(store::newFileId).limit(writers).toList();
+    this.running = new AtomicInteger(writers);
+  }
+
+  /** Starts the writers. If {@code help} is set, the calling thread is one of them. */
+  void start(boolean help) {
+    for (long fileId : fileIds.subList(help ? 1 : 0, fileIds.size())) {
+      Thread.ofPlatform().daemon().name("stele-segment-writer").start(() -> write(fileId));
+    }
+    if (help) {
+      write(fileIds.getFirst());
+    }
+  }
+
+  /** Waits for the writers, and returns the segments or fails as the first of them did. */
+  List<SegmentRef> await() {
+    done.join();
+    Throwable cause = failure.get();
+    if (cause instanceof IOException e) {
+      throw writeFailure(table, e);
+    }
+    if (cause != null) {
+      throw SteleException.from(cause);
+    }
+    return List.copyOf(written);
+  }
+
+  /** Stops the writers after the segments they are on, and removes the files. */
+  void discard() {
+    waiting.clear();
+    done.join();
+    fileIds.forEach(store::discard);
+  }
+
+  static SteleException writeFailure(TableDescriptor table, IOException cause) {
+    return new SteleException(
+        ErrorCode.IO_ERROR,
+        "Cannot write the rows of table %s, so none were loaded: %s".formatted(table.name(), cause),
+        cause);
+  }
+
+  private void write(long fileId) {
+    try {
+      UnsortedRows rows = waiting.poll();
+      if (rows != null) {
+        try (SegmentWriter writer = new SegmentWriter(table, store.files(), fileId)) {
+          for (; rows != null; rows = waiting.poll()) {
+            written.add(writer.write(rows));
+          }
+          writer.sync();
+        }
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      failure.compareAndSet(null, e);
+      waiting.clear();
+    } finally {
+      if (running.decrementAndGet() == 0) {
+        memory.close();
+        done.complete(true);
+      }
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package dev.stele.engine.storage.segment;
+
+import dev.stele.api.table.ColumnDescriptor;
+import dev.stele.api.table.TableDescriptor;
+import dev.stele.engine.metadata.SegmentRef;
+import dev.stele.engine.storage.encoding.ByteSink;
+import dev.stele.engine.storage.file.SegmentFiles;
+import dev.stele.engine.vector.RowSorter;
+import dev.stele.engine.vector.Scratch;
+import dev.stele.engine.vector.Vector;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Sorts and encodes segments of one table into one new file. Not thread-safe. */
+public final class SegmentWriter implements Closeable {
+  private final TableDescriptor table;
+  private final long fileId;
+  private final SegmentFiles.Output file;
+  private final PageOutput output;
+  private final Scratch scratch = new Scratch();
+  private final ColumnAssembler assembler = new ColumnAssembler(scratch);
+
+  public SegmentWriter(TableDescriptor table, SegmentFiles files, long fileId) throws IOException {
+    this.table = table;
+    this.fileId = fileId;
+    this.file = files.create(fileId);
+    this.output = new PageOutput(file);
+  }
+
+  /** Appends a segment, which may not be in the file until {@link #sync}. */
+  public SegmentRef write(UnsortedRows rows) throws IOException {
+    long start = output.position();
+    List<Vector> keys = new ArrayList<>();
+    for (ColumnDescriptor column : table.keyColumns()) {
+      keys.add(new ColumnAssembler(scratch).assemble(rows, keys.size(), column.type()));
+    }
+    int[] order =
+        RowSorter.order(
+            keys.stream().map(key -> new RowSorter.Key(key, false, true)).toList(),
+            rows.rowCount());
+    ByteSink keyIndex = new ByteSink();
+    KeyIndex.write(table.columns(), keys, order, keyIndex);
+
+    List<ByteSink> directories = new ArrayList<>();
+    for (ColumnDescriptor column : table.columns()) {
+      int position = directories.size();
+      Vector values =
+          position < keys.size()
+              ? keys.get(position)
+              : assembler.assemble(rows, position, column.type());
+      directories.add(new ColumnWriter(values, column.type(), output, scratch).write(order));
+    }
+    output.endSegment(Footer.write(order.length, keyIndex, table.columns(), directories));
+    return new SegmentRef(rows.tabletId(), fileId, start, output.position() - start, order.length);
+  }
+
+  /** Makes the segments so far durable, once their folder is synced too. */
+  public void sync() throws IOException {
+    output.flush();
+    file.sync();
+  }
+
+  @Override
+  public void close() throws IOException {
+    file.close();
+  }
+}
