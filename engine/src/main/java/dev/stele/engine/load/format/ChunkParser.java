@@ -1,0 +1,127 @@
+package dev.stele.engine.load.format;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.table.ColumnDescriptor;
+import dev.stele.engine.vector.Batch;
+import dev.stele.engine.vector.Scratch;
+import dev.stele.engine.vector.StringVector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Turns chunks into batches whose vectors are views of the chunk. For use by one thread. */
+final class ChunkParser {
+  private final CsvFormat format;
+  private final FieldMapping mapping;
+  private final RowSink sink;
+  private final PlainGrid grid;
+  private final Scratch scratch = new Scratch();
+  private final int[] fieldOfColumn;
+  private final int[][] starts;
+  private final int[][] lengths;
+  private boolean hasBackslash;
+
+  ChunkParser(CsvFormat format, FieldMapping mapping, RowSink sink) {
+    this.format = format;
+    this.mapping = mapping;
+    this.sink = sink;
+    this.grid = new PlainGrid(format, mapping.fieldCount());
+    this.fieldOfColumn = mapping.fieldOfColumn().stream().mapToInt(Integer::intValue).toArray();
+    this.starts = new int[fieldOfColumn.length][Batch.MAX_ROWS];
+    this.lengths = new int[fieldOfColumn.length][Batch.MAX_ROWS];
+  }
+
+  void parse(Chunk chunk) {
+    hasBackslash = ByteSearch.contains(chunk.bytes, chunk.length, (byte) '\\');
+    if (grid.index(chunk)) {
+      parseGrid(chunk);
+    } else {
+      parseRecords(chunk);
+    }
+  }
+
+  private void parseGrid(Chunk chunk) {
+    for (int first = 0; first < grid.rowCount(); first += Batch.MAX_ROWS) {
+      int count = Math.min(Batch.MAX_ROWS, grid.rowCount() - first);
+      for (int i = 0; i < fieldOfColumn.length; i++) {
+        grid.locate(chunk.bytes, fieldOfColumn[i], first, count, starts[i], lengths[i]);
+      }
+      long firstLine = chunk.firstLine + first;
+      emit(chunk, count, null, row -> firstLine + row);
+    }
+  }
+
+  private void parseRecords(Chunk chunk) {
+    RecordCursor record = new RecordCursor(format, chunk);
+    boolean[][] quoted = new boolean[fieldOfColumn.length][Batch.MAX_ROWS];
+    long[] lines = new long[Batch.MAX_ROWS];
+    int count = 0;
+    while (record.next()) {
+      if (record.fieldCount() != mapping.fieldCount()) {
+        // A bad value on an earlier line is reported first.
+        emit(chunk, count, quoted, row -> lines[row]);
+        throw wrongFieldCount(record);
+      }
+      for (int i = 0; i < fieldOfColumn.length; i++) {
+        starts[i][count] = record.start(fieldOfColumn[i]);
+        lengths[i][count] = record.length(fieldOfColumn[i]);
+        quoted[i][count] = record.isQuoted(fieldOfColumn[i]);
+      }
+      lines[count++] = record.line();
+      if (count == Batch.MAX_ROWS) {
+        emit(chunk, count, quoted, row -> lines[row]);
+        count = 0;
+      }
+    }
+    emit(chunk, count, quoted, row -> lines[row]);
+  }
+
+  private void emit(
+      Chunk chunk, int count, boolean @Nullable [][] quoted, IntToLongFunction lineOfRow) {
+    if (count == 0) {
+      return;
+    }
+    Scratch.Mark mark = scratch.mark();
+    List<StringVector> vectors = new ArrayList<>();
+    for (int i = 0; i < fieldOfColumn.length; i++) {
+      boolean[] nulls = findNulls(chunk, i, count, quoted == null ? null : quoted[i]);
+      vectors.add(new StringVector(count, chunk.bytes, starts[i], lengths[i], nulls));
+    }
+    sink.append(Batch.of(count, vectors, scratch), row -> "line " + lineOfRow.applyAsLong(row));
+    scratch.release(mark);
+  }
+
+  /** NULL is an unquoted {@code \N}, or nothing in a column where that can only mean NULL. */
+  private boolean @Nullable [] findNulls(
+      Chunk chunk, int index, int count, boolean @Nullable [] quoted) {
+    ColumnDescriptor column = mapping.columns().get(index);
+    boolean emptyIsNull = column.nullable() && !column.type().kind().isText();
+    if (!emptyIsNull && !hasBackslash) {
+      return null;
+    }
+    boolean[] nulls = scratch.booleans();
+    boolean any = false;
+    for (int row = 0; row < count; row++) {
+      int start = starts[index][row];
+      int length = lengths[index][row];
+      boolean marked =
+          hasBackslash
+              && chunk.bytes[start] == '\\'
+              && length == 2
+              && chunk.bytes[start + 1] == 'N'
+              && (quoted == null || !quoted[row]);
+      nulls[row] = marked || (emptyIsNull && length == 0);
+      any |= nulls[row];
+    }
+    return any ? nulls : null;
+  }
+
+  private SteleException wrongFieldCount(RecordCursor record) {
+    return new SteleException(
+        ErrorCode.MALFORMED_INPUT,
+        "Expected %d fields separated by '%s' on line %d, but found %d."
+            .formatted(mapping.fieldCount(), format.separator(), record.line(), record.fieldCount()));
+  }
+}

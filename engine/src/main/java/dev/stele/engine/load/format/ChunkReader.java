@@ -1,0 +1,136 @@
+package dev.stele.engine.load.format;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+
+/** Cuts an input into chunks that end where records end. Threads take turns to call it. */
+final class ChunkReader {
+  static final int MAX_RECORD_BYTES = 32 << 20;
+
+  private static final int FIRST_CHUNK_BYTES = 16 << 10;
+  private static final byte[] UTF_8_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+
+  private final InputStream in;
+  private final CsvFormat format;
+  private final int chunkBytes;
+
+  /** Bytes that were read but are in no chunk yet. They start at the start of a record. */
+  private byte[] unread = {};
+
+  private int nextChunkBytes;
+  private long line = 1;
+  private boolean inputEnded;
+
+  ChunkReader(InputStream input, CsvFormat format, int chunkBytes) throws IOException {
+    this.in = new BufferedInputStream(input);
+    this.format = format;
+    this.chunkBytes = chunkBytes;
+    this.nextChunkBytes = Math.min(chunkBytes, FIRST_CHUNK_BYTES);
+    skipByteOrderMark();
+  }
+
+  /** Drops lines, whatever they hold, before the first chunk is taken. */
+  void skipLines(long count) throws IOException {
+    Delimiter delimiter = format.lineDelimiter();
+    byte[] recent = new byte[delimiter.length()];
+    long sinceDelimiter = 0;
+    for (int next; line <= count && (next = in.read()) >= 0; ) {
+      System.arraycopy(recent, 1, recent, 0, recent.length - 1);
+      recent[recent.length - 1] = (byte) next;
+      if (++sinceDelimiter >= recent.length && delimiter.isAt(recent, 0, recent.length)) {
+        sinceDelimiter = 0;
+        line++;
+      }
+    }
+  }
+
+  /** Fills the chunk with the next records, or returns false if there are none. */
+  synchronized boolean next(Chunk chunk) throws IOException {
+    int filled = unread.length;
+    int wanted = Math.max(nextChunkBytes, filled);
+    chunk.ensureCapacity(wanted);
+    System.arraycopy(unread, 0, chunk.bytes, 0, filled);
+    while (true) {
+      if (!inputEnded) {
+        filled += in.readNBytes(chunk.bytes, filled, wanted - filled);
+        inputEnded = filled < wanted;
+      }
+      chunk.linesAreRecords = format.linesAreRecords(chunk.bytes, filled);
+      chunk.length = inputEnded ? filled : lastRecordEnd(chunk, filled);
+      if (inputEnded || chunk.length > 0) {
+        break;
+      }
+      if (filled >= MAX_RECORD_BYTES) {
+        throw recordTooLong();
+      }
+      wanted = Math.min(2 * wanted, MAX_RECORD_BYTES);
+      chunk.ensureCapacity(wanted);
+    }
+    unread = Arrays.copyOfRange(chunk.bytes, chunk.length, filled);
+    nextChunkBytes = Math.min(chunkBytes, 8 * nextChunkBytes);
+    chunk.firstLine = line;
+    chunk.lineCount = format.lineDelimiter().count(chunk.bytes, 0, chunk.length);
+    line += chunk.lineCount;
+    return chunk.length > 0;
+  }
+
+  /** Takes back the end of the latest chunk, from a record that starts on the given line. */
+  synchronized void pushBack(Chunk chunk, int from, long firstLine) {
+    int returned = chunk.length - from;
+    byte[] joined = Arrays.copyOfRange(chunk.bytes, from, chunk.length + unread.length);
+    System.arraycopy(unread, 0, joined, returned, unread.length);
+    unread = joined;
+    line = firstLine;
+  }
+
+  synchronized boolean isExhausted() {
+    return inputEnded && unread.length == 0;
+  }
+
+  /** The position after the last whole record, or 0. */
+  private int lastRecordEnd(Chunk chunk, int filled) {
+    if (chunk.linesAreRecords) {
+      int end = filled;
+      while (end > 0 && chunk.bytes[end - 1] != format.lineDelimiter().first()) {
+        end--;
+      }
+      return end;
+    }
+    FieldScanner scanner = new FieldScanner(format, chunk.bytes, filled);
+    int end = 0;
+    for (FieldScanner.Ending ending; (ending = scanner.next()) != FieldScanner.Ending.INPUT; ) {
+      if (ending == FieldScanner.Ending.LINE) {
+        end = scanner.position();
+      }
+    }
+    return end;
+  }
+
+  private void skipByteOrderMark() throws IOException {
+    in.mark(UTF_8_MARK.length);
+    byte[] start = in.readNBytes(UTF_8_MARK.length);
+    if (Arrays.equals(start, UTF_8_MARK)) {
+      return;
+    }
+    // FF FE or FE FF, neither of which occurs in UTF-8.
+    if (start.length >= 2 && (start[0] & start[1]) == (byte) 0xFE && start[0] != start[1]) {
+      throw new SteleException(
+          ErrorCode.MALFORMED_INPUT, "The input is UTF-16 text. Save it as UTF-8.");
+    }
+    in.reset();
+  }
+
+  private SteleException recordTooLong() {
+    return new SteleException(
+        ErrorCode.LIMIT_EXCEEDED,
+        "The record that starts on line %d is longer than the limit of %d MB."
+                .formatted(line, MAX_RECORD_BYTES >> 20)
+            + " Check that its quotes are closed, and that lines end with '"
+            + format.lineDelimiter()
+            + "'.");
+  }
+}

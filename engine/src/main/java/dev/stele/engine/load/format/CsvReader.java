@@ -1,0 +1,115 @@
+package dev.stele.engine.load.format;
+
+import dev.stele.api.error.SteleException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one CSV input. Threads take turns to fill a chunk of their own from the input, and then
+ * parse it and call the sink side by side; so the input is read only as fast as the sink takes
+ * rows.
+ */
+public final class CsvReader {
+  static final int CHUNK_BYTES = 1 << 20;
+
+  private final CsvFormat format;
+  private final ChunkReader chunks;
+  private volatile @Nullable Failure failure;
+
+  private record Failure(long line, Throwable cause) {}
+
+  /** Reads past a byte-order mark and the first lines. The caller closes the input. */
+  public CsvReader(InputStream in, CsvFormat format, long skipLines) throws IOException {
+    this(in, format, skipLines, CHUNK_BYTES);
+  }
+
+  CsvReader(InputStream in, CsvFormat format, long skipLines, int chunkBytes) throws IOException {
+    this.format = format;
+    this.chunks = new ChunkReader(in, format, chunkBytes);
+    chunks.skipLines(skipLines);
+  }
+
+  /** Takes the next record, such as a header. At the end of the input it has no fields. */
+  public List<String> nextRecord() throws IOException {
+    Chunk chunk = new Chunk();
+    while (chunks.next(chunk)) {
+      RecordCursor record = new RecordCursor(format, chunk);
+      if (record.next()) {
+        chunks.pushBack(chunk, record.position(), record.nextLine());
+        return record.texts();
+      }
+    }
+    return List.of();
+  }
+
+  /**
+   * Gives the remaining records to the sink: in order if there is one thread, and otherwise in any
+   * order. Of several failures, it throws the one that is earliest in the input.
+   */
+  public void readInto(RowSink sink, FieldMapping mapping, int threads) throws IOException {
+    Worker own = new Worker(new ChunkParser(format, mapping, sink));
+    List<CompletableFuture<Void>> others = new ArrayList<>();
+    // A small input starts no threads.
+    if (own.step() && !chunks.isExhausted()) {
+      for (int i = 1; i < threads; i++) {
+        Worker other = new Worker(new ChunkParser(format, mapping, sink));
+        others.add(
+            CompletableFuture.runAsync(
+                other::run, Thread.ofPlatform().daemon().name("csv-reader")::start));
+      }
+      own.run();
+    }
+    others.forEach(CompletableFuture::join);
+    Failure first = failure;
+    if (first != null) {
+      if (first.cause() instanceof IOException unreadable) {
+        throw unreadable;
+      }
+      throw SteleException.from(first.cause());
+    }
+  }
+
+  private synchronized void fail(Failure latest) {
+    Failure known = failure;
+    if (known == null || latest.line() < known.line()) {
+      failure = latest;
+    }
+  }
+
+  private final class Worker {
+    private final Chunk chunk = new Chunk();
+    private final ChunkParser parser;
+
+    Worker(ChunkParser parser) {
+      this.parser = parser;
+    }
+
+    void run() {
+      boolean more = true;
+      while (more) {
+        more = step();
+      }
+    }
+
+    /** Reads and parses one chunk, and returns whether to go on. */
+    boolean step() {
+      // An input that cannot be read fails after every line that could be.
+      long line = Long.MAX_VALUE;
+      try {
+        if (failure != null || !chunks.next(chunk)) {
+          return false;
+        }
+        line = chunk.firstLine;
+        parser.parse(chunk);
+        return true;
+      } catch (IOException | RuntimeException | Error e) {
+        fail(new Failure(line, e));
+        return false;
+      }
+    }
+  }
+}
