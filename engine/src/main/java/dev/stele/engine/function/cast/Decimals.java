@@ -56,6 +56,14 @@ public final class Decimals {
     }
   }
 
+  /** Drops up to 18 digits from each value. */
+  public static void shiftRight(long[] values, int size, int digits, RoundingMode mode, long[] out) {
+    long divisor = POWERS[digits];
+    for (int i = 0; i < size; i++) {
+      out[i] = divide(values[i], divisor, mode);
+    }
+  }
+
   /** The double nearest to an unscaled decimal. */
   static double toDouble(long high, long low, int scale) {
     boolean exact = high == low >> 63 && low >= -DOUBLE_INTEGERS && low <= DOUBLE_INTEGERS;

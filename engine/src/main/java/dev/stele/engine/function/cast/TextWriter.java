@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a batch of computed text into scratch space, one row after another. */
 public final class TextWriter {
-  private static final int MAX_BATCH_BYTES = 64 << 20;
+  private static final int MAX_BATCH_BYTES = 256 << 20;
 
   private final Scratch scratch;
   private final int[] starts;
@@ -69,7 +69,7 @@ public final class TextWriter {
     if (length > MAX_BATCH_BYTES - used) {
       throw new SteleException(
           ErrorCode.LIMIT_EXCEEDED,
-          "A function cannot make more than 64 MB of text for one batch of up to 4096 rows");
+          "A function cannot make more than 256 MB of text for one batch of up to 4096 rows");
     }
     byte[] larger = scratch.bytes((int) Math.min(MAX_BATCH_BYTES, 2 * (used + length)));
     System.arraycopy(bytes, 0, larger, 0, used);

@@ -70,6 +70,17 @@ public final class Utf8 {
     return at;
   }
 
+  /** The position {@code characters} characters before {@code end}, or {@code start} if later. */
+  public static int skipBack(byte[] bytes, int start, int end, long characters) {
+    int at = end;
+    for (long left = characters; left > 0 && at > start; left--) {
+      do {
+        at--;
+      } while (at > start && isContinuation(bytes[at]));
+    }
+    return at;
+  }
+
   /** The position of the first byte that starts no well-formed character, or -1. */
   static int findMalformed(byte[] bytes, int start, int length) {
     int end = start + length;

@@ -1,0 +1,98 @@
+package dev.stele.engine.function;
+
+import static java.util.stream.Collectors.toUnmodifiableMap;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.expression.Call;
+import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Literal;
+import dev.stele.api.type.DataType;
+import dev.stele.engine.function.scalar.ArithmeticFunctions;
+import dev.stele.engine.function.scalar.Coercion;
+import dev.stele.engine.function.scalar.ComparisonFunctions;
+import dev.stele.engine.function.scalar.ComparisonTyping;
+import dev.stele.engine.function.scalar.ConditionalFunctions;
+import dev.stele.engine.function.scalar.DateArithmeticFunctions;
+import dev.stele.engine.function.scalar.DatePartFunctions;
+import dev.stele.engine.function.scalar.MathFunctions;
+import dev.stele.engine.function.scalar.RoundingFunctions;
+import dev.stele.engine.function.scalar.ScalarFunction;
+import dev.stele.engine.function.scalar.TextBuildingFunctions;
+import dev.stele.engine.function.scalar.TextSearchFunctions;
+import dev.stele.engine.function.scalar.TextSliceFunctions;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Builds typed expressions: picks the overload, inserts casts and sets the result type. A NULL
+ * literal takes whatever type fits, whichever it came with.
+ */
+public final class FunctionRegistry {
+  private static final Map<String, ScalarFunction> FUNCTIONS =
+      Stream.of(
+              ArithmeticFunctions.all(),
+              ComparisonFunctions.all(),
+              ConditionalFunctions.all(),
+              DateArithmeticFunctions.all(),
+              DatePartFunctions.all(),
+              MathFunctions.all(),
+              RoundingFunctions.all(),
+              TextBuildingFunctions.all(),
+              TextSearchFunctions.all(),
+              TextSliceFunctions.all())
+          .flatMap(List::stream)
+          .flatMap(function -> function.names().stream().map(name -> Map.entry(name, function)))
+          .collect(toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+
+  private FunctionRegistry() {}
+
+  /** Every name that {@link #call} takes, in lower case: functions, aliases and operators. */
+  public static Set<String> names() {
+    return FUNCTIONS.keySet();
+  }
+
+  public static ScalarFunction function(String name) {
+    ScalarFunction function = FUNCTIONS.get(name.toLowerCase(Locale.ROOT));
+    if (function == null) {
+      throw new SteleException(ErrorCode.FUNCTION_NOT_FOUND, "Unknown function " + name);
+    }
+    return function;
+  }
+
+  /** The result need not be a call of that name: {@code ifnull} gives a {@code coalesce}. */
+  public static Expression call(String name, List<Expression> arguments) {
+    return function(name).call(arguments);
+  }
+
+  /** SQL's CAST. Returns a value of that type as it is, and converts a literal at once. */
+  public static Expression cast(Expression value, DataType type) {
+    return Coercion.cast(value, type);
+  }
+
+  /** SQL's IN. Converts the constants rather than the value wherever that loses nothing. */
+  public static Expression in(Expression value, List<Literal> constants) {
+    return ComparisonTyping.in(value, constants);
+  }
+
+  /** The type that holds values of all these types, for UNION and VALUES. */
+  public static DataType commonType(List<DataType> types) {
+    return Coercion.commonType(types);
+  }
+
+  /** Like {@link #commonType}, and lets literals, NULL among them, adapt to the other values. */
+  public static DataType commonTypeOf(List<Expression> values) {
+    return Coercion.commonTypeOf(values);
+  }
+
+  /**
+   * Turns {@code cast(x) op literal}, either way round, into {@code x op literal} where that gives
+   * the same answer, so that pruning sees the column. Returns any other call as it is.
+   */
+  public static Expression unwrapCastComparison(Call comparison) {
+    return ComparisonTyping.unwrap(comparison);
+  }
+}

@@ -1,0 +1,93 @@
+package dev.stele.engine.function.scalar;
+
+import dev.stele.engine.function.cast.Calendar;
+import java.util.Locale;
+
+/** A unit of time: so many months, or so many microseconds. Times here are in microseconds. */
+enum DateUnit {
+  YEAR(12, 0),
+  QUARTER(3, 0),
+  MONTH(1, 0),
+  WEEK(0, 7 * Calendar.DAY),
+  DAY(0, Calendar.DAY),
+  HOUR(0, Calendar.HOUR),
+  MINUTE(0, Calendar.MINUTE),
+  SECOND(0, Calendar.SECOND),
+  MICROSECOND(0, 1);
+
+  private static final int ALL_MONTHS = 12 * (Calendar.LAST_YEAR + 1);
+
+  /** Further than any two dates are apart, and yet no danger to a long. */
+  private static final long FAR = 32L * ALL_MONTHS * Calendar.DAY;
+
+  private final int months;
+  private final long micros;
+
+  /** An amount that takes any date out of range. */
+  private final long limit;
+
+  DateUnit(int months, long micros) {
+    this.months = months;
+    this.micros = micros;
+    this.limit = months > 0 ? ALL_MONTHS : FAR / micros;
+  }
+
+  String word() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  boolean isWholeDays() {
+    return micros % Calendar.DAY == 0;
+  }
+
+  /** Adding months clamps to the month's end. The result may be out of range, but never wraps. */
+  long add(long time, long amount, int sign) {
+    long steps = sign * Math.clamp(amount, -limit, limit);
+    if (months == 0) {
+      return time + steps * micros;
+    }
+    int days = dayOf(time);
+    long target = monthOf(days) + steps * months;
+    if (target < 0 || target >= ALL_MONTHS) {
+      return -FAR;
+    }
+    int year = (int) target / 12;
+    int month = (int) target % 12 + 1;
+    int day = Math.min(Calendar.dayOfMonth(days), Calendar.lengthOfMonth(year, month));
+    return time + (Calendar.days(year, month, day) - (long) days) * Calendar.DAY;
+  }
+
+  /** The complete units from start to end. */
+  long between(long start, long end) {
+    if (months == 0) {
+      return (end - start) / micros;
+    }
+    int whole = monthOf(dayOf(end)) - monthOf(dayOf(start));
+    int rest = Long.compare(timeOfMonth(end), timeOfMonth(start));
+    return (whole * rest < 0 ? whole + rest : whole) / months;
+  }
+
+  /** The start of the unit that holds the time. A week starts on Monday. */
+  long truncate(long time) {
+    int days = dayOf(time);
+    if (months > 0) {
+      int month = (Calendar.month(days) - 1) / months * months + 1;
+      return Calendar.days(Calendar.year(days), month, 1) * Calendar.DAY;
+    }
+    return this == WEEK
+        ? ((long) days - Calendar.weekday(days)) * Calendar.DAY
+        : time - Math.floorMod(time, micros);
+  }
+
+  private static int dayOf(long time) {
+    return (int) Math.floorDiv(time, Calendar.DAY);
+  }
+
+  private static int monthOf(int days) {
+    return 12 * Calendar.year(days) + Calendar.month(days) - 1;
+  }
+
+  private static long timeOfMonth(long time) {
+    return Calendar.dayOfMonth(dayOf(time)) * Calendar.DAY + Math.floorMod(time, Calendar.DAY);
+  }
+}

@@ -1,0 +1,153 @@
+package dev.stele.engine.function.scalar;
+
+import static dev.stele.engine.function.scalar.ScalarFunction.strict;
+
+import dev.stele.api.expression.Call;
+import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Operators;
+import dev.stele.api.type.DataType;
+import dev.stele.engine.function.cast.ExactRows;
+import dev.stele.engine.vector.DoubleVector;
+import dev.stele.engine.vector.Int128Vector;
+import dev.stele.engine.vector.LongVector;
+import dev.stele.engine.vector.Vector;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.DoubleBinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Signs, powers, logarithms and random numbers. */
+public final class MathFunctions {
+  /** The one function whose result its arguments do not decide. */
+  public static final String RANDOM = "rand";
+
+  private static final double LN_2 = Math.log(2);
+
+  private MathFunctions() {}
+
+  public static List<ScalarFunction> all() {
+    return List.of(
+        signChange(Operators.NEGATE, false).alias("negative"),
+        signChange("abs", true),
+        strict("sign", 1, 1, f -> f.call(DataType.TINYINT, f.real(0)), _ -> MathFunctions::sign),
+        real("pow", 2, 2, Math::pow).alias("power"),
+        real("sqrt", 1, 1, (x, _) -> Math.sqrt(x)),
+        real("exp", 1, 1, (x, _) -> Math.exp(x)),
+        real("ln", 1, 1, (x, _) -> ln(x)),
+        real("log2", 1, 1, (x, _) -> log2(x)),
+        real("log10", 1, 1, (x, _) -> x > 0 ? Math.log10(x) : Double.NaN),
+        strict("log", 1, 2, MathFunctions::typeReal, MathFunctions::bindLog),
+        strict(RANDOM, 0, 0, MathFunctions::typeReal, _ -> MathFunctions::random).alias("random"));
+  }
+
+  private static ScalarFunction signChange(String name, boolean absolute) {
+    return strict(
+        name,
+        1,
+        1,
+        f -> f.call(Coercion.widen(f.number(0).type()), f.number(0)),
+        call ->
+            call.type().kind().isFloatingPoint()
+                ? in -> changeSign(in, absolute)
+                : new ExactSignChange(call, absolute));
+  }
+
+  private static ScalarFunction real(String name, int least, int most, DoubleBinaryOperator f) {
+    return strict(name, least, most, MathFunctions::typeReal, _ -> in -> map(in, f));
+  }
+
+  private static Expression typeReal(Invocation f) {
+    return f.callEach(DataType.DOUBLE, f::real);
+  }
+
+  private static Kernel bindLog(Call call) {
+    return call.arguments().size() == 1
+        ? in -> map(in, (x, _) -> ln(x))
+        : in -> map(in, (base, x) -> base == 1 ? Double.NaN : ln(x) / ln(base));
+  }
+
+  private static double ln(double x) {
+    return x > 0 ? Math.log(x) : Double.NaN;
+  }
+
+  /** Exact for powers of two. */
+  private static double log2(double x) {
+    int exponent = Math.getExponent(x);
+    return x == Math.scalb(1.0, exponent) && Double.isFinite(x) ? exponent : ln(x) / LN_2;
+  }
+
+  /** Applies a function of the first and last arguments, and gives NULL where it is undefined. */
+  private static Vector map(Arguments in, DoubleBinaryOperator function) {
+    double[] first = in.doubles(0);
+    double[] last = in.doubles(in.count() - 1);
+    double[] out = in.scratch().doubles();
+    boolean[] nulls = in.writableNulls();
+    boolean anyNull = false;
+    for (int i = 0; i < in.size(); i++) {
+      out[i] = function.applyAsDouble(first[i], last[i]);
+      nulls[i] |= Double.isNaN(out[i]) && !Double.isNaN(first[i]) && !Double.isNaN(last[i]);
+      anyNull |= nulls[i];
+    }
+    return new DoubleVector(in.size(), out, anyNull ? nulls : null);
+  }
+
+  private static Vector changeSign(Arguments in, boolean absolute) {
+    double[] values = in.doubles(0);
+    double[] out = in.scratch().doubles();
+    for (int i = 0; i < in.size(); i++) {
+      out[i] = absolute ? Math.abs(values[i]) : -values[i];
+    }
+    return in.result(out);
+  }
+
+  private static Vector sign(Arguments in) {
+    double[] values = in.doubles(0);
+    long[] out = in.scratch().longs();
+    for (int i = 0; i < in.size(); i++) {
+      out[i] = (long) Math.signum(values[i]);
+    }
+    return in.result(out);
+  }
+
+  private static Vector random(Arguments in) {
+    double[] out = in.scratch().doubles();
+    ThreadLocalRandom random = ThreadLocalRandom.current();
+    for (int i = 0; i < in.size(); i++) {
+      out[i] = random.nextDouble();
+    }
+    return in.result(out);
+  }
+
+  private static final class ExactSignChange extends ExactKernel {
+    private final boolean absolute;
+
+    ExactSignChange(Call call, boolean absolute) {
+      super(call);
+      this.absolute = absolute;
+    }
+
+    @Override
+    @Nullable LongVector narrow(LongVector left, LongVector right, Arguments in) {
+      if (left.min() == Long.MIN_VALUE) {
+        return null;
+      }
+      long[] values = left.values();
+      long[] out = in.scratch().longs();
+      int size = in.size();
+      for (int i = 0; i < size; i++) {
+        out[i] = absolute ? Math.abs(values[i]) : -values[i];
+      }
+      return in.result(out);
+    }
+
+    @Override
+    ExactRows.Step wide(Int128Vector left, Int128Vector right) {
+      return (row, result) -> {
+        result.set(0);
+        return absolute && left.high()[row] >= 0
+            ? result.add(left.high()[row], left.low()[row])
+            : result.subtract(left.high()[row], left.low()[row]);
+      };
+    }
+  }
+}
