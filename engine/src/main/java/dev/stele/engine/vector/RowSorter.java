@@ -45,6 +45,11 @@ public final class RowSorter {
     return rows;
   }
 
+  /** The {@link #order} of sort keys: every column ascending, with NULLs first. */
+  public static int[] ascending(List<Vector> columns, int rowCount) {
+    return order(columns.stream().map(column -> new Key(column, false, true)).toList(), rowCount);
+  }
+
   private void sort() {
     push(0, rows.length, 0, 0);
     while (pendingSize > 0) {

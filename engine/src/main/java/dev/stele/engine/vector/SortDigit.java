@@ -1,8 +1,5 @@
 package dev.stele.engine.vector;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -88,11 +85,9 @@ sealed interface SortDigit {
     }
   }
 
-  /** Seven bytes of text, padded with zeros, and then how many bytes were left, up to eight. */
+  /** Seven bytes of text at each depth; see {@link StringVector#sortDigit}. */
   final class Text implements SortDigit {
     private static final int WIDTH = 7;
-    private static final VarHandle WORDS =
-        MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     private final StringVector text;
     private final int @Nullable [] codes;
@@ -108,34 +103,17 @@ sealed interface SortDigit {
 
     @Override
     public void read(int[] rows, int from, int to, int depth, long[] out) {
-      byte[] bytes = text.bytes();
-      int[] starts = text.starts();
-      int[] lengths = text.lengths();
       int skipped = depth * WIDTH;
       for (int i = from; i < to; i++) {
         int row = rows[i];
         int entry = codes == null ? row : codes[row];
-        int left = nulls != null && nulls[row] ? 0 : lengths[entry] - skipped;
-        out[i] = digit(bytes, starts[entry] + skipped, left) ^ flip;
+        out[i] = (nulls != null && nulls[row] ? 0 : text.sortDigit(entry, skipped)) ^ flip;
       }
     }
 
     /** Whether the rows with this digit have bytes left for the next depth. */
     boolean continuesAfter(long digit) {
       return ((digit ^ flip) & 0xFF) > WIDTH;
-    }
-
-    private static long digit(byte[] bytes, int start, int left) {
-      int taken = Math.min(left, WIDTH);
-      long word = 0;
-      if (start <= bytes.length - Long.BYTES) {
-        word = (long) WORDS.get(bytes, start) & ~(-1L >>> (taken * Byte.SIZE));
-      } else {
-        for (int i = 0; i < taken; i++) {
-          word |= (bytes[start + i] & 0xFFL) << ((WIDTH - i) * Byte.SIZE);
-        }
-      }
-      return word | Math.min(left, WIDTH + 1);
     }
   }
 }

@@ -1,5 +1,8 @@
 package dev.stele.engine.vector;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * selecting rows and taking substrings copy no text.
  */
 public final class StringVector extends Vector {
+  private static final VarHandle BIG_ENDIAN_LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
   private final byte[] bytes;
   private final int[] starts;
   private final int[] lengths;
@@ -55,6 +61,25 @@ public final class StringVector extends Vector {
         other.bytes,
         otherStart,
         otherStart + other.lengths[otherRow]);
+  }
+
+  /**
+   * A row's next seven bytes after {@code skipped}, padded with zeros, and then how many bytes were
+   * left, up to eight. Rows whose digits differ are in the digits' unsigned order.
+   */
+  public long sortDigit(int row, int skipped) {
+    int start = starts[row] + skipped;
+    int left = lengths[row] - skipped;
+    int taken = Math.min(left, Long.BYTES - 1);
+    long word = 0;
+    if (start <= bytes.length - Long.BYTES) {
+      word = (long) BIG_ENDIAN_LONGS.get(bytes, start) & ~(-1L >>> (taken * Byte.SIZE));
+    } else {
+      for (int i = 0; i < taken; i++) {
+        word |= (bytes[start + i] & 0xFFL) << ((Long.BYTES - 1 - i) * Byte.SIZE);
+      }
+    }
+    return word | Math.min(left, Long.BYTES);
   }
 
   @Override

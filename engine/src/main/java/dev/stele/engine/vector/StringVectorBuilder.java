@@ -48,6 +48,10 @@ public final class StringVectorBuilder extends VectorBuilder {
 
   @Override
   void copy(Vector vector) {
+    if (vector instanceof StringVector text && liesEndToEnd(text)) {
+      putAll(text);
+      return;
+    }
     for (int row = 0; row < vector.size(); row++) {
       put(size + row, vector, row);
     }
@@ -69,6 +73,28 @@ public final class StringVectorBuilder extends VectorBuilder {
   @Override
   void appendFiller() {
     appendBytes(bytes, 0, 0);
+  }
+
+  private static boolean liesEndToEnd(StringVector text) {
+    int[] starts = text.starts();
+    int[] lengths = text.lengths();
+    int row = 1;
+    while (row < text.size() && starts[row] == starts[row - 1] + lengths[row - 1]) {
+      row++;
+    }
+    return row == text.size() && text.nulls() == null;
+  }
+
+  private void putAll(StringVector text) {
+    int count = text.size();
+    int[] sourceStarts = text.starts();
+    int first = sourceStarts[0];
+    int shift = used - first;
+    put(size, text.bytes(), first, sourceStarts[count - 1] + text.lengths()[count - 1] - first);
+    System.arraycopy(text.lengths(), 0, lengths, size, count);
+    for (int row = 0; row < count; row++) {
+      starts[size + row] = sourceStarts[row] + shift;
+    }
   }
 
   private void put(int position, Vector vector, int row) {

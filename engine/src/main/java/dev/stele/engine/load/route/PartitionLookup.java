@@ -61,9 +61,7 @@ final class PartitionLookup {
     }
     List<Vector> values =
         columns.stream().map(column -> batch.column(table.positionOf(column.id()))).toList();
-    int[] order =
-        RowSorter.order(
-            values.stream().map(column -> new RowSorter.Key(column, false, true)).toList(), size);
+    int[] order = RowSorter.ascending(values, size);
     for (int from = 0; from < size; ) {
       Interval interval = find(key(values, order[from]));
       if (interval == null) {

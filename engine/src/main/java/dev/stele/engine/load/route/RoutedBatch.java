@@ -1,5 +1,6 @@
 package dev.stele.engine.load.route;
 
+import dev.stele.engine.storage.segment.UnsortedRows;
 import dev.stele.engine.storage.encoding.TextDictionary;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.DictionaryVector;
@@ -36,8 +37,9 @@ final class RoutedBatch {
   private long longestText;
 
   /** The rows of a batch that go to one tablet. */
-  record Slice(long tabletId, RoutedBatch batch, int from, int count) {
-    Vector read(int position, Scratch scratch) {
+  record Slice(long tabletId, RoutedBatch batch, int from, int count) implements UnsortedRows.Piece {
+    @Override
+    public Vector read(int position, Scratch scratch) {
       int[] rows = scratch.ints();
       System.arraycopy(Batch.allRows(), from, rows, 0, count);
       return batch.columns[position].gather(rows, count, scratch);
@@ -47,7 +49,7 @@ final class RoutedBatch {
   RoutedBatch(Batch batch, LongVector tablets) {
     int size = batch.size();
     Scratch scratch = batch.scratch();
-    int[] order = RowSorter.order(List.of(new RowSorter.Key(tablets, false, true)), size);
+    int[] order = RowSorter.ascending(List.of(tablets), size);
     long[] ids = Gather.longs(tablets.values(), order, size, scratch);
     for (int from = 0, to = 1; to <= size; to++) {
       if (to == size || ids[to] != ids[from]) {

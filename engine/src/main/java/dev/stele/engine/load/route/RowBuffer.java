@@ -39,7 +39,7 @@ final class RowBuffer {
     retainedBytes += batch.retainedBytes();
     rowCount += size;
     for (RoutedBatch.Slice slice : batch.slices()) {
-      Tablet tablet = tablets.computeIfAbsent(slice.tabletId(), Tablet::new);
+      Tablet tablet = tablets.computeIfAbsent(slice.tabletId(), _ -> new Tablet());
       tablet.slices.add(slice);
       tablet.rowCount += slice.count();
       tablet.textBytes += batch.longestText() * slice.count() / size;
@@ -65,39 +65,15 @@ final class RowBuffer {
 
   /** The rows of each tablet, largest first, so that writers finish at about the same time. */
   List<UnsortedRows> segments() {
-    List<UnsortedRows> segments = new ArrayList<>(tablets.values());
+    List<UnsortedRows> segments = new ArrayList<>();
+    tablets.forEach((id, tablet) -> segments.add(new UnsortedRows(id, tablet.rowCount, tablet.slices)));
     segments.sort(Comparator.comparingInt(UnsortedRows::rowCount).reversed());
     return segments;
   }
 
-  private static final class Tablet implements UnsortedRows {
-    private final long id;
-    private final List<RoutedBatch.Slice> slices = new ArrayList<>();
-    private int rowCount;
-    private long textBytes;
-
-    Tablet(long id) {
-      this.id = id;
-    }
-
-    @Override
-    public long tabletId() {
-      return id;
-    }
-
-    @Override
-    public int rowCount() {
-      return rowCount;
-    }
-
-    @Override
-    public int pieceCount() {
-      return slices.size();
-    }
-
-    @Override
-    public Vector read(int piece, int position, Scratch scratch) {
-      return slices.get(piece).read(position, scratch);
-    }
+  private static final class Tablet {
+    final List<RoutedBatch.Slice> slices = new ArrayList<>();
+    int rowCount;
+    long textBytes;
   }
 }

@@ -57,9 +57,16 @@ final class BitPackedEncoding {
     byte[] bytes = in.array();
     int start = in.skip(byteLength(size, width));
     long mask = -1L >>> -width;
+    // Only the last few values can be too near the end of the array for a whole long.
+    int whole = Math.clamp((bytes.length - start - Long.BYTES) * 8L / width, 0, size);
+    for (int i = 0, bit = 0; i < whole; i++, bit += width) {
+      out[i] = (Bytes.getLong(bytes, start + (bit >>> 3)) >>> (bit & 7)) & mask;
+    }
+    for (int i = whole, bit = whole * width; i < size; i++, bit += width) {
+      out[i] = (Bytes.getPaddedLong(bytes, start + (bit >>> 3)) >>> (bit & 7)) & mask;
+    }
     for (int i = 0; i < size; i++) {
-      int bit = i * width;
-      out[i] = base + factor * ((Bytes.getPaddedLong(bytes, start + (bit >>> 3)) >>> (bit & 7)) & mask);
+      out[i] = base + factor * out[i];
     }
   }
 

@@ -15,6 +15,7 @@ import java.util.Map;
  */
 final class FsstSymbols extends Symbols {
   private static final int ROUNDS = 5;
+  private static final int MIN_PAIR_COUNT = 5;
   private static final int SLOT_BITS = 11;
 
   /** A match is a length shifted by this, plus a code: a symbol's, or 256 plus an escaped byte. */
@@ -108,7 +109,8 @@ final class FsstSymbols extends Symbols {
   /** How many of the sample's bytes each present symbol, and each pair joined, would cover. */
   private Map<Symbol, Integer> gains(StringVector sample, boolean join) {
     int[] singles = new int[CODES];
-    char[] pairs = new char[CODES * CODES];
+    int[] pairs = new int[(int) PlainTextEncoding.totalLength(sample)];
+    int pairCount = 0;
     for (int row = 0; row < sample.size(); row++) {
       int end = sample.starts()[row] + sample.lengths()[row];
       int previous = -1;
@@ -122,30 +124,34 @@ final class FsstSymbols extends Symbols {
           singles[ESCAPED + ((int) next & 0xFF)]++;
         }
         if (join && previous >= 0) {
-          pairs[previous * CODES + code]++;
+          pairs[pairCount++] = previous * CODES + code;
         }
         previous = code;
         at += length;
       }
     }
-    return gains(singles, pairs);
+    return gains(singles, pairs, pairCount);
   }
 
-  private Map<Symbol, Integer> gains(int[] singles, char[] pairs) {
+  private Map<Symbol, Integer> gains(int[] singles, int[] pairs, int pairCount) {
     Map<Symbol, Integer> gains = new HashMap<>();
     for (int code = 0; code < CODES; code++) {
-      if (singles[code] == 0) {
-        continue;
+      if (singles[code] > 0) {
+        Symbol symbol = symbol(code);
+        int weight = symbol.length() == 1 ? SINGLE_BYTE_BONUS : symbol.length();
+        gains.put(symbol, gains.getOrDefault(symbol, 0) + singles[code] * weight);
       }
-      Symbol symbol = symbol(code);
-      int weight = symbol.length() == 1 ? SINGLE_BYTE_BONUS : symbol.length();
-      gains.merge(symbol, singles[code] * weight, Integer::sum);
-      for (int next = 0; next < CODES && symbol.length() < Long.BYTES; next++) {
-        int count = pairs[code * CODES + next];
-        if (count > 2) {
-          Symbol joined = symbol.join(symbol(next));
-          gains.merge(joined, count * joined.length(), Integer::sum);
-        }
+    }
+    char[] counts = new char[CODES * CODES];
+    for (int i = 0; i < pairCount; i++) {
+      counts[pairs[i]]++;
+    }
+    for (int i = 0; i < pairCount; i++) {
+      int count = counts[pairs[i]];
+      counts[pairs[i]] = 0;
+      if (count >= MIN_PAIR_COUNT && symbol(pairs[i] / CODES).length() < Long.BYTES) {
+        Symbol joined = symbol(pairs[i] / CODES).join(symbol(pairs[i] % CODES));
+        gains.put(joined, gains.getOrDefault(joined, 0) + count * joined.length());
       }
     }
     return gains;

@@ -48,21 +48,22 @@ final class IntegerCodec {
     write(LongVector.of(size, wide, null), out, scratch);
   }
 
-  static long[] read(ByteSource in, int size) {
-    long[] values = new long[size];
+  /** Reads into scratch space. */
+  static long[] read(ByteSource in, int size, Scratch scratch) {
+    long[] values = scratch.longs();
     int encoding = in.readByte();
     switch (encoding) {
       case BIT_PACKED -> BitPackedEncoding.read(in, size, values);
       case DELTA -> DeltaEncoding.read(in, size, values);
-      case RUN_LENGTH -> RunLengthEncoding.read(in, size, values);
+      case RUN_LENGTH -> RunLengthEncoding.read(in, size, values, scratch);
       default -> throw new UnknownEncodingException("integer encoding", RUN_LENGTH, encoding);
     }
     return values;
   }
 
-  static int[] readInts(ByteSource in, int size) {
-    long[] wide = read(in, size);
-    int[] values = new int[size];
+  /** Fills and returns {@code values}. */
+  static int[] readInts(ByteSource in, int size, int[] values, Scratch scratch) {
+    long[] wide = read(in, size, scratch);
     for (int i = 0; i < size; i++) {
       values[i] = (int) wide[i];
     }

@@ -1,5 +1,7 @@
 package dev.stele.engine.storage.encoding;
 
+import java.util.Arrays;
+import dev.stele.engine.vector.Page;
 import dev.stele.engine.vector.DictionaryVector;
 import dev.stele.engine.vector.DoubleVector;
 import dev.stele.engine.vector.Int128Vector;
@@ -64,19 +66,35 @@ public final class PageCodec {
     }
   }
 
-  /** Reads a vector on arrays of its own. Integers get tight bounds, and text lies end to end. */
-  public static Vector read(ByteSource in, int size, Supplier<StringVector> lexicon) {
-    boolean[] nulls = readNulls(in, size);
+  /** Reads a page that owns its arrays. Integers get tight bounds, and text lies end to end. */
+  public static Page read(ByteSource in, int size, Supplier<StringVector> lexicon, Scratch scratch) {
+    Scratch.Mark mark = scratch.mark();
+    try {
+      boolean[] nulls = readNulls(in, size, scratch);
+      return Page.of(readValues(in, size, lexicon, scratch).with(size, nulls));
+    } finally {
+      scratch.release(mark);
+    }
+  }
+
+  /** Leaves in scratch space only the arrays that {@link Page#of} copies. */
+  private static Vector readValues(
+      ByteSource in, int size, Supplier<StringVector> lexicon, Scratch scratch) {
     int form = in.readByte();
     return switch (form) {
-      case LONGS -> LongVector.of(size, IntegerCodec.read(in, size), nulls);
-      case INT128S ->
-          new Int128Vector(size, IntegerCodec.read(in, size), IntegerCodec.read(in, size), nulls);
-      case DOUBLES -> new DoubleVector(size, fromBits(IntegerCodec.read(in, size)), nulls);
-      case PLAIN_TEXT -> PlainTextEncoding.read(in, size).with(size, nulls);
-      case DICTIONARY ->
-          new DictionaryVector(size, IntegerCodec.readInts(in, size), lexicon.get(), nulls);
-      case SYMBOLS -> SymbolEncoding.read(in, size, lexicon.get()).with(size, nulls);
+      case LONGS -> LongVector.of(size, IntegerCodec.read(in, size, scratch), null);
+      case INT128S -> {
+        long[] high = Arrays.copyOf(IntegerCodec.read(in, size, scratch), size);
+        long[] low = Arrays.copyOf(IntegerCodec.read(in, size, scratch), size);
+        yield new Int128Vector(size, high, low, null);
+      }
+      case DOUBLES -> fromBits(IntegerCodec.read(in, size, scratch), size);
+      case PLAIN_TEXT -> PlainTextEncoding.read(in, size, scratch);
+      case DICTIONARY -> {
+        int[] codes = IntegerCodec.readInts(in, size, scratch.ints(), scratch);
+        yield new DictionaryVector(size, codes, lexicon.get(), null);
+      }
+      case SYMBOLS -> SymbolEncoding.read(in, size, lexicon.get(), scratch);
       default -> throw new UnknownEncodingException("page form", SYMBOLS, form);
     };
   }
@@ -108,11 +126,11 @@ public final class PageCodec {
     }
   }
 
-  private static boolean @Nullable [] readNulls(ByteSource in, int size) {
+  private static boolean @Nullable [] readNulls(ByteSource in, int size, Scratch scratch) {
     if (in.readByte() == 0) {
       return null;
     }
-    long[] flags = IntegerCodec.read(in, size);
+    long[] flags = IntegerCodec.read(in, size, scratch);
     boolean[] nulls = new boolean[size];
     for (int i = 0; i < size; i++) {
       nulls[i] = flags[i] != 0;
@@ -128,11 +146,11 @@ public final class PageCodec {
     return LongVector.of(doubles.size(), bits, null);
   }
 
-  private static double[] fromBits(long[] bits) {
-    double[] values = new double[bits.length];
-    for (int i = 0; i < bits.length; i++) {
+  private static DoubleVector fromBits(long[] bits, int size) {
+    double[] values = new double[size];
+    for (int i = 0; i < size; i++) {
       values[i] = Double.longBitsToDouble(bits[i]);
     }
-    return values;
+    return new DoubleVector(size, values, null);
   }
 }

@@ -15,7 +15,10 @@ import io.airlift.compress.v3.zstd.ZstdJavaDecompressor;
 public final class PageCompressor {
   private static final int STORED = 0;
   private static final int ZSTANDARD = 1;
-  private static final int MIN_BYTES = 512;
+
+  /** Smaller pages take about as long to compress and expand as larger ones, and save little. */
+  private static final int MIN_BYTES = 4096;
+
   private static final double WORTHWHILE_RATIO = 0.75;
   private static final int BACK_OFF = 8;
 

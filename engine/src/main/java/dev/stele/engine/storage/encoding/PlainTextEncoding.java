@@ -22,8 +22,8 @@ final class PlainTextEncoding {
     }
   }
 
-  static StringVector read(ByteSource in, int size) {
-    int[] lengths = IntegerCodec.readInts(in, size);
+  static StringVector read(ByteSource in, int size, Scratch scratch) {
+    int[] lengths = IntegerCodec.readInts(in, size, new int[size], scratch);
     int[] starts = starts(lengths);
     int total = starts[size - 1] + lengths[size - 1];
     int from = in.skip(total);

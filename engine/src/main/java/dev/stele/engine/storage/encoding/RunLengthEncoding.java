@@ -1,5 +1,6 @@
 package dev.stele.engine.storage.encoding;
 
+import java.util.Arrays;
 import dev.stele.engine.vector.LongVector;
 import dev.stele.engine.vector.Scratch;
 
@@ -38,11 +39,12 @@ final class RunLengthEncoding {
     IntegerCodec.write(LongVector.of(runs, lengths, null), out, scratch);
   }
 
-  static void read(ByteSource in, int size, long[] out) {
+  static void read(ByteSource in, int size, long[] out, Scratch scratch) {
     int runs = in.readCount();
-    long[] runValues = IntegerCodec.read(in, runs);
-    long[] lengths = IntegerCodec.read(in, runs);
+    long[] runValues = IntegerCodec.read(in, runs, scratch);
+    long[] lengths = IntegerCodec.read(in, runs, scratch);
     // Marking where runs start and then summing avoids a hard-to-predict loop for each run.
+    Arrays.fill(out, 0, size, 0);
     int start = 0;
     for (int run = 1; run < runs; run++) {
       start += (int) lengths[run - 1];

@@ -36,8 +36,8 @@ final class SymbolEncoding {
     out.resize(at);
   }
 
-  static StringVector read(ByteSource in, int size, StringVector lexicon) {
-    int[] lengths = IntegerCodec.readInts(in, size);
+  static StringVector read(ByteSource in, int size, StringVector lexicon, Scratch scratch) {
+    int[] lengths = IntegerCodec.readInts(in, size, new int[size], scratch);
     int[] starts = PlainTextEncoding.starts(lengths);
     int total = starts[size - 1] + lengths[size - 1];
     int shortCodes = in.readByte();

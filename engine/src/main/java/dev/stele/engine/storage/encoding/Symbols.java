@@ -26,7 +26,8 @@ public abstract sealed class Symbols permits FsstSymbols, WordSymbols {
     }
     Symbols best = WordSymbols.train(sample(column, total, WORD_SAMPLE_BYTES), total);
     if (best.expectedRatio() > GOOD_RATIO) {
-      Symbols fsst = FsstSymbols.train(sample(column, total, FSST_SAMPLE_BYTES), total);
+      int wanted = Math.clamp(total / 16, FSST_SAMPLE_BYTES / 4, FSST_SAMPLE_BYTES);
+      Symbols fsst = FsstSymbols.train(sample(column, total, wanted), total);
       best = fsst.expectedRatio() < best.expectedRatio() ? fsst : best;
     }
     return best.expectedRatio() < WORTHWHILE_RATIO ? best : null;
@@ -59,6 +60,6 @@ public abstract sealed class Symbols permits FsstSymbols, WordSymbols {
       lengths[count] = Math.min(column.lengths()[row], SAMPLE_BYTES_PER_VALUE);
       taken += lengths[count];
     }
-    return new StringVector(count, column.bytes(), starts, Arrays.copyOf(lengths, count), null);
+    return new StringVector(count, column.bytes(), starts, lengths, null);
   }
 }

@@ -25,7 +25,7 @@ public final class TextDictionary {
   private long bytesHeld;
 
   /** Two longs for each entry: a short one itself, or else its first bytes and a hash. */
-  private long[] keys = new long[16];
+  private long[] keys = new long[128];
 
   /** A hash table of codes plus one. */
   private char[] slots = new char[keys.length / 2 * SLOTS_PER_ENTRY];

@@ -45,8 +45,8 @@ final class ColumnAssembler {
     builder.clear();
     builder.reserve(rows.rowCount());
     Scratch.Mark mark = scratch.mark();
-    for (int piece = 0; piece < rows.pieceCount(); piece++) {
-      builder.append(rows.read(piece, position, scratch));
+    for (UnsortedRows.Piece piece : rows.pieces()) {
+      builder.append(piece.read(position, scratch));
       scratch.release(mark);
     }
     return builder.build();
@@ -60,8 +60,9 @@ final class ColumnAssembler {
     TextDictionary dictionary = new TextDictionary(Math.min(MAX_DICTIONARY_ENTRIES, size / 2));
     boolean[] nulls = null;
     Scratch.Mark mark = scratch.mark();
-    for (int piece = 0, at = 0; piece < rows.pieceCount(); piece++) {
-      Vector text = rows.read(piece, position, scratch);
+    int at = 0;
+    for (UnsortedRows.Piece piece : rows.pieces()) {
+      Vector text = piece.read(position, scratch);
       if (text.nulls() != null) {
         nulls = nulls == null ? new boolean[size] : nulls;
         System.arraycopy(text.nulls(), 0, nulls, at, text.size());
@@ -79,7 +80,7 @@ final class ColumnAssembler {
 
   /** Returns the entries in order, and renumbers the codes to match. */
   private StringVector sort(StringVector entries, int size) {
-    int[] order = RowSorter.order(List.of(new RowSorter.Key(entries, false, true)), entries.size());
+    int[] order = RowSorter.ascending(List.of(entries), entries.size());
     int[] ranks = new int[order.length];
     for (int rank = 0; rank < order.length; rank++) {
       ranks[order[rank]] = rank;

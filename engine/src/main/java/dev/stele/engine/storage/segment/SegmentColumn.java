@@ -1,5 +1,6 @@
 package dev.stele.engine.storage.segment;
 
+import dev.stele.engine.vector.Scratch;
 import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.engine.source.SplitColumn;
 import dev.stele.engine.source.ZoneMap;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class SegmentColumn implements SplitColumn {
+  private static final ThreadLocal<Scratch> SCRATCH = ThreadLocal.withInitial(Scratch::new);
+
   private final String part;
   private final SegmentBytes segment;
   private final PageRef[] pages;
@@ -89,7 +92,7 @@ public final class SegmentColumn implements SplitColumn {
 
   private Page load(int block) {
     int size = Segment.rowCount(segment, block);
-    Page page = Page.of(decode(pages[block], in -> PageCodec.read(in, size, this::lexicon)));
+    Page page = decode(pages[block], in -> PageCodec.read(in, size, this::lexicon, SCRATCH.get()));
     cached.put(block, page);
     return page;
   }

@@ -1,5 +1,8 @@
 package dev.stele.engine.storage.segment;
 
+import java.util.Arrays;
+import dev.stele.engine.vector.Batch;
+import dev.stele.engine.vector.VectorBuilder;
 import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.metadata.SegmentRef;
@@ -30,16 +33,14 @@ public final class SegmentWriter implements Closeable {
   }
 
   /** Appends a segment, which may not be in the file until {@link #sync}. */
-  public SegmentRef write(UnsortedRows rows) throws IOException {
+  public SegmentRef write(UnsortedRows unsorted) throws IOException {
+    UnsortedRows rows = table.keyCount() == 0 ? unsorted : withPiecesInOrder(unsorted);
     long start = output.position();
     List<Vector> keys = new ArrayList<>();
     for (ColumnDescriptor column : table.keyColumns()) {
       keys.add(new ColumnAssembler(scratch).assemble(rows, keys.size(), column.type()));
     }
-    int[] order =
-        RowSorter.order(
-            keys.stream().map(key -> new RowSorter.Key(key, false, true)).toList(),
-            rows.rowCount());
+    int[] order = RowSorter.ascending(keys, rows.rowCount());
     ByteSink keyIndex = new ByteSink();
     KeyIndex.write(table.columns(), keys, order, keyIndex);
 
@@ -65,5 +66,18 @@ public final class SegmentWriter implements Closeable {
   @Override
   public void close() throws IOException {
     file.close();
+  }
+
+  /** Sorted input that was parsed in parallel is sorted again after this, and needs no more work. */
+  private UnsortedRows withPiecesInOrder(UnsortedRows rows) {
+    VectorBuilder firstKeys = VectorBuilder.of(table.columns().getFirst().type());
+    Scratch.Mark mark = scratch.mark();
+    for (UnsortedRows.Piece piece : rows.pieces()) {
+      firstKeys.append(piece.read(0, scratch), Batch.allRows(), 0, 1);
+      scratch.release(mark);
+    }
+    int[] order = RowSorter.ascending(List.of(firstKeys.build()), firstKeys.size());
+    return new UnsortedRows(
+        rows.tabletId(), rows.rowCount(), Arrays.stream(order).mapToObj(rows.pieces()::get).toList());
   }
 }

@@ -49,7 +49,7 @@ final class ZoneMaps {
       }
       case DoubleVector doubles -> ofDoubles(doubles, type);
       case DictionaryVector coded -> ofCodes(coded, type);
-      case StringVector text -> search(block, type, (a, b) -> compare(text, a, b));
+      case StringVector text -> ofText(text, type);
     };
   }
 
@@ -87,23 +87,39 @@ final class ZoneMaps {
     return between(block.dictionary(), least, greatest, block.nulls() != null, type);
   }
 
-  /** The first bytes nearly always decide. */
-  private static int compare(StringVector text, int left, int right) {
-    if (text.lengths()[left] > 0 && text.lengths()[right] > 0) {
-      byte[] bytes = text.bytes();
-      int order = Byte.compareUnsigned(bytes[text.starts()[left]], bytes[text.starts()[right]]);
-      if (order != 0) {
-        return order;
+  /** Compares whole values only where their first bytes do not rule them out. */
+  private static ZoneMap ofText(StringVector block, DataType type) {
+    int least = firstValue(block);
+    int greatest = least;
+    long low = block.sortDigit(least, 0);
+    long high = low;
+    for (int row = least + 1; row < block.size(); row++) {
+      long digit = block.sortDigit(row, 0);
+      if (block.isNull(row)) {
+        continue;
+      }
+      if (Long.compareUnsigned(digit, low) <= 0 && block.compare(row, block, least) < 0) {
+        least = row;
+        low = digit;
+      }
+      if (Long.compareUnsigned(digit, high) >= 0 && block.compare(row, block, greatest) > 0) {
+        greatest = row;
+        high = digit;
       }
     }
-    return text.compare(left, text, right);
+    return between(block, least, greatest, block.nulls() != null, type);
+  }
+
+  private static int firstValue(Vector block) {
+    int row = 0;
+    while (block.isNull(row)) {
+      row++;
+    }
+    return row;
   }
 
   private static ZoneMap search(Vector block, DataType type, IntBinaryOperator comparison) {
-    int least = 0;
-    while (block.isNull(least)) {
-      least++;
-    }
+    int least = firstValue(block);
     int greatest = least;
     for (int row = least + 1; row < block.size(); row++) {
       if (block.isNull(row)) {
