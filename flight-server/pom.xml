@@ -39,6 +39,12 @@
       <artifactId>ratis-server</artifactId>
       <version>3.3.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.ratis</groupId>
+      <artifactId>ratis-metrics-default</artifactId>
+      <version>3.3.0</version>
+      <scope>runtime</scope>
+    </dependency>
 
     <dependency>
       <groupId>info.picocli</groupId>

@@ -2,6 +2,7 @@ package dev.stele.engine.metadata;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.api.table.LabelState;
 
 /** A load was refused because another load into the same table holds or has committed its label. */
 public final class LabelExistsException extends SteleException {

@@ -2,6 +2,7 @@ package dev.stele.engine.metadata;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.api.table.LabelState;
 import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.Partitioning;
 import dev.stele.api.table.TableDescriptor;

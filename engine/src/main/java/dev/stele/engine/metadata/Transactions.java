@@ -3,6 +3,7 @@ package dev.stele.engine.metadata;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableName;
 import java.time.Clock;
 import java.util.Collections;

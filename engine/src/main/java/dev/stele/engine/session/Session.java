@@ -1,45 +1,80 @@
 package dev.stele.engine.session;
 
 import dev.stele.api.expression.Literal;
+import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableName;
 import dev.stele.engine.load.commit.Load;
-import dev.stele.engine.metadata.LabelState;
+import dev.stele.engine.load.commit.Loader;
+import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.sql.analyze.StatementShape;
+import dev.stele.engine.sql.parse.ddl.Statement;
 import dev.stele.engine.statement.Cancellation;
 import dev.stele.engine.statement.Result;
+import dev.stele.engine.statement.SessionState;
+import dev.stele.engine.statement.StatementRunner;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A logged-in user, with a current database and settings. Thread-safe; holds no resources. */
-public interface Session {
-  String user();
+public final class Session {
+  private final SessionState state;
+  private final Metadata metadata;
+  private final StatementRunner statements;
+  private final Loader loader;
 
-  Optional<String> database();
+  /** A session for a user who has been authenticated. */
+  public Session(String user, Metadata metadata, StatementRunner statements, Loader loader) {
+    this.state = new SessionState(user);
+    this.metadata = metadata;
+    this.statements = statements;
+    this.loader = loader;
+  }
+
+  public String user() {
+    return state.user();
+  }
+
+  public Optional<String> database() {
+    return state.database();
+  }
 
   /** Sets the current database, as USE does. */
-  void use(String database);
+  public void use(String database) {
+    statements.execute(new Statement.Use(database), state);
+  }
 
   /** Changes a setting, as SET does. */
-  void set(String name, String value);
+  public void set(String name, String value) {
+    statements.execute(new Statement.SetVariables(List.of(Map.entry(name, value))), state);
+  }
 
-  default Result execute(String sql) {
+  public Result execute(String sql) {
     return execute(sql, List.of());
   }
 
   /** Runs one statement. A query is only planned here, and runs when its rows are opened. */
-  Result execute(String sql, List<Literal> parameters);
+  public Result execute(String sql, List<Literal> parameters) {
+    return execute(sql, parameters, new Cancellation());
+  }
 
   /** Like {@link #execute(String, List)}, for a statement that another thread may cancel. */
-  Result execute(String sql, List<Literal> parameters, Cancellation cancellation);
+  public Result execute(String sql, List<Literal> parameters, Cancellation cancellation) {
+    return statements.execute(sql, parameters, state, cancellation);
+  }
 
   /** Runs an INSERT once for each row of parameters, all as one load, and counts each run. */
-  List<Result.Count> executeBatch(
-      String sql, List<List<Literal>> parameterRows, Cancellation cancellation);
+  public List<Result.Count> executeBatch(
+      String sql, List<List<Literal>> parameterRows, Cancellation cancellation) {
+    return statements.executeBatch(sql, parameterRows, state, cancellation);
+  }
 
   /** Checks a statement without running it. */
-  StatementShape describe(String sql);
+  public StatementShape describe(String sql) {
+    return statements.describe(sql, state);
+  }
 
   /**
    * Begins a load, which the caller closes. Fails with a {@code LabelExistsException} if a load
@@ -48,10 +83,16 @@ public interface Session {
    * @param label generated if null
    * @param columns the columns that the batches hold; none means all, in the table's order
    */
-  Load beginLoad(TableName table, @Nullable String label, List<String> columns);
+  public Load beginLoad(TableName table, @Nullable String label, List<String> columns) {
+    return loader.begin(metadata.snapshot(), table, label, columns);
+  }
 
-  LabelState labelState(String database, String label);
+  public LabelState labelState(String database, String label) {
+    return loader.labelState(database, label);
+  }
 
   /** The databases and tables as they are now. */
-  Snapshot snapshot();
+  public Snapshot snapshot() {
+    return metadata.snapshot();
+  }
 }

@@ -37,8 +37,6 @@ public sealed interface Result {
    * @param label the label under which it wrote them
    */
   record Count(long rows, @Nullable String label, List<String> warnings) implements Result {
-    static final Count NONE = new Count(0, null, List.of());
-
     public Count {
       warnings = List.copyOf(warnings);
     }

@@ -56,7 +56,12 @@ final class SyntaxErrors {
     List<String> expected = expected(tokens, found.getTokenIndex());
     return expected.isEmpty()
         ? "did not expect " + text
-        : "expected " + String.join(" or ", expected) + ", but found " + text;
+        : "expected " + alternatives(expected) + ", but found " + text;
+  }
+
+  private static String alternatives(List<String> items) {
+    String others = String.join(", ", items.subList(0, items.size() - 1));
+    return others.isEmpty() ? items.getLast() : others + " or " + items.getLast();
   }
 
   /** The tokens with which parsing would get past this position. ANTLR itself knows only some. */
@@ -64,6 +69,10 @@ final class SyntaxErrors {
     List<String> expected = new ArrayList<>();
     if (position > MAX_PROBED_TOKENS) {
       return expected;
+    }
+    if (position == 0) {
+      // The statements that do not come to this grammar.
+      expected.addAll(List.of("SELECT", "INSERT", "EXPLAIN"));
     }
     boolean name = accepts(tokens, position, DdlParser.WORD);
     if (name) {

@@ -1,0 +1,163 @@
+package dev.stele.engine.load.commit;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.expression.Literal;
+import dev.stele.api.table.ColumnDefault;
+import dev.stele.api.table.ColumnDescriptor;
+import dev.stele.api.table.TableDescriptor;
+import dev.stele.api.type.DataType;
+import dev.stele.api.type.TypeKind;
+import dev.stele.engine.function.cast.CastException;
+import dev.stele.engine.function.cast.Casts;
+import dev.stele.engine.vector.Batch;
+import dev.stele.engine.vector.Constants;
+import dev.stele.engine.vector.Vector;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+
+/** Turns batches of some of a table's columns into whole rows of its types. Immutable. */
+final class RowConverter {
+  private final List<ColumnDescriptor> given;
+  private final int[] positions;
+  private final int width;
+
+  /** By position in the table, a full batch of the value of each column that is not given. */
+  private final Map<Integer, Vector> omitted = new HashMap<>();
+
+  /**
+   * Fails if a name is unknown or repeated, or if a column that needs a value is left out.
+   *
+   * @param names none means every column
+   */
+  RowConverter(TableDescriptor table, List<String> names, LocalDateTime now) {
+    given = names.isEmpty() ? table.columns() : resolve(table, names);
+    positions = given.stream().mapToInt(column -> table.positionOf(column.id())).toArray();
+    width = table.columns().size();
+    boolean[] isGiven = new boolean[width];
+    for (int position : positions) {
+      if (isGiven[position]) {
+        throw new SteleException(
+            ErrorCode.INVALID_STATEMENT,
+            "Column '" + table.columns().get(position).name() + "' is named twice");
+      }
+      isGiven[position] = true;
+    }
+    for (int position = 0; position < width; position++) {
+      if (!isGiven[position]) {
+        Literal value = defaultValue(table.columns().get(position), now);
+        omitted.put(position, Constants.repeat(value, Batch.MAX_ROWS));
+      }
+    }
+  }
+
+  List<ColumnDescriptor> given() {
+    return given;
+  }
+
+  /** The result lives in the batch's scratch space. Of several bad rows, the first is reported. */
+  Batch convert(Batch batch, List<DataType> types, IntFunction<String> rowName) {
+    if (batch.columnCount() != given.size()) {
+      throw new SteleException(
+          ErrorCode.MALFORMED_INPUT,
+          "Expected %d columns, but found %d".formatted(given.size(), batch.columnCount()));
+    }
+    Vector[] columns = new Vector[width];
+    BadValue first = null;
+    for (int i = 0; i < positions.length; i++) {
+      try {
+        columns[positions[i]] = convert(batch, i, types.get(i));
+      } catch (BadValue bad) {
+        first = first == null || bad.row < first.row ? bad : first;
+      }
+    }
+    if (first != null) {
+      throw new SteleException(first.code, "At " + rowName.apply(first.row) + first.getMessage());
+    }
+    omitted.forEach((position, all) -> columns[position] = all.with(batch.size(), all.nulls()));
+    return Batch.of(batch.size(), List.of(columns), batch.scratch());
+  }
+
+  private Vector convert(Batch batch, int index, DataType type) throws BadValue {
+    ColumnDescriptor column = given.get(index);
+    Vector values = batch.column(index);
+    try {
+      values = Casts.cast(values, type, column.type(), batch.scratch());
+    } catch (CastException e) {
+      throw new BadValue(e.code(), e.row(), column, e.getMessage());
+    } catch (SteleException e) {
+      throw new SteleException(e.code(), "Column '" + column.name() + "': " + e.getMessage(), e);
+    }
+    boolean[] nulls = values.nulls();
+    if (column.nullable() || nulls == null) {
+      return values;
+    }
+    for (int row = 0; row < batch.size(); row++) {
+      if (nulls[row]) {
+        throw new BadValue(
+            ErrorCode.NULL_NOT_ALLOWED, row, column, "The value is NULL, but the column is NOT NULL");
+      }
+    }
+    return values.with(batch.size(), null);
+  }
+
+  private static List<ColumnDescriptor> resolve(TableDescriptor table, List<String> names) {
+    List<ColumnDescriptor> columns = new ArrayList<>();
+    for (String name : names) {
+      columns.add(
+          table
+              .findColumn(name)
+              .orElseThrow(
+                  () ->
+                      new SteleException(
+                          ErrorCode.COLUMN_NOT_FOUND,
+                          "Table " + table.name() + " has no column '" + name + "'")));
+    }
+    return List.copyOf(columns);
+  }
+
+  private static Literal defaultValue(ColumnDescriptor column, LocalDateTime now) {
+    return switch (column.defaultValue()) {
+      case ColumnDefault.Constant(Literal value) -> value;
+      case ColumnDefault.CurrentTime _ -> currentTime(column.type(), now);
+      case null -> {
+        if (!column.nullable()) {
+          throw new SteleException(
+              ErrorCode.NULL_NOT_ALLOWED,
+              "Column '%s' is NOT NULL and has no default, so it must be given a value"
+                  .formatted(column.name()));
+        }
+        yield Literal.nullOf(column.type());
+      }
+    };
+  }
+
+  /** Truncates, so that a row is never stamped with a time that has yet to come. */
+  private static Literal currentTime(DataType type, LocalDateTime now) {
+    if (type.kind() == TypeKind.DATE) {
+      return new Literal(type, now.toLocalDate().toEpochDay());
+    }
+    long micros = ChronoUnit.MICROS.between(LocalDate.EPOCH.atStartOfDay(), now);
+    long tick = Math.powExact(10L, DataType.MAX_DATETIME_PRECISION - type.precision());
+    return new Literal(type, micros - Math.floorMod(micros, tick));
+  }
+
+  private static final class BadValue extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    final ErrorCode code;
+    final int row;
+
+    BadValue(ErrorCode code, int row, ColumnDescriptor column, String reason) {
+      super(", column '" + column.name() + "': " + reason);
+      this.code = code;
+      this.row = row;
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.stele.engine.statement;
+
+import static dev.stele.engine.statement.Listing.text;
+
+import dev.stele.api.expression.Literal;
+import dev.stele.api.expression.Operators;
+import dev.stele.engine.expression.ExpressionCompiler;
+import dev.stele.engine.function.FunctionRegistry;
+import dev.stele.engine.metadata.Snapshot;
+import dev.stele.engine.metadata.TableState;
+import dev.stele.engine.settings.Setting;
+import dev.stele.engine.settings.Settings;
+import dev.stele.engine.sql.parse.ddl.Statement;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Answers SHOW, DESCRIBE and HELP from one snapshot. */
+final class Inquiries {
+  private final Snapshot snapshot;
+  private final SessionState session;
+
+  Inquiries(Snapshot snapshot, SessionState session) {
+    this.snapshot = snapshot;
+    this.session = session;
+  }
+
+  Listing answer(Statement.Inquiry inquiry) {
+    return switch (inquiry) {
+      case Statement.ShowDatabases show ->
+          names("Database", snapshot.databases().keySet(), show.pattern());
+      case Statement.ShowTables show -> {
+        String database = session.resolveDatabase(show.database());
+        yield names(
+            "Tables_in_" + database, snapshot.database(database).tables().keySet(), show.pattern());
+      }
+      case Statement.ShowCreateTable show -> TableListings.definition(table(show.table()));
+      case Statement.ShowPartitions show -> TableListings.partitions(table(show.table()));
+      case Statement.ShowTablets show ->
+          TableListings.tablets(table(show.table()), show.partitions());
+      case Statement.Describe describe -> TableListings.columns(table(describe.table()));
+      case Statement.ShowVariables show -> variables(show.pattern());
+      case Statement.ShowWarnings _ ->
+          Listing.of(
+              List.of(text("Level"), text("Message")),
+              session.warnings().stream().map(warning -> texts("Warning", warning)));
+      case Statement.Help help -> Listing.ofLines("Help", Help.lines(help.topic()).stream());
+    };
+  }
+
+  private TableState table(Statement.Name name) {
+    return snapshot.table(session.resolve(name));
+  }
+
+  private Listing variables(@Nullable String pattern) {
+    Settings settings = session.settings();
+    String lowerCase = pattern == null ? null : pattern.toLowerCase(Locale.ROOT);
+    return Listing.of(
+        List.of(text("Variable_name"), text("Value"), text("Default_Value"), text("Description")),
+        Arrays.stream(Setting.values())
+            .filter(setting -> matches(setting.toString(), lowerCase))
+            .map(
+                setting ->
+                    texts(
+                        setting.toString(),
+                        Boolean.toString(settings.get(setting)),
+                        Boolean.toString(setting.defaultValue()),
+                        setting.description())));
+  }
+
+  private static Listing names(String heading, Collection<String> names, @Nullable String pattern) {
+    return Listing.ofLines(heading, names.stream().filter(name -> matches(name, pattern)));
+  }
+
+  private static List<Literal> texts(String... values) {
+    return Stream.of(values).map(Literal::of).toList();
+  }
+
+  private static boolean matches(String name, @Nullable String pattern) {
+    return pattern == null
+        || ExpressionCompiler.evaluateConstant(
+                FunctionRegistry.call(Operators.LIKE, List.of(Literal.of(name), Literal.of(pattern))))
+            .equals(Literal.TRUE);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.stele.engine.statement;
+
+import dev.stele.api.expression.Literal;
+import dev.stele.api.expression.Variable;
+import dev.stele.api.plan.Plan;
+import dev.stele.api.plan.Values;
+import dev.stele.api.type.DataType;
+import dev.stele.engine.exec.Query;
+import dev.stele.engine.load.commit.Load;
+import dev.stele.engine.vector.Batch;
+import dev.stele.engine.vector.BatchStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Feeds the rows of one or more plans to a load. Constant rows skip the planner. */
+final class Insert {
+  private final Load load;
+  private final Function<Plan, Query> planner;
+  private final Cancellation cancellation;
+
+  /** Constant rows wait here, so that many runs of one row each make full batches. */
+  private final List<List<Literal>> pending = new ArrayList<>();
+
+  private List<DataType> pendingTypes = List.of();
+  private long appended;
+
+  Insert(Load load, Function<Plan, Query> planner, Cancellation cancellation) {
+    this.load = load;
+    this.planner = planner;
+    this.cancellation = cancellation;
+  }
+
+  /** The count holds only if the commit succeeds. */
+  Result.Count add(Plan source) {
+    List<DataType> types = source.outputs().stream().map(Variable::type).toList();
+    if (!(source instanceof Values) || !types.equals(pendingTypes)) {
+      flush();
+    }
+    long rows;
+    if (source instanceof Values values) {
+      pendingTypes = types;
+      pending.addAll(values.rows());
+      rows = values.rows().size();
+    } else {
+      rows = drain(planner.apply(source).open(), types);
+    }
+    return new Result.Count(rows, load.label(), List.of());
+  }
+
+  void commit() {
+    flush();
+    // A cancelled stream may simply have ended early.
+    cancellation.check();
+    load.commit();
+  }
+
+  private void flush() {
+    drain(new LiteralStream(pendingTypes, pending), pendingTypes);
+    pending.clear();
+  }
+
+  private long drain(BatchStream stream, List<DataType> types) {
+    long before = appended;
+    try (stream) {
+      cancellation.watch(stream);
+      for (Batch batch = stream.next(); batch != null; batch = stream.next()) {
+        cancellation.check();
+        long first = appended + 1;
+        load.append(batch, types, row -> "row " + (first + row));
+        appended += batch.size();
+      }
+    }
+    return appended - before;
+  }
+}

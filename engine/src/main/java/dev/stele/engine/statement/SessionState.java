@@ -1,0 +1,72 @@
+package dev.stele.engine.statement;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.table.TableName;
+import dev.stele.engine.settings.Settings;
+import dev.stele.engine.sql.parse.ddl.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a session carries from one statement to the next. Thread-safe. */
+public final class SessionState {
+  private final String user;
+  private volatile @Nullable String database;
+  private volatile Settings settings = Settings.DEFAULT;
+  private volatile List<String> warnings = List.of();
+
+  public SessionState(String user) {
+    this.user = user;
+  }
+
+  public String user() {
+    return user;
+  }
+
+  public Optional<String> database() {
+    return Optional.ofNullable(database);
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  /** Those of the last statement. */
+  List<String> warnings() {
+    return warnings;
+  }
+
+  void setWarnings(List<String> warnings) {
+    this.warnings = warnings;
+  }
+
+  void setDatabase(@Nullable String database) {
+    this.database = database;
+  }
+
+  /** Makes all the assignments, or none. */
+  synchronized void assign(List<Map.Entry<String, String>> assignments) {
+    Settings changed = settings;
+    for (Map.Entry<String, String> assignment : assignments) {
+      changed = changed.with(assignment.getKey(), assignment.getValue());
+    }
+    settings = changed;
+  }
+
+  TableName resolve(Statement.Name name) {
+    return TableName.internal(resolveDatabase(name.database()), name.table());
+  }
+
+  /** The named database, or else the current one. */
+  String resolveDatabase(@Nullable String named) {
+    String chosen = named == null ? database : named;
+    if (chosen == null) {
+      throw new SteleException(
+          ErrorCode.DATABASE_NOT_FOUND,
+          "No database is selected. Name one in the statement, or choose one with USE.");
+    }
+    return chosen;
+  }
+}

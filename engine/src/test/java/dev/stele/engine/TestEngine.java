@@ -1,0 +1,143 @@
+package dev.stele.engine;
+
+import dev.stele.api.error.SteleException;
+import dev.stele.api.expression.Literal;
+import dev.stele.engine.memory.MemoryBudget;
+import dev.stele.engine.session.Session;
+import dev.stele.engine.statement.Result;
+import dev.stele.engine.vector.Batch;
+import dev.stele.engine.vector.BatchStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** An engine on a temporary folder and an in-memory log, with a session in the database "test". */
+public final class TestEngine implements AutoCloseable {
+  private static final int THREADS = 2;
+
+  private final Path folder;
+  private final MemoryLog log = new MemoryLog();
+  private final MemoryBudget memory;
+  private Engine engine;
+  private Session session;
+
+  public TestEngine() {
+    this(new MemoryBudget(512L << 20), Clock.systemUTC());
+  }
+
+  public TestEngine(MemoryBudget memory, Clock clock) {
+    this.memory = memory;
+    try {
+      folder = Files.createTempDirectory("stele");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    open(clock);
+  }
+
+  public Engine engine() {
+    return engine;
+  }
+
+  public Session session() {
+    return session;
+  }
+
+  public MemoryLog log() {
+    return log;
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  /** Runs statements in turn, reading any rows to their end, and returns the last result. */
+  public Result execute(String... statements) {
+    Result result = null;
+    for (String sql : statements) {
+      result = session.execute(sql);
+      if (result instanceof Result.Rows rows) {
+        values(rows);
+      }
+    }
+    return result;
+  }
+
+  /** Each row as its values' text with "|" between them, such as {@code 1|oak|NULL}. */
+  public List<String> rows(String sql) {
+    return values((Result.Rows) session.execute(sql)).stream()
+        .map(row -> String.join("|", row.stream().map(Literal::text).toList()))
+        .toList();
+  }
+
+  /** The text of one column, by name, in every row. */
+  public List<String> column(String sql, String name) {
+    Result.Rows rows = (Result.Rows) session.execute(sql);
+    int index = rows.columns().stream().map(column -> column.name()).toList().indexOf(name);
+    return values(rows).stream().map(row -> row.get(index).text()).toList();
+  }
+
+  /** The error with which the statement fails. */
+  public SteleException failure(String sql) {
+    try {
+      execute(sql);
+    } catch (SteleException e) {
+      return e;
+    }
+    throw new AssertionError("Expected this to fail: " + sql);
+  }
+
+  public static List<List<Literal>> values(Result.Rows rows) {
+    List<List<Literal>> values = new ArrayList<>();
+    try (BatchStream stream = rows.open()) {
+      for (Batch batch = stream.next(); batch != null; batch = stream.next()) {
+        for (int row = 0; row < batch.size(); row++) {
+          List<Literal> literals = new ArrayList<>();
+          for (int column = 0; column < batch.columnCount(); column++) {
+            literals.add(batch.column(column).literal(row, rows.columns().get(column).type()));
+          }
+          values.add(literals);
+        }
+      }
+    }
+    return values;
+  }
+
+  /** The files that hold segments. */
+  public List<Path> segmentFiles() {
+    return walk(folder.resolve("segments")).stream().filter(Files::isRegularFile).toList();
+  }
+
+  /** Closes the engine and recovers a new one, with a new session. */
+  public void restart(Clock clock) {
+    engine.close();
+    open(clock);
+  }
+
+  @Override
+  public void close() {
+    engine.close();
+    walk(folder).forEach(path -> path.toFile().delete());
+  }
+
+  private void open(Clock clock) {
+    engine = new Engine(folder, log, clock, memory, THREADS, "");
+    session = engine.login("root", "");
+    execute("CREATE DATABASE IF NOT EXISTS test", "USE test");
+  }
+
+  /** Children come before their folder. */
+  private static List<Path> walk(Path root) {
+    try (Stream<Path> paths = Files.walk(root)) {
+      return paths.sorted(Comparator.reverseOrder()).toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,162 @@
+package dev.stele.server.raft;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.engine.metadata.MetadataLog;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.CheckedOutputStream;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.storage.FileInfo;
+import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.statemachine.SnapshotRetentionPolicy;
+import org.apache.ratis.statemachine.StateMachineStorage;
+import org.apache.ratis.statemachine.impl.SimpleStateMachineStorage;
+import org.apache.ratis.statemachine.impl.SingleFileSnapshotInfo;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the latest snapshot, in a file named {@code snapshot.TERM_INDEX} that appears whole or not
+ * at all. Integers are big-endian.
+ *
+ * <pre>
+ * version:i32  CRC-32C of the state:i32  state
+ * </pre>
+ */
+final class SnapshotFiles implements StateMachineStorage {
+  private static final int VERSION = 1;
+  private static final int HEADER_BYTES = 2 * Integer.BYTES;
+
+  private volatile @Nullable Path folder;
+  private volatile @Nullable SingleFileSnapshotInfo latest;
+
+  @Override
+  public void init(RaftStorage storage) throws IOException {
+    folder = Files.createDirectories(storage.getStorageDir().getStateMachineDir().toPath());
+    latest =
+        list().stream()
+            .map(SnapshotFiles::describe)
+            .max(Comparator.comparing(SingleFileSnapshotInfo::getIndex))
+            .orElse(null);
+  }
+
+  @Override
+  public @Nullable SingleFileSnapshotInfo getLatestSnapshot() {
+    return latest;
+  }
+
+  @Override
+  public void format() {
+    // An empty folder needs no preparation.
+  }
+
+  @Override
+  public void cleanupOldSnapshots(SnapshotRetentionPolicy policy) {
+    // Writing a snapshot removes the older ones.
+  }
+
+  /** Returns the new file, which is synced, so that the log before it may be purged. */
+  Path write(TermIndex last, MetadataLog.Machine machine) throws IOException {
+    Path draft = folder().resolve("draft");
+    try (FileChannel channel = FileChannel.open(draft, CREATE, WRITE, TRUNCATE_EXISTING)) {
+      CRC32C checksum = new CRC32C();
+      OutputStream body = Channels.newOutputStream(channel.position(HEADER_BYTES));
+      OutputStream out = new BufferedOutputStream(new CheckedOutputStream(body, checksum));
+      machine.save(out);
+      out.flush();
+      channel.position(0);
+      body.write(
+          ByteBuffer.allocate(HEADER_BYTES).putInt(VERSION).putInt((int) checksum.getValue()).array());
+      channel.force(true);
+    }
+    List<Path> older = list();
+    Path file =
+        folder()
+            .resolve(SimpleStateMachineStorage.getSnapshotFileName(last.getTerm(), last.getIndex()));
+    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    LogFiles.sync(folder());
+    latest = describe(file);
+    for (Path superseded : older) {
+      if (!superseded.equals(file)) {
+        Files.delete(superseded);
+      }
+    }
+    return file;
+  }
+
+  /** Checks the whole file before the machine sees any of it. */
+  static void read(Path file, MetadataLog.Machine machine) throws IOException {
+    if (Files.size(file) < HEADER_BYTES) {
+      throw damaged(file);
+    }
+    try (DataInputStream in = open(file)) {
+      int version = in.readInt();
+      if (version != VERSION) {
+        throw new SteleException(
+            ErrorCode.UNSUPPORTED_FORMAT,
+            "%s has format version %d, and this release reads version %d"
+                .formatted(file, version, VERSION));
+      }
+      int expected = in.readInt();
+      CRC32C actual = new CRC32C();
+      new CheckedInputStream(in, actual).transferTo(OutputStream.nullOutputStream());
+      if ((int) actual.getValue() != expected) {
+        throw damaged(file);
+      }
+    }
+    try (DataInputStream in = open(file)) {
+      in.skipNBytes(HEADER_BYTES);
+      machine.restore(in);
+    }
+  }
+
+  private static DataInputStream open(Path file) throws IOException {
+    return new DataInputStream(new BufferedInputStream(Files.newInputStream(file)));
+  }
+
+  private static SteleException damaged(Path file) {
+    return new SteleException(
+        ErrorCode.CORRUPT_DATA, file + " does not match its checksum. Restore it from a backup.");
+  }
+
+  private static SingleFileSnapshotInfo describe(Path file) {
+    return new SingleFileSnapshotInfo(
+        new FileInfo(file, null),
+        SimpleStateMachineStorage.getTermIndexFromSnapshotFile(file.toFile()));
+  }
+
+  private List<Path> list() throws IOException {
+    try (Stream<Path> files = Files.list(folder())) {
+      return files
+          .filter(
+              file ->
+                  SimpleStateMachineStorage.SNAPSHOT_REGEX
+                      .matcher(file.getFileName().toString())
+                      .matches())
+          .toList();
+    }
+  }
+
+  private Path folder() {
+    return Objects.requireNonNull(folder);
+  }
+}

@@ -1,0 +1,179 @@
+package dev.stele.server.raft;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.engine.metadata.MetadataLog;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class RatisLogTest {
+  private static final int BIG = 1 << 20;
+
+  @TempDir Path folder;
+
+  /** Keeps the first word of each entry, and replies with how many it has. */
+  private static final class Words implements MetadataLog.Machine {
+    final List<String> words = new ArrayList<>();
+    int restored;
+
+    @Override
+    public byte[] apply(byte[] entry) {
+      String text = new String(entry, UTF_8);
+      if (text.startsWith("unreadable")) {
+        throw new SteleException(ErrorCode.UNSUPPORTED_FORMAT, "an unreadable entry");
+      }
+      words.add(text.strip());
+      return Integer.toString(words.size()).getBytes(UTF_8);
+    }
+
+    @Override
+    public void save(OutputStream out) throws IOException {
+      out.write(String.join(" ", words).getBytes(UTF_8));
+    }
+
+    @Override
+    public void restore(InputStream in) throws IOException {
+      words.addAll(List.of(new String(in.readAllBytes(), UTF_8).split(" ", -1)));
+      restored = words.size();
+    }
+  }
+
+  @Test
+  void restartsFromASnapshotAndTheLogAfterIt() throws IOException {
+    run(0, "a");
+    run(BIG, "b", "c");
+    run(BIG, "d");
+    run(0, "e", "f");
+
+    Words recovered = run(0);
+    assertThat(recovered.words).containsExactly("a", "b", "c", "d", "e", "f");
+    assertThat(recovered.restored).isEqualTo(4);
+    assertThat(files("snapshot.")).hasSize(1);
+    assertThat(files("log_0-")).isEmpty();
+  }
+
+  @Test
+  void concurrentEntriesEachGetTheirOwnReply() {
+    Words machine = new Words();
+    try (RatisLog log = new RatisLog(folder)) {
+      log.start(machine);
+      List<Integer> replies =
+          IntStream.range(0, 200)
+              .parallel()
+              .mapToObj(i -> Integer.valueOf(new String(log.append(entry("w" + i, 0)), UTF_8)))
+              .toList();
+      for (int i = 0; i < replies.size(); i++) {
+        assertThat(machine.words.get(replies.get(i) - 1)).isEqualTo("w" + i);
+      }
+    }
+    assertThat(run(0).words).isEqualTo(machine.words);
+  }
+
+  @Test
+  void takesLargeEntriesUpToItsLimit() {
+    try (RatisLog log = new RatisLog(folder)) {
+      log.start(new Words());
+      assertFails(() -> log.append(entry("x", 32 * BIG)), ErrorCode.LIMIT_EXCEEDED);
+      log.append(entry("y", 32 * BIG - 1));
+      log.append(entry("z", 0));
+    }
+    assertThat(run(0).words).containsExactly("y", "z");
+  }
+
+  @Test
+  void dropsAnEntryThatACrashCutShort() throws IOException {
+    run(2000, "whole", "torn");
+    Path file = files("log_inprogress").getFirst();
+    Files.write(file, Arrays.copyOf(Arrays.copyOf(Files.readAllBytes(file), 3072), 8192));
+
+    run(0, "later");
+    assertThat(run(0).words).containsExactly("whole", "later");
+  }
+
+  @Test
+  void refusesADamagedLog() throws IOException {
+    run(2000, "a", "b");
+    damage(files("log_inprogress").getFirst(), 3000);
+    assertFails(() -> run(0), ErrorCode.CORRUPT_DATA);
+  }
+
+  @Test
+  void refusesADamagedOrMissingSnapshot() throws IOException {
+    run(0, "a");
+    run(BIG, "b", "c", "d");
+    Path snapshot = files("snapshot.").getFirst();
+    damage(snapshot, 9);
+    assertThatThrownBy(() -> run(0)).hasMessageContaining("does not match its checksum");
+    Files.delete(snapshot);
+    assertThatThrownBy(() -> run(0)).hasMessageContaining("is missing");
+  }
+
+  @Test
+  void refusesASnapshotWithoutItsLog() throws IOException {
+    run(BIG, "a");
+    for (Path file : files("log_")) {
+      Files.delete(file);
+    }
+    assertThatThrownBy(() -> run(0)).hasMessageContaining("is missing");
+  }
+
+  @Test
+  void anEntryThatCannotBeAppliedStopsTheLogAndIsNeverSkipped() {
+    try (RatisLog log = new RatisLog(folder)) {
+      log.start(new Words());
+      assertFails(() -> log.append(entry("unreadable", 0)), ErrorCode.OUTCOME_UNKNOWN);
+      assertFails(() -> log.append(entry("next", 0)), ErrorCode.UNAVAILABLE);
+    }
+    assertFails(() -> run(0), ErrorCode.UNSUPPORTED_FORMAT);
+  }
+
+  /** Starts the log, appends an entry for each word, and closes it. */
+  private Words run(int padding, String... words) {
+    Words machine = new Words();
+    try (RatisLog log = new RatisLog(folder)) {
+      log.start(machine);
+      for (String word : words) {
+        log.append(entry(word, padding));
+      }
+    }
+    return machine;
+  }
+
+  private static byte[] entry(String word, int padding) {
+    return (word + " ".repeat(padding)).getBytes(UTF_8);
+  }
+
+  private List<Path> files(String prefix) throws IOException {
+    try (Stream<Path> paths = Files.walk(folder)) {
+      return paths.filter(path -> path.getFileName().toString().startsWith(prefix)).toList();
+    }
+  }
+
+  private static void damage(Path file, int offset) throws IOException {
+    byte[] bytes = Files.readAllBytes(file);
+    bytes[offset] ^= 1;
+    Files.write(file, bytes);
+  }
+
+  private static void assertFails(ThrowingCallable action, ErrorCode code) {
+    assertThatThrownBy(action)
+        .isInstanceOfSatisfying(SteleException.class, e -> assertThat(e.code()).isEqualTo(code));
+  }
+}
