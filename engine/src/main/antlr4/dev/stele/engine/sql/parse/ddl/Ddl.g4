@@ -43,7 +43,7 @@ column
     ;
 
 type : name 'PRECISION'? ('(' (NUMBER (',' NUMBER)? | '*') ')' | nested)? ;
-nested : '<' (nested | ~('<' | '>'))* '>' ;
+nested : '<' .*? ('>' | '>>') ;
 
 attribute
     : not='NOT'? 'NULL'                                                            #nullability
@@ -105,5 +105,5 @@ names : '(' name (',' name)* ')' ;
 // No keyword is reserved.
 name
     : ~( STRING | NUMBER | VARIABLE | OTHER
-       | '(' | ')' | '[' | '<' | '>' | ',' | '.' | ';' | '=' | '+' | '-' | '*')
+       | '(' | ')' | '[' | '<' | '>' | '>>' | ',' | '.' | ';' | '=' | '+' | '-' | '*')
     ;
