@@ -23,9 +23,6 @@ public interface Query {
   /** The plan, as lines of text. */
   List<String> explain();
 
-  /**
-   * Starts the query, to discard its result. The stream's one text column is the plan, with each
-   * operator's rows and time.
-   */
+  /** Runs the query, and returns the plan with each operator's rows and time. */
   List<String> explainAnalyze();
 }

@@ -1,18 +1,129 @@
 package dev.stele.engine.exec;
 
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Plan;
+import dev.stele.engine.exec.schedule.Execution;
+import dev.stele.engine.exec.schedule.Operator;
 import dev.stele.engine.memory.MemoryBudget;
+import dev.stele.engine.plan.Optimizer;
+import dev.stele.engine.plan.physical.Explain;
+import dev.stele.engine.plan.physical.PhysicalPlan;
+import dev.stele.engine.plan.physical.Projection;
+import dev.stele.engine.plan.physical.Selection;
+import dev.stele.engine.plan.physical.TableScan;
+import dev.stele.engine.plan.prune.Tablet;
 import dev.stele.engine.settings.QueryOptions;
 import dev.stele.engine.source.TableSources;
+import dev.stele.engine.vector.BatchStream;
+import dev.stele.engine.vector.Scratch;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 
 /** Optimizes and runs the queries of one node. Thread-safe. */
 public final class QueryRunner implements AutoCloseable {
-  public QueryRunner(int threads, MemoryBudget memory) {}
+  private static final int IDLE_SCRATCH_PER_THREAD = 8;
 
-  public Query prepare(Plan plan, TableSources tables, QueryOptions options) {
-    throw new UnsupportedOperationException();
+  private final int threads;
+  private final MemoryBudget memory;
+  private final Queue<Scratch> idleScratch;
+  private final Set<Execution> running = ConcurrentHashMap.newKeySet();
+
+  /**
+   * Sets up a node's runner.
+   *
+   * @param threads the most workers that one query uses
+   */
+  public QueryRunner(int threads, MemoryBudget memory) {
+    this.threads = threads;
+    this.memory = memory;
+    this.idleScratch = new ArrayBlockingQueue<>(threads * IDLE_SCRATCH_PER_THREAD);
   }
 
+  /** Optimizes a plan, and runs nothing. */
+  public Query prepare(Plan plan, TableSources tables, QueryOptions options) {
+    return new PreparedQuery(plan.outputs(), Optimizer.optimize(plan, tables, options, threads));
+  }
+
+  /** Cancels the queries that still run. */
   @Override
-  public void close() {}
+  public void close() {
+    SteleException cause = new SteleException(ErrorCode.CANCELLED, "The server is shutting down");
+    running.forEach(execution -> execution.fail(cause));
+  }
+
+  private final class PreparedQuery implements Query {
+    private final List<Variable> outputs;
+    private final PhysicalPlan plan;
+
+    PreparedQuery(List<Variable> outputs, PhysicalPlan plan) {
+      this.outputs = outputs;
+      this.plan = plan;
+    }
+
+    @Override
+    public List<Variable> outputs() {
+      return outputs;
+    }
+
+    @Override
+    public BatchStream open() {
+      return open(_ -> true);
+    }
+
+    @Override
+    public BatchStream open(List<Long> tabletIds) {
+      Set<Long> wanted = Set.copyOf(tabletIds);
+      return open(tablet -> wanted.contains(tablet.id()));
+    }
+
+    @Override
+    public List<Long> localTablets() {
+      PhysicalPlan node = plan;
+      while (node instanceof Projection || node instanceof Selection) {
+        node = node.inputs().getFirst();
+      }
+      return node instanceof TableScan scan
+          ? scan.tablets().stream().map(Tablet::id).toList()
+          : List.of();
+    }
+
+    @Override
+    public List<String> explain() {
+      return Explain.of(plan);
+    }
+
+    @Override
+    public List<String> explainAnalyze() {
+      Execution execution = new Execution(threads, memory, idleScratch);
+      OperatorTree tree = new OperatorTree(execution, _ -> true, true);
+      Operator root = tree.build(plan);
+      long start = System.nanoTime();
+      try (BatchStream stream = start(execution, root)) {
+        while (stream.next() != null) {
+          // Only the measurements are wanted.
+        }
+      }
+      return Explain.of(plan, tree, System.nanoTime() - start);
+    }
+
+    private BatchStream open(Predicate<Tablet> tablets) {
+      Execution execution = new Execution(threads, memory, idleScratch);
+      return start(execution, new OperatorTree(execution, tablets, false).build(plan));
+    }
+
+    private BatchStream start(Execution execution, Operator root) {
+      running.add(execution);
+      return ResultStream.start(
+          execution,
+          root,
+          outputs.stream().map(Variable::type).toList(),
+          () -> running.remove(execution));
+    }
+  }
 }

@@ -34,6 +34,11 @@ public final class MemoryReservation implements AutoCloseable {
     }
   }
 
+  /** Adds to the reservation, or fails with MEMORY_LIMIT_EXCEEDED. */
+  public synchronized void grow(long moreBytes) {
+    resize(bytes + moreBytes);
+  }
+
   public synchronized long bytes() {
     return bytes;
   }

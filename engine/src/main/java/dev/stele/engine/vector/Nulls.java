@@ -30,7 +30,8 @@ public final class Nulls {
     return kept;
   }
 
-  static boolean @Nullable [] gather(
+  /** The mask of {@code rows[0..count)}. */
+  public static boolean @Nullable [] gather(
       boolean @Nullable [] nulls, int[] rows, int count, Scratch scratch) {
     if (nulls == null) {
       return null;

@@ -24,6 +24,12 @@ public final class StringVectorBuilder extends VectorBuilder {
     }
   }
 
+  /** Whether a row has exactly these bytes. */
+  public boolean holds(int row, byte[] source, int start, int length) {
+    return Arrays.equals(
+        bytes, starts[row], starts[row] + lengths[row], source, start, start + length);
+  }
+
   @Override
   public StringVector build() {
     return new StringVector(size, bytes, starts, lengths, nulls);

@@ -12,7 +12,10 @@ interface Accumulator {
     add(groups, partial, scratch);
   }
 
-  /** The running values of a batch of consecutive groups, which need not have had any input. */
+  /** Readies this many groups for reading, whether or not they have had any input. */
+  void cover(int groups);
+
+  /** The running values of consecutive groups, covered since the last input. Thread-safe. */
   Vector read(int from, int count, Scratch scratch);
 
   long retainedBytes();

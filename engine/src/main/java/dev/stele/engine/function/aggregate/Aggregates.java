@@ -56,6 +56,11 @@ public final class Aggregates {
     }
   }
 
+  /** Ends the input, after which any number of threads may read this many groups. */
+  public void seal(int groupCount) {
+    accumulators.forEach(accumulator -> accumulator.cover(groupCount));
+  }
+
   /** The running values of consecutive groups, as {@link #merge} takes them. */
   public Batch partial(int from, int count, Scratch scratch) {
     List<Vector> states = new ArrayList<>();

@@ -71,7 +71,6 @@ final class ChosenValue implements Accumulator {
 
   @Override
   public Vector read(int from, int count, Scratch scratch) {
-    cover(from + count);
     int[] rows = scratch.ints();
     System.arraycopy(chosen, from, rows, 0, count);
     return winners.build().gather(rows, count, scratch);
@@ -92,7 +91,8 @@ final class ChosenValue implements Accumulator {
     winners = kept;
   }
 
-  private void cover(int groups) {
+  @Override
+  public void cover(int groups) {
     if (chosen.length < groups) {
       chosen = Arrays.copyOf(chosen, Capacity.grow(chosen.length, groups));
     }

@@ -17,23 +17,27 @@ final class Counter implements Accumulator {
   public void add(Groups groups, Vector values, Scratch scratch) {
     boolean[] nulls = values.nulls();
     if (!onlyNulls) {
-      counts = Slots.cover(counts, groups.count());
+      cover(groups.count());
       countRows(counts, groups);
     } else if (nulls != null) {
-      counts = Slots.cover(counts, groups.count());
+      cover(groups.count());
       countNulls(counts, groups, nulls);
     }
   }
 
   @Override
   public void merge(Groups groups, Vector partial, Scratch scratch) {
-    counts = Slots.cover(counts, groups.count());
+    cover(groups.count());
     Slots.add(counts, groups, ((LongVector) partial).values());
   }
 
   @Override
+  public void cover(int groups) {
+    counts = Slots.cover(counts, groups);
+  }
+
+  @Override
   public Vector read(int from, int count, Scratch scratch) {
-    counts = Slots.cover(counts, from + count);
     return LongVector.of(count, Slots.copy(counts, from, count, scratch), null);
   }
 

@@ -26,7 +26,6 @@ final class DoubleSum implements Accumulator {
 
   @Override
   public Vector read(int from, int count, Scratch scratch) {
-    cover(from + count);
     double[] out = scratch.doubles();
     System.arraycopy(sums, from, out, 0, count);
     return new DoubleVector(count, out, presence.nulls(from, count, scratch));
@@ -37,7 +36,8 @@ final class DoubleSum implements Accumulator {
     return (long) sums.length * Double.BYTES;
   }
 
-  private void cover(int groups) {
+  @Override
+  public void cover(int groups) {
     if (sums.length < groups) {
       sums = Arrays.copyOf(sums, Capacity.grow(sums.length, groups));
     }

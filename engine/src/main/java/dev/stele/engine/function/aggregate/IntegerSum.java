@@ -45,13 +45,19 @@ final class IntegerSum implements Accumulator {
   }
 
   @Override
+  public void cover(int groups) {
+    narrow = Slots.cover(narrow, groups);
+    if (high.length > 0) {
+      moveToWide(groups);
+    }
+  }
+
+  @Override
   public Vector read(int from, int count, Scratch scratch) {
-    narrow = Slots.cover(narrow, from + count);
     boolean[] nulls = presence.nulls(from, count, scratch);
     if (high.length == 0) {
       return LongVector.of(count, Slots.copy(narrow, from, count, scratch), nulls);
     }
-    moveToWide(from, from + count);
     return new Int128Vector(
             count,
             Slots.copy(high, from, count, scratch),
@@ -68,7 +74,7 @@ final class IntegerSum implements Accumulator {
   private boolean takeHeadroom(LongVector values, Groups groups) {
     long magnitude = Math.max(values.max(), ~values.min());
     if (magnitude >= headroom / groups.rows() && groups.count() <= Batch.MAX_ROWS) {
-      moveToWide(0, groups.count());
+      moveToWide(groups.count());
       headroom = Long.MAX_VALUE;
     }
     if (magnitude >= headroom / groups.rows()) {
@@ -78,9 +84,9 @@ final class IntegerSum implements Accumulator {
     return true;
   }
 
-  private void moveToWide(int from, int to) {
-    coverWide(to);
-    for (int group = from; group < to; group++) {
+  private void moveToWide(int groups) {
+    coverWide(groups);
+    for (int group = 0; group < groups; group++) {
       addWide(group, narrow[group] >> 63, narrow[group]);
       narrow[group] = 0;
     }

@@ -37,7 +37,6 @@ final class LongExtreme implements Accumulator {
 
   @Override
   public Vector read(int from, int count, Scratch scratch) {
-    cover(from + count);
     boolean[] nulls = presence.nulls(from, count, scratch);
     long[] out = scratch.longs();
     for (int i = 0; i < count; i++) {
@@ -51,7 +50,8 @@ final class LongExtreme implements Accumulator {
     return (long) least.length * Long.BYTES;
   }
 
-  private void cover(int groups) {
+  @Override
+  public void cover(int groups) {
     int before = least.length;
     least = Slots.cover(least, groups);
     Arrays.fill(least, before, least.length, Long.MAX_VALUE);

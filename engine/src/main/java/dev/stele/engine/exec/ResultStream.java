@@ -1,0 +1,138 @@
+package dev.stele.engine.exec;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.type.DataType;
+import dev.stele.engine.exec.schedule.Execution;
+import dev.stele.engine.exec.schedule.Operator;
+import dev.stele.engine.exec.schedule.PerWorker;
+import dev.stele.engine.exec.schedule.Worker;
+import dev.stele.engine.vector.Batch;
+import dev.stele.engine.vector.BatchStream;
+import dev.stele.engine.vector.RowBuffer;
+import dev.stele.engine.vector.Scratch;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** Drives a query on a thread of its own, and hands copies of its rows to one reader. */
+final class ResultStream implements BatchStream {
+  private static final int MOST_WAITING_BATCHES = 4;
+
+  private final Execution execution;
+  private final List<DataType> types;
+  private final Scratch readerScratch = new Scratch();
+  private final Scratch.Mark emptyScratch = readerScratch.mark();
+  private final Queue<RowBuffer> waiting = new ArrayDeque<>();
+  private boolean ended;
+  private boolean closed;
+
+  private ResultStream(Execution execution, List<DataType> types) {
+    this.execution = execution;
+    this.types = types;
+  }
+
+  /**
+   * Starts the query.
+   *
+   * @param onEnd runs when the workers have stopped
+   */
+  static ResultStream start(Execution execution, Operator root, List<DataType> types, Runnable onEnd) {
+    ResultStream stream = new ResultStream(execution, types);
+    Thread.startVirtualThread(() -> stream.drive(root, onEnd));
+    return stream;
+  }
+
+  @Override
+  public synchronized @Nullable Batch next() {
+    while (waiting.isEmpty() && !ended) {
+      await();
+    }
+    execution.checkRunning();
+    RowBuffer rows = waiting.poll();
+    if (rows == null) {
+      return null;
+    }
+    notifyAll();
+    readerScratch.release(emptyScratch);
+    return Batch.of(rows.size(), rows.columns(), readerScratch);
+  }
+
+  /** Cancels the query if it still runs, and returns when its workers have stopped. */
+  @Override
+  public synchronized void close() {
+    if (!ended || !waiting.isEmpty()) {
+      execution.fail(new SteleException(ErrorCode.CANCELLED, "The query was cancelled"));
+    }
+    closed = true;
+    waiting.clear();
+    notifyAll();
+    while (!ended && !Thread.currentThread().isInterrupted()) {
+      await();
+    }
+  }
+
+  private void drive(Operator root, Runnable onEnd) {
+    List<RowBuffer> last = List.of();
+    try (execution) {
+      PerWorker<Outbox> outboxes = execution.perWorker(_ -> new Outbox());
+      root.run(execution.rootScope(), (worker, batch) -> outboxes.get(worker).add(batch));
+      last = outboxes.all().stream().map(outbox -> outbox.rows).filter(rows -> rows.size() > 0).toList();
+    } catch (RuntimeException | Error failure) {
+      execution.fail(failure);
+    } finally {
+      onEnd.run();
+      end(last);
+    }
+  }
+
+  private synchronized void end(List<RowBuffer> last) {
+    waiting.addAll(last);
+    ended = true;
+    notifyAll();
+  }
+
+  private synchronized void hand(RowBuffer rows) {
+    while (waiting.size() >= MOST_WAITING_BATCHES && !closed) {
+      await();
+    }
+    execution.checkRunning();
+    waiting.add(rows);
+    notifyAll();
+  }
+
+  @SuppressWarnings("WaitNotInLoop") // Every caller loops.
+  private void await() {
+    try {
+      wait();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      execution.fail(new SteleException(ErrorCode.CANCELLED, "The query was interrupted", e));
+      closed = true;
+      notifyAll();
+      execution.checkRunning();
+    }
+  }
+
+  /** Joins one worker's small batches into larger ones. */
+  private final class Outbox {
+    RowBuffer rows = new RowBuffer(types);
+
+    boolean add(Batch batch) {
+      if (rows.size() + batch.size() > Batch.MAX_ROWS) {
+        flush();
+      }
+      rows.append(batch);
+      if (rows.size() >= Batch.MAX_ROWS / 2) {
+        flush();
+      }
+      return true;
+    }
+
+    private void flush() {
+      hand(rows);
+      rows = new RowBuffer(types);
+    }
+  }
+}

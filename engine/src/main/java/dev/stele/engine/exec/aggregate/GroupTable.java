@@ -1,0 +1,152 @@
+package dev.stele.engine.exec.aggregate;
+
+import dev.stele.api.expression.Variable;
+import dev.stele.api.plan.AggregateCall;
+import dev.stele.api.table.BucketHash;
+import dev.stele.engine.exec.hash.KeyIndex;
+import dev.stele.engine.function.aggregate.Aggregates;
+import dev.stele.engine.function.aggregate.Groups;
+import dev.stele.engine.memory.MemoryReservation;
+import dev.stele.engine.vector.Batch;
+import dev.stele.engine.vector.Scratch;
+import dev.stele.engine.vector.Vector;
+import dev.stele.engine.vector.VectorHash;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Groups and their running values. One thread fills it; once finished, any number may read. */
+final class GroupTable implements AutoCloseable {
+  private static final int[] ONE_GROUP = new int[Batch.MAX_ROWS];
+
+  private final int[] keyColumns;
+  private final KeyIndex index;
+  private final Aggregates plain;
+  private final List<DistinctAggregates> distinct = new ArrayList<>();
+
+  /** Where each output lies among the keys, the plain results and the distinct results. */
+  private final int[] outputOrder;
+
+  private final MemoryReservation reservation;
+
+  GroupTable(
+      List<Variable> keys,
+      List<AggregateCall> calls,
+      List<Variable> layout,
+      MemoryReservation reservation) {
+    this.keyColumns = keys.stream().mapToInt(layout::indexOf).toArray();
+    this.index = new KeyIndex(keys.stream().map(Variable::type).toList(), 0);
+    this.reservation = reservation;
+
+    List<AggregateCall> computed = new ArrayList<>();
+    Map<List<Variable>, List<AggregateCall>> distinctCalls = new LinkedHashMap<>();
+    for (AggregateCall call : calls) {
+      if (call.distinct()) {
+        distinctCalls.computeIfAbsent(call.arguments(), _ -> new ArrayList<>()).add(call);
+      } else {
+        computed.add(call);
+      }
+    }
+    this.plain = new Aggregates(computed, layout);
+    for (List<AggregateCall> sameArguments : distinctCalls.values()) {
+      distinct.add(new DistinctAggregates(sameArguments, layout));
+      computed.addAll(sameArguments);
+    }
+    this.outputOrder = new int[keys.size() + calls.size()];
+    Arrays.setAll(
+        outputOrder,
+        i -> i < keys.size() ? i : keys.size() + computed.indexOf(calls.get(i - keys.size())));
+  }
+
+  int size() {
+    return keyColumns.length == 0 ? 1 : index.size();
+  }
+
+  void add(Batch batch) {
+    Groups groups = groupsOf(batch.project(keyColumns));
+    plain.add(groups, batch);
+    for (DistinctAggregates calls : distinct) {
+      calls.add(groups, batch);
+    }
+    account();
+  }
+
+  /** Readies the table to be merged into others, from several threads. */
+  void seal() {
+    plain.seal(size());
+  }
+
+  /** Takes over those of a sealed table's groups whose keys hash to one of some partitions. */
+  void merge(GroupTable other, int partition, int partitions, Scratch scratch) {
+    int[] newIds = new int[distinct.isEmpty() ? 0 : other.size()];
+    Arrays.fill(newIds, -1);
+    Scratch.Mark mark = scratch.mark();
+    for (int from = 0; from < other.size(); from += Batch.MAX_ROWS) {
+      int size = Math.min(Batch.MAX_ROWS, other.size() - from);
+      List<Vector> keys = other.index.keys(from, size, scratch);
+      int[] rows = partitions == 1 ? Batch.allRows() : scratch.ints();
+      int count = partitions == 1 ? size : select(keys, partition, partitions, rows, scratch);
+      if (count > 0) {
+        Groups groups = groupsOf(Batch.of(size, keys, scratch).filter(rows, count));
+        plain.merge(groups, other.plain.partial(from, size, scratch).filter(rows, count));
+        for (int i = 0; i < count && newIds.length > 0; i++) {
+          newIds[from + rows[i]] = groups.ids()[i];
+        }
+      }
+      scratch.release(mark);
+      account();
+    }
+    for (int i = 0; i < distinct.size(); i++) {
+      distinct.get(i).merge(other.distinct.get(i), newIds, size(), scratch);
+      account();
+    }
+  }
+
+  /** Readies the table for {@link #results}. */
+  void finish(Scratch scratch) {
+    seal();
+    distinct.forEach(calls -> calls.finish(size(), scratch));
+    account();
+  }
+
+  /** The keys and results of consecutive groups. */
+  Batch results(int from, int count, Scratch scratch) {
+    List<Vector> columns = index.keys(from, count, scratch);
+    columns.addAll(plain.results(from, count, scratch));
+    distinct.forEach(calls -> columns.addAll(calls.results(from, count, scratch)));
+    return Batch.of(count, columns, scratch).project(outputOrder);
+  }
+
+  @Override
+  public void close() {
+    reservation.close();
+  }
+
+  private Groups groupsOf(Batch keys) {
+    int[] ids = keyColumns.length == 0 ? ONE_GROUP : index.add(keys);
+    return new Groups(ids, keys.size(), size());
+  }
+
+  private void account() {
+    long bytes = index.retainedBytes() + plain.retainedBytes();
+    for (DistinctAggregates calls : distinct) {
+      bytes += calls.retainedBytes();
+    }
+    reservation.resize(bytes);
+  }
+
+  private static int select(
+      List<Vector> keys, int partition, int partitions, int[] rows, Scratch scratch) {
+    long[] hashes = VectorHash.ofRows(keys, scratch);
+    int size = keys.getFirst().size();
+    int count = 0;
+    for (int i = 0; i < size; i++) {
+      rows[count] = i;
+      // The low half of the hash, which is spread evenly even if all rows share a bucket.
+      count += BucketHash.bucket(hashes[i] << 32, partitions) == partition ? 1 : 0;
+    }
+    return count;
+  }
+}

@@ -1,0 +1,193 @@
+package dev.stele.engine.exec.join;
+
+import dev.stele.engine.exec.hash.KeyLookup;
+import dev.stele.engine.exec.schedule.Sink;
+import dev.stele.engine.exec.schedule.Worker;
+import dev.stele.engine.plan.physical.HashJoin;
+import dev.stele.engine.vector.Batch;
+import dev.stele.engine.vector.Gather;
+import dev.stele.engine.vector.LongVector;
+import dev.stele.engine.vector.Scratch;
+import dev.stele.engine.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One worker's side of a join: looks batches up in the table and pushes what the join yields. */
+final class Probe {
+  private final HashJoin node;
+  private final JoinTable table;
+  private final JoinExpressions expressions;
+  private final KeyLookup lookup;
+  private final Worker worker;
+  private final Sink sink;
+
+  /** Which build rows have matched, if the join needs to know. Workers only ever set these. */
+  private final boolean @Nullable [] matchedBuildRows;
+
+  /** For the current batch, which rows have matched, and which have met a NULL condition. */
+  private boolean[] matched = new boolean[0];
+
+  private boolean[] undecided = new boolean[0];
+
+  Probe(
+      HashJoin node,
+      JoinTable table,
+      JoinExpressions expressions,
+      boolean @Nullable [] matchedBuildRows,
+      Worker worker,
+      Sink sink) {
+    this.node = node;
+    this.table = table;
+    this.expressions = expressions;
+    this.lookup = table.newLookup();
+    this.matchedBuildRows = matchedBuildRows;
+    this.worker = worker;
+    this.sink = sink;
+  }
+
+  boolean accept(Batch batch) {
+    Scratch scratch = batch.scratch();
+    Batch keys = expressions.probeKeys().project(batch);
+    int[] rows = scratch.ints();
+    int[] ids = scratch.ints();
+    int count = lookup.find(keys, rows, ids);
+    HashJoin.Mode mode = node.mode();
+    if (mode == HashJoin.Mode.SEMI && !node.needsBuildRows()) {
+      return count == 0 || sink.accept(worker, batch.filter(rows, count));
+    }
+    if (mode.tracksProbeRows()) {
+      matched = cleared(scratch.booleans(), batch.size());
+      undecided = cleared(scratch.booleans(), batch.size());
+    }
+    if (!node.needsBuildRows()) {
+      set(matched, rows, count);
+    } else if (count > 0 && !joinMatches(batch, rows, ids, count)) {
+      return false;
+    }
+    return switch (mode) {
+      case SEMI -> pushWhere(batch, true, null);
+      case ANTI -> pushWhere(batch, false, null);
+      case PROBE_OUTER, FULL -> pushWhere(batch, false, expressions.nullBuildRow());
+      case MARK -> sink.accept(worker, batch.concat(marks(keys)));
+      case INNER, BUILD_OUTER, BUILD_SEMI, BUILD_ANTI -> true;
+    };
+  }
+
+  /** Pairs each found row with the build rows of its key, a batch of pairs at a time. */
+  private boolean joinMatches(Batch batch, int[] rows, int[] ids, int count) {
+    Scratch scratch = batch.scratch();
+    int[] listed = table.rows();
+    int[] starts = table.starts();
+    if (starts == null) {
+      int[] buildRows = Gather.ints(listed, ids, count, scratch);
+      return joinPairs(batch.filter(rows, count), rows, buildRows);
+    }
+    int[] probeRows = scratch.ints();
+    int[] buildRows = scratch.ints();
+    Scratch.Mark mark = scratch.mark();
+    int pairs = 0;
+    for (int i = 0; i < count; i++) {
+      int end = starts[ids[i] + 1];
+      for (int at = starts[ids[i]]; at < end; at++) {
+        probeRows[pairs] = rows[i];
+        buildRows[pairs++] = listed[at];
+        if (pairs == Batch.MAX_ROWS) {
+          if (!joinPairs(batch.select(probeRows, pairs), probeRows, buildRows)) {
+            return false;
+          }
+          pairs = 0;
+          scratch.release(mark);
+          worker.checkpoint();
+        }
+      }
+    }
+    return pairs == 0 || joinPairs(batch.select(probeRows, pairs), probeRows, buildRows);
+  }
+
+  /** Tests the rest of the condition on pairs of rows, and records and pushes those that pass. */
+  private boolean joinPairs(Batch probeSide, int[] probeRows, int[] buildRows) {
+    Scratch scratch = probeSide.scratch();
+    int count = probeSide.size();
+    Batch pairs = probeSide.concat(Batch.gathering(table.payload(), buildRows, count, scratch));
+    int[] passedProbeRows = probeRows;
+    int[] passedBuildRows = buildRows;
+    if (node.hasResidual()) {
+      int[] passed = scratch.ints();
+      count =
+          node.mode() == HashJoin.Mode.MARK
+              ? selectTrueAndNoteNull(pairs, probeRows, passed)
+              : expressions.residualFilter().select(pairs, passed);
+      pairs = pairs.filter(passed, count);
+      passedProbeRows = Gather.ints(probeRows, passed, count, scratch);
+      passedBuildRows = Gather.ints(buildRows, passed, count, scratch);
+    }
+    if (node.mode().tracksProbeRows()) {
+      set(matched, passedProbeRows, count);
+    }
+    if (matchedBuildRows != null) {
+      set(matchedBuildRows, passedBuildRows, count);
+    }
+    return count == 0 || !node.mode().outputsPairs() || sink.accept(worker, pairs);
+  }
+
+  private int selectTrueAndNoteNull(Batch pairs, int[] probeRows, int[] passed) {
+    LongVector results = (LongVector) expressions.residualValue().evaluate(pairs);
+    int count = 0;
+    for (int i = 0; i < pairs.size(); i++) {
+      if (results.isNull(i)) {
+        undecided[probeRows[i]] = true;
+      } else if (results.values()[i] != 0) {
+        passed[count++] = i;
+      }
+    }
+    return count;
+  }
+
+  private boolean pushWhere(Batch batch, boolean wanted, @Nullable NullRow padding) {
+    int[] rows = batch.scratch().ints();
+    int count = rowsWhere(matched, 0, batch.size(), wanted, rows);
+    if (count == 0) {
+      return true;
+    }
+    Batch selected = batch.filter(rows, count);
+    return sink.accept(
+        worker, padding == null ? selected : selected.concat(padding.batch(count, batch.scratch())));
+  }
+
+  private Batch marks(Batch keys) {
+    int size = keys.size();
+    long[] marks = keys.scratch().longs();
+    Vector nullAwareKey = node.nullAware() && table.rowCount() > 0 ? keys.column(0) : null;
+    for (int row = 0; row < size; row++) {
+      boolean metNull = nullAwareKey != null && (table.hasNullKey() || nullAwareKey.isNull(row));
+      marks[row] = matched[row] ? 1 : 0;
+      undecided[row] = !matched[row] && (undecided[row] || metNull);
+    }
+    return Batch.of(size, List.of(new LongVector(size, marks, undecided, 0, 1)), keys.scratch());
+  }
+
+  /** Writes the positions in {@code [from, to)} whose flag is as wanted, and counts them. */
+  static int rowsWhere(boolean[] flags, int from, int to, boolean wanted, int[] rows) {
+    int count = 0;
+    for (int row = from; row < to; row++) {
+      rows[count] = row;
+      count += flags[row] == wanted ? 1 : 0;
+    }
+    return count;
+  }
+
+  private static boolean[] cleared(boolean[] flags, int size) {
+    Arrays.fill(flags, 0, size, false);
+    return flags;
+  }
+
+  private static void set(boolean[] flags, int[] rows, int count) {
+    for (int i = 0; i < count; i++) {
+      // Reading first keeps workers from taking a shared cache line from each other.
+      if (!flags[rows[i]]) {
+        flags[rows[i]] = true;
+      }
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package dev.stele.engine.exec.scan;
+
+import dev.stele.api.table.RangeBound;
+import dev.stele.engine.plan.prune.Constraints;
+import dev.stele.engine.plan.prune.ValueSet;
+import dev.stele.engine.source.Split;
+import dev.stele.engine.source.SplitColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Cuts splits into small pieces of work, and rules out blocks by the key index and zone maps. */
+final class Morsels {
+  private static final int BLOCKS_PER_MORSEL = 4;
+
+  /** A few consecutive blocks of a split. */
+  record Morsel(Split split, int from, int to) {}
+
+  /** The values that one filter allows in one column. */
+  private record ZoneCheck(int columnId, ValueSet allowed, LongAdder removedBlocks) {}
+
+  private final List<ZoneCheck> checks = new ArrayList<>();
+  private final List<Morsel> morsels = new ArrayList<>();
+
+  /** Skips blocks in which no row can satisfy the constraints. */
+  void require(Constraints constraints, LongAdder removedBlocks) {
+    constraints
+        .byColumnId()
+        .forEach((columnId, allowed) -> checks.add(new ZoneCheck(columnId, allowed, removedBlocks)));
+  }
+
+  /** Adds the blocks of a split that may hold keys between two bounds. */
+  void add(Split split, RangeBound lower, RangeBound upper, LongAdder removedBlocks) {
+    for (ZoneCheck check : checks) {
+      if (!check.allowed().overlaps(split.column(check.columnId()).zoneMap())) {
+        check.removedBlocks().add(split.blockCount());
+        return;
+      }
+    }
+    Split.BlockRange range = split.blocksBetween(lower, upper);
+    removedBlocks.add(split.blockCount() - Math.max(0, range.to() - range.from()));
+    for (int from = range.from(); from < range.to(); from += BLOCKS_PER_MORSEL) {
+      morsels.add(new Morsel(split, from, Math.min(range.to(), from + BLOCKS_PER_MORSEL)));
+    }
+  }
+
+  int size() {
+    return morsels.size();
+  }
+
+  Morsel get(int index) {
+    return morsels.get(index);
+  }
+
+  boolean mayMatch(Split split, int block) {
+    for (ZoneCheck check : checks) {
+      SplitColumn column = split.column(check.columnId());
+      if (!check.allowed().overlaps(column.zoneMap(block))) {
+        check.removedBlocks().increment();
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.stele.engine.exec.scan;
+
+import dev.stele.engine.plan.physical.RuntimeFilterUse;
+import dev.stele.engine.plan.physical.TableScan;
+import dev.stele.engine.plan.prune.Tablet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+
+/** What one scan read, and what each of its filters removed. Thread-safe. */
+public final class ScanReport {
+  /** What one predicate or runtime filter removed. */
+  static final class Removed {
+    final LongAdder blocks = new LongAdder();
+    final LongAdder rows = new LongAdder();
+    volatile String kind = "not built";
+
+    @Override
+    public String toString() {
+      return "removed blocks=" + blocks + " rows=" + rows;
+    }
+  }
+
+  final Set<Tablet> tabletsRead = ConcurrentHashMap.newKeySet();
+  final LongAdder blocksRead = new LongAdder();
+  final LongAdder rowsRead = new LongAdder();
+  final LongAdder blocksOutsideKeyRange = new LongAdder();
+
+  private final TableScan node;
+  private final Map<Object, Removed> removed = new ConcurrentHashMap<>();
+
+  ScanReport(TableScan node) {
+    this.node = node;
+  }
+
+  /** The lines that EXPLAIN ANALYZE shows under the scan. */
+  public List<String> lines() {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "read: partitions=%d tablets=%d blocks=%s rows=%s"
+            .formatted(
+                tabletsRead.stream().map(Tablet::partitionId).distinct().count(),
+                tabletsRead.size(),
+                blocksRead,
+                rowsRead));
+    if (blocksOutsideKeyRange.sum() > 0) {
+      lines.add("key range: removed blocks=" + blocksOutsideKeyRange);
+    }
+    node.predicates().forEach(predicate -> lines.add(predicate + ": " + removedBy(predicate)));
+    for (RuntimeFilterUse use : node.runtimeFilters()) {
+      lines.add(use + " (" + removedBy(use).kind + "): " + removedBy(use));
+    }
+    return lines;
+  }
+
+  /** The counters of one of the scan's predicates or runtime filters. */
+  Removed removedBy(Object filter) {
+    return removed.computeIfAbsent(filter, _ -> new Removed());
+  }
+}

@@ -1,0 +1,77 @@
+package dev.stele.engine.exec.schedule;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.engine.memory.MemoryBudget;
+import dev.stele.engine.memory.MemoryReservation;
+import dev.stele.engine.vector.Scratch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+
+/** One run of a query: its workers, its memory, and the first thing that went wrong. */
+public final class Execution implements AutoCloseable {
+  private final List<Worker> workers = new ArrayList<>();
+  private final MemoryBudget memory;
+  private final Queue<Scratch> idleScratch;
+  private final Queue<MemoryReservation> reservations = new ConcurrentLinkedQueue<>();
+  private final AtomicReference<SteleException> failure = new AtomicReference<>();
+
+  /**
+   * Sets up the workers.
+   *
+   * @param idleScratch borrowed from, and offered to on closing; thread-safe
+   */
+  public Execution(int parallelism, MemoryBudget memory, Queue<Scratch> idleScratch) {
+    this.memory = memory;
+    this.idleScratch = idleScratch;
+    for (int i = 0; i < parallelism; i++) {
+      Scratch scratch = idleScratch.poll();
+      workers.add(new Worker(this, i, scratch == null ? new Scratch() : scratch));
+    }
+  }
+
+  /** The scope of all rows and all workers, for the one thread that drives the query. */
+  public Scope rootScope() {
+    return new Scope(this, workers, Scope.ALL_BUCKETS);
+  }
+
+  public <T> PerWorker<T> perWorker(Function<Worker, T> factory) {
+    return new PerWorker<>(workers.size(), factory);
+  }
+
+  /** An empty reservation, which ends with the execution at the latest. */
+  public MemoryReservation newReservation() {
+    MemoryReservation reservation = memory.newReservation("The query");
+    reservations.add(reservation);
+    return reservation;
+  }
+
+  /** Stops the workers at their next checkpoint. Only the first failure is kept. */
+  public void fail(Throwable cause) {
+    failure.compareAndSet(
+        null,
+        cause instanceof OutOfMemoryError
+            ? new SteleException(
+                ErrorCode.MEMORY_LIMIT_EXCEEDED, "The query needs more memory than is free", cause)
+            : SteleException.from(cause));
+  }
+
+  /** Throws the failure, if there has been one. */
+  public void checkRunning() {
+    SteleException cause = failure.get();
+    if (cause != null) {
+      throw cause;
+    }
+  }
+
+  /** Frees everything. No worker may be running. */
+  @Override
+  public void close() {
+    reservations.forEach(MemoryReservation::close);
+    workers.forEach(worker -> idleScratch.offer(worker.scratch()));
+  }
+}

@@ -1,0 +1,124 @@
+package dev.stele.engine.exec.schedule;
+
+import dev.stele.engine.vector.Batch;
+import dev.stele.engine.vector.Scratch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
+
+/**
+ * The rows that an operator is asked for and the workers it may use: either all of both, or one
+ * bucket and the one worker that took it.
+ */
+public final class Scope {
+  static final int ALL_BUCKETS = -1;
+
+  /** A piece of work. It returns false to stop the pieces that have not begun. */
+  @FunctionalInterface
+  public interface Task {
+    boolean run(Worker worker, int index);
+  }
+
+  /** Makes a batch of consecutive rows of something an operator holds. */
+  @FunctionalInterface
+  public interface Rows {
+    Batch slice(int from, int count, Scratch scratch);
+  }
+
+  private final Execution execution;
+  private final List<Worker> workers;
+  private final int bucket;
+
+  Scope(Execution execution, List<Worker> workers, int bucket) {
+    this.execution = execution;
+    this.workers = workers;
+    this.bucket = bucket;
+  }
+
+  /** The worker of the thread that called the operator. */
+  public Worker caller() {
+    return workers.getFirst();
+  }
+
+  public int parallelism() {
+    return workers.size();
+  }
+
+  public boolean isBucket() {
+    return bucket != ALL_BUCKETS;
+  }
+
+  public boolean includes(int tabletBucket) {
+    return bucket == ALL_BUCKETS || bucket == tabletBucket;
+  }
+
+  /** The scope of one bucket, on a worker of this scope. */
+  public Scope ofBucket(int oneBucket, Worker worker) {
+    return new Scope(execution, List.of(worker), oneBucket);
+  }
+
+  /** The same rows on one worker, which runs tasks in order. */
+  public Scope on(Worker worker) {
+    return new Scope(execution, List.of(worker), bucket);
+  }
+
+  /**
+   * Runs tasks 0 to {@code count - 1} on the scope's workers, and waits for them. Scratch space is
+   * released after each.
+   *
+   * @return false if a task asked to stop
+   */
+  public boolean forEach(int count, Task task) {
+    AtomicInteger next = new AtomicInteger();
+    AtomicBoolean stopped = new AtomicBoolean();
+    LongAdder account = caller().account();
+    List<CompletableFuture<Void>> helpers = new ArrayList<>();
+    for (int i = 1; i < Math.min(count, workers.size()); i++) {
+      Worker helper = workers.get(i);
+      helpers.add(
+          CompletableFuture.runAsync(
+              () -> {
+                helper.chargeTo(account);
+                work(helper, count, task, next, stopped);
+                helper.chargeTo(null);
+              },
+              Thread::startVirtualThread));
+    }
+    work(caller(), count, task, next, stopped);
+    caller().chargeTo(null);
+    helpers.forEach(CompletableFuture::join);
+    caller().chargeTo(account);
+    execution.checkRunning();
+    return !stopped.get();
+  }
+
+  /** Pushes {@code count} held rows to a sink, a batch to each task. Empty batches are dropped. */
+  public boolean emit(int count, Rows rows, Sink sink) {
+    return forEach(
+        Math.ceilDiv(count, Batch.MAX_ROWS),
+        (worker, index) -> {
+          int from = index * Batch.MAX_ROWS;
+          Batch batch = rows.slice(from, Math.min(Batch.MAX_ROWS, count - from), worker.scratch());
+          return batch.size() == 0 || sink.accept(worker, batch);
+        });
+  }
+
+  private void work(Worker worker, int count, Task task, AtomicInteger next, AtomicBoolean stop) {
+    Scratch.Mark mark = worker.scratch().mark();
+    try {
+      for (int i = next.getAndIncrement(); i < count && !stop.get(); i = next.getAndIncrement()) {
+        worker.checkpoint();
+        if (!task.run(worker, i)) {
+          stop.set(true);
+        }
+        worker.scratch().release(mark);
+      }
+    } catch (RuntimeException | Error failure) {
+      execution.fail(failure);
+      worker.scratch().release(mark);
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package dev.stele.engine.exec.schedule;
+
+import dev.stele.engine.vector.Scratch;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** One of a query's lanes of execution. At most one thread uses it at a time. */
+public final class Worker {
+  private static final long TIME_SLICE_NANOS = 5_000_000;
+
+  private final Execution execution;
+  private final int index;
+  private final Scratch scratch;
+  private long sliceStart = System.nanoTime();
+  private @Nullable LongAdder account;
+  private long chargedUntil;
+
+  Worker(Execution execution, int index, Scratch scratch) {
+    this.execution = execution;
+    this.index = index;
+    this.scratch = scratch;
+  }
+
+  public Scratch scratch() {
+    return scratch;
+  }
+
+  /** Fails if the query was cancelled, and lets other queries have the processor now and then. */
+  public void checkpoint() {
+    execution.checkRunning();
+    if (System.nanoTime() - sliceStart > TIME_SLICE_NANOS) {
+      yieldProcessor();
+      sliceStart = System.nanoTime();
+    }
+  }
+
+  /** Adds this worker's time from now on to another account, and returns the current one. */
+  public @Nullable LongAdder chargeTo(@Nullable LongAdder nanos) {
+    long now = System.nanoTime();
+    LongAdder previous = account;
+    if (previous != null) {
+      previous.add(now - chargedUntil);
+    }
+    account = nanos;
+    chargedUntil = now;
+    return previous;
+  }
+
+  int index() {
+    return index;
+  }
+
+  @Nullable LongAdder account() {
+    return account;
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck") // Virtual threads are not preempted; they must yield.
+  private static void yieldProcessor() {
+    Thread.yield();
+  }
+}

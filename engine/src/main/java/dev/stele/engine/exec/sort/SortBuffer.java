@@ -1,0 +1,114 @@
+package dev.stele.engine.exec.sort;
+
+import dev.stele.api.expression.Variable;
+import dev.stele.api.plan.Sort;
+import dev.stele.api.type.DataType;
+import dev.stele.engine.memory.MemoryReservation;
+import dev.stele.engine.plan.physical.TopN;
+import dev.stele.engine.vector.Batch;
+import dev.stele.engine.vector.RowBuffer;
+import dev.stele.engine.vector.RowComparator;
+import dev.stele.engine.vector.RowSorter;
+import dev.stele.engine.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The rows that may be among the first of an order. Whenever it holds twice the limit it keeps the
+ * best half, and from then on turns away rows that do not beat the last of those.
+ */
+final class SortBuffer implements AutoCloseable {
+  /** What sorting needs for each row: the order, and the sorter's own arrays. */
+  private static final int SORT_BYTES_PER_ROW = 32;
+
+  private static final int LEAST_ROWS_TO_TRIM = 256;
+
+  private final List<Sort.Key> keys;
+  private final int[] keyColumns;
+  private final List<DataType> types;
+  private final long limit;
+  private final MemoryReservation reservation;
+  private RowBuffer rows;
+
+  /** The buffer's columns when it was last trimmed; empty before that. */
+  private List<Vector> trimmed = List.of();
+
+  SortBuffer(TopN node, MemoryReservation reservation) {
+    this.keys = node.keys();
+    this.keyColumns =
+        keys.stream().map(Sort.Key::variable).mapToInt(node.outputs()::indexOf).toArray();
+    this.types = node.outputs().stream().map(Variable::type).toList();
+    this.limit = node.limit();
+    this.reservation = reservation;
+    this.rows = new RowBuffer(types);
+  }
+
+  void add(Batch batch) {
+    Batch contenders = trimmed.isEmpty() ? batch : contenders(batch);
+    if (contenders.size() == 0) {
+      return;
+    }
+    rows.append(contenders);
+    account();
+    if (rows.size() / 2 >= limit && rows.size() >= LEAST_ROWS_TO_TRIM) {
+      RowBuffer best = new RowBuffer(types);
+      best.append(rows, order(), (int) limit);
+      rows = best;
+      trimmed = best.columns();
+    }
+  }
+
+  /** Moves another buffer's rows here. */
+  void takeOver(SortBuffer other) {
+    rows.append(other.rows);
+    other.close();
+    account();
+  }
+
+  List<Vector> columns() {
+    return rows.columns();
+  }
+
+  /** The rows' positions, in order. */
+  int[] order() {
+    List<Vector> columns = rows.columns();
+    List<RowSorter.Key> sortKeys = new ArrayList<>();
+    for (int i = 0; i < keys.size(); i++) {
+      Sort.Key key = keys.get(i);
+      sortKeys.add(new RowSorter.Key(columns.get(keyColumns[i]), key.descending(), key.nullsFirst()));
+    }
+    return RowSorter.order(sortKeys, rows.size());
+  }
+
+  @Override
+  public void close() {
+    reservation.close();
+  }
+
+  /** The rows whose first key is not worse than the last kept row's. */
+  private Batch contenders(Batch batch) {
+    Sort.Key key = keys.getFirst();
+    Vector values = batch.column(keyColumns[0]);
+    Vector kept = trimmed.get(keyColumns[0]);
+    int last = (int) limit - 1;
+    RowComparator comparator = RowComparator.of(values, kept);
+    int direction = key.descending() ? -1 : 1;
+    int nullDirection = key.nullsFirst() ? -1 : 1;
+    int[] selected = batch.scratch().ints();
+    int count = 0;
+    for (int row = 0; row < batch.size(); row++) {
+      int order =
+          values.isNull(row) || kept.isNull(last)
+              ? nullDirection * Boolean.compare(values.isNull(row), kept.isNull(last))
+              : direction * comparator.compare(row, last);
+      if (order < 0 || (order == 0 && keys.size() > 1)) {
+        selected[count++] = row;
+      }
+    }
+    return batch.filter(selected, count);
+  }
+
+  private void account() {
+    reservation.resize(rows.retainedBytes() + (long) rows.size() * SORT_BYTES_PER_ROW);
+  }
+}

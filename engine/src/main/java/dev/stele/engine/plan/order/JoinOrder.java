@@ -1,0 +1,222 @@
+package dev.stele.engine.plan.order;
+
+import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Literal;
+import dev.stele.api.plan.Aggregate;
+import dev.stele.api.plan.Join;
+import dev.stele.api.plan.JoinKind;
+import dev.stele.api.plan.Limit;
+import dev.stele.api.plan.Plan;
+import dev.stele.engine.plan.rewrite.Expressions;
+import dev.stele.engine.plan.rewrite.JoinCondition;
+import dev.stele.engine.plan.stats.Estimator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the cheapest bushy tree for a graph of joins: by trying every split of every subset when
+ * there are few relations, and greedily when there are many or they are not connected.
+ */
+public final class JoinOrder {
+  private static final int MOST_RELATIONS_TO_ENUMERATE = 11;
+
+  // Costs are roughly nanoseconds for one row.
+  private static final double BUILD = 10;
+  private static final double PROBE = 2;
+  private static final double OUTPUT = 2;
+  private static final double RUNTIME_FILTER = 0.5;
+  private static final double GROUP = 8;
+  private static final double BUILD_ROWS_IN_CACHE = 200_000;
+  private static final double MOST_CACHE_PENALTY = 4;
+
+  /**
+   * A way to compute a set of relations.
+   *
+   * @param fixedCost spent whatever happens above
+   * @param streamCost in proportion to the rows streamed, which a runtime filter from above cuts
+   */
+  private record Candidate(
+      long set,
+      double rows,
+      double fixedCost,
+      double streamCost,
+      @Nullable Candidate left,
+      @Nullable Candidate right,
+      boolean buildsLeft) {
+    double cost() {
+      return fixedCost + streamCost;
+    }
+  }
+
+  /** What joining two sets involves, whichever side builds. */
+  private record Step(
+      JoinKind kind, JoinCondition condition, Expression after, double pairs, double rows) {}
+
+  private final JoinGraph graph;
+  private final Estimator estimator;
+
+  private JoinOrder(JoinGraph graph, Estimator estimator) {
+    this.graph = graph;
+    this.estimator = estimator;
+  }
+
+  /** Whether {@link #choose} takes this plan. */
+  public static boolean appliesTo(Plan plan) {
+    return JoinGraph.isJoin(plan);
+  }
+
+  /** Orders the joins at the top of a normalized plan. */
+  public static JoinTree choose(Plan plan, Estimator estimator) {
+    JoinOrder order = new JoinOrder(new JoinGraph(plan, estimator), estimator);
+    Candidate best = order.graph.size() <= MOST_RELATIONS_TO_ENUMERATE ? order.enumerate() : null;
+    return order.tree(best == null ? order.greedy() : best);
+  }
+
+  private @Nullable Candidate enumerate() {
+    @Nullable Candidate[] best = new Candidate[1 << graph.size()];
+    for (int i = 0; i < graph.size(); i++) {
+      best[1 << i] = leaf(i);
+    }
+    for (int set = 1; set < best.length; set++) {
+      // Every inner split of a set gives about the same rows, so one estimate serves them all.
+      Step inner = null;
+      for (int right = (set - 1) & set; right > 0; right = (right - 1) & set) {
+        Candidate leftPlan = best[set ^ right];
+        Candidate rightPlan = best[right];
+        if (leftPlan == null
+            || rightPlan == null
+            || !graph.canJoin(set ^ right, right)
+            || !graph.connects(set ^ right, right)) {
+          continue;
+        }
+        boolean attaches = graph.attachment(right) != null;
+        Step step = attaches || inner == null ? step(leftPlan, rightPlan) : inner;
+        inner = attaches ? inner : step;
+        best[set] = cheaper(best[set], join(leftPlan, rightPlan, step));
+      }
+    }
+    return best[best.length - 1];
+  }
+
+  /** Keeps making the join that adds the least cost, with cross products last. */
+  private Candidate greedy() {
+    List<Candidate> parts = new ArrayList<>();
+    for (int i = 0; i < graph.size(); i++) {
+      parts.add(leaf(i));
+    }
+    while (parts.size() > 1) {
+      Candidate next = cheapestJoin(parts, true);
+      Candidate joined = Objects.requireNonNull(next == null ? cheapestJoin(parts, false) : next);
+      parts.removeIf(part -> (part.set & joined.set) != 0);
+      parts.add(joined);
+    }
+    return parts.getFirst();
+  }
+
+  private @Nullable Candidate cheapestJoin(List<Candidate> parts, boolean connectedOnly) {
+    Candidate best = null;
+    double leastAdded = Double.POSITIVE_INFINITY;
+    for (Candidate left : parts) {
+      for (Candidate right : parts) {
+        if (left.set != right.set
+            && graph.canJoin(left.set, right.set)
+            && (!connectedOnly || graph.connects(left.set, right.set))) {
+          Candidate joined = join(left, right, step(left, right));
+          double added = joined.cost() - left.cost() - right.cost();
+          if (best == null || added < leastAdded) {
+            best = joined;
+            leastAdded = added;
+          }
+        }
+      }
+    }
+    return best;
+  }
+
+  private Candidate leaf(int index) {
+    Plan plan = graph.relation(index).plan();
+    return new Candidate(1L << index, estimator.rows(plan), 0, groupingCost(plan), null, null, false);
+  }
+
+  /** The work inside a relation that a runtime filter can reach and cut. */
+  private double groupingCost(Plan plan) {
+    if (plan instanceof Aggregate aggregate) {
+      return aggregate.keys().isEmpty() ? 0 : GROUP * estimator.rows(aggregate.input());
+    }
+    return plan instanceof Limit ? 0 : plan.inputs().stream().mapToDouble(this::groupingCost).sum();
+  }
+
+  private Step step(Candidate left, Candidate right) {
+    Join attachment = graph.attachment(right.set);
+    List<Expression> between = graph.predicatesBetween(left.set, right.set);
+    JoinKind kind = attachment == null ? JoinKind.INNER : attachment.kind();
+    JoinCondition condition =
+        JoinCondition.of(
+            kind,
+            attachment == null ? between : Expressions.conjuncts(attachment.condition()),
+            graph.variables(left.set));
+    Expression after = attachment == null ? Literal.TRUE : Expressions.and(between);
+    double pairs = estimator.pairs(left.rows, right.rows, condition);
+    double rows = Estimator.joinRows(kind, left.rows, right.rows, pairs);
+    return new Step(kind, condition, after, pairs, Math.max(1, rows * estimator.selectivity(after)));
+  }
+
+  /** Inner joins are tried in both directions by the callers; others choose their side here. */
+  private Candidate join(Candidate left, Candidate right, Step step) {
+    Candidate buildingRight = join(left, right, step, false);
+    return step.kind == JoinKind.INNER || step.kind == JoinKind.MARK
+        ? buildingRight
+        : cheaper(buildingRight, join(left, right, step, true));
+  }
+
+  private Candidate join(Candidate left, Candidate right, Step step, boolean buildsLeft) {
+    Candidate probe = buildsLeft ? right : left;
+    Candidate build = buildsLeft ? left : right;
+    boolean keyed =
+        step.kind == JoinKind.INNER
+            ? graph.hasEquality(left.set, right.set)
+            : !step.condition.keys().isEmpty();
+    boolean keepsProbe =
+        buildsLeft ? step.kind.keepsUnmatchedRight() : step.kind.keepsUnmatchedLeft();
+    double passing = keyed && !keepsProbe ? Math.min(1, step.pairs / probe.rows) : 1;
+    double lookup =
+        keyed
+            ? PROBE * Math.min(MOST_CACHE_PENALTY, 1 + build.rows / BUILD_ROWS_IN_CACHE)
+            : PROBE * build.rows;
+    boolean makesPairs = step.kind.outputsRight() || buildsLeft || step.condition.hasResidual();
+    double fixed = probe.fixedCost + build.cost() + BUILD * build.rows;
+    double stream =
+        (probe.streamCost + probe.rows * lookup) * passing
+            + RUNTIME_FILTER * probe.rows
+            + OUTPUT * (makesPairs ? Math.max(step.pairs, step.rows) : step.rows);
+    return new Candidate(left.set | right.set, step.rows, fixed, stream, left, right, buildsLeft);
+  }
+
+  private static Candidate cheaper(@Nullable Candidate current, Candidate other) {
+    return current == null || other.cost() < current.cost() ? other : current;
+  }
+
+  private JoinTree tree(Candidate candidate) {
+    Candidate left = candidate.left;
+    Candidate right = candidate.right;
+    if (left == null || right == null) {
+      Plan plan = graph.relation(Long.numberOfTrailingZeros(candidate.set)).plan();
+      return new JoinTree.Leaf(plan, Set.copyOf(plan.outputs()));
+    }
+    Step step = step(left, right);
+    Join attachment = graph.attachment(right.set);
+    return new JoinTree.Pair(
+        step.kind,
+        tree(left),
+        tree(right),
+        candidate.buildsLeft,
+        step.condition,
+        attachment == null ? null : attachment.mark(),
+        step.after,
+        graph.variables(candidate.set),
+        candidate.rows);
+  }
+}

@@ -1,0 +1,95 @@
+package dev.stele.engine.plan.physical;
+
+import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Literal;
+import dev.stele.api.expression.Variable;
+import dev.stele.api.plan.JoinKind;
+import dev.stele.api.plan.Plan;
+import dev.stele.engine.plan.order.JoinTree;
+import dev.stele.engine.plan.rewrite.JoinCondition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.BiFunction;
+
+/** Turns ordered joins into hash joins, and routes runtime filters through them. */
+final class JoinPlanner {
+  private final BiFunction<Plan, Demand, PhysicalPlan> leaves;
+  private final boolean runtimeFilters;
+  private int lastFilterId;
+
+  JoinPlanner(BiFunction<Plan, Demand, PhysicalPlan> leaves, boolean runtimeFilters) {
+    this.leaves = leaves;
+    this.runtimeFilters = runtimeFilters;
+  }
+
+  PhysicalPlan plan(JoinTree tree, Demand demand) {
+    return switch (tree) {
+      case JoinTree.Leaf leaf -> leaves.apply(leaf.plan(), demand);
+      case JoinTree.Pair pair when pair.after().equals(Literal.TRUE) -> join(pair, demand);
+      case JoinTree.Pair pair ->
+          new Selection(join(pair, demand.reading(List.of(pair.after()))), pair.after());
+    };
+  }
+
+  private HashJoin join(JoinTree.Pair pair, Demand demand) {
+    boolean flipped = pair.buildsLeft();
+    HashJoin.Mode mode = HashJoin.Mode.of(pair.kind(), flipped);
+    JoinCondition condition = pair.condition();
+    List<RuntimeFilterUse> toProbe = inherited(pair, demand, !flipped);
+    List<JoinKey> keys = new ArrayList<>();
+    List<Expression> keyExpressions = new ArrayList<>();
+    for (JoinCondition.Key key : condition.keys()) {
+      Expression probeKey = flipped ? key.right() : key.left();
+      OptionalInt filterId = OptionalInt.empty();
+      if (runtimeFilters
+          && !mode.keepsUnmatchedProbeRows()
+          && !key.nullSafe()
+          && probeKey instanceof Variable column) {
+        filterId = OptionalInt.of(++lastFilterId);
+        toProbe.add(new RuntimeFilterUse(lastFilterId, column));
+      }
+      keys.add(new JoinKey(probeKey, flipped ? key.left() : key.right(), key.nullSafe(), filterId));
+      keyExpressions.addAll(List.of(key.left(), key.right()));
+    }
+    Demand kept = demand.reading(List.of(condition.residual()));
+    Demand read = kept.reading(keyExpressions);
+    PhysicalPlan probe = plan(flipped ? pair.right() : pair.left(), read.withFilters(toProbe));
+    PhysicalPlan build =
+        plan(flipped ? pair.left() : pair.right(), read.withFilters(inherited(pair, demand, flipped)));
+    return new HashJoin(
+        mode,
+        probe,
+        build,
+        keys,
+        condition.residual(),
+        build.outputs().stream().filter(kept.columns()::contains).distinct().toList(),
+        pair.mark(),
+        condition.nullAware(),
+        pair.rows());
+  }
+
+  /**
+   * The filters from above that hold for one side: those on its own columns, unless the join pads
+   * it with NULLs, and those on a key of the other side, unless the join keeps its unmatched rows.
+   */
+  private static List<RuntimeFilterUse> inherited(JoinTree.Pair pair, Demand demand, boolean left) {
+    JoinKind kind = pair.kind();
+    List<RuntimeFilterUse> filters = new ArrayList<>();
+    if (left ? kind != JoinKind.FULL : kind == JoinKind.INNER) {
+      filters.addAll(demand.filtersOn((left ? pair.left() : pair.right()).variables()));
+    }
+    if (left ? kind != JoinKind.INNER : kind == JoinKind.FULL || pair.condition().nullAware()) {
+      return filters;
+    }
+    for (JoinCondition.Key key : pair.condition().keys()) {
+      if (key.left() instanceof Variable leftKey && key.right() instanceof Variable rightKey) {
+        for (RuntimeFilterUse use : demand.filtersOn(Set.of(left ? rightKey : leftKey))) {
+          filters.add(new RuntimeFilterUse(use.id(), left ? leftKey : rightKey));
+        }
+      }
+    }
+    return filters;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.stele.engine.plan.physical;
+
+import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Variable;
+import dev.stele.api.plan.Scan;
+import dev.stele.api.table.PartitionDescriptor;
+import dev.stele.engine.plan.prune.Constraints;
+import dev.stele.engine.plan.prune.Tablet;
+import dev.stele.engine.source.TableSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Reads and filters a table.
+ *
+ * @param constraints what each predicate implies, for pruning
+ * @param tablets those left after pruning by the predicates
+ * @param pruning whether anything may be skipped unread
+ */
+public record TableScan(
+    Scan scan,
+    TableSource source,
+    List<Expression> predicates,
+    List<Constraints> constraints,
+    List<RuntimeFilterUse> runtimeFilters,
+    List<Tablet> tablets,
+    boolean pruning,
+    Bucketing bucketing,
+    double estimatedRows)
+    implements PhysicalPlan {
+  @Override
+  public List<Variable> outputs() {
+    return scan.outputs();
+  }
+
+  @Override
+  public List<PhysicalPlan> inputs() {
+    return List.of();
+  }
+
+  @Override
+  public String describe() {
+    List<PartitionDescriptor> partitions = source.descriptor().partitions();
+    return String.format(
+        Locale.ROOT,
+        "Scan %s partitions=%d/%d tablets=%d/%d estimate=%.0f",
+        scan.table(),
+        tablets.stream().map(Tablet::partitionId).distinct().count(),
+        partitions.size(),
+        tablets.size(),
+        partitions.stream().mapToInt(partition -> partition.tabletIds().size()).sum(),
+        estimatedRows);
+  }
+
+  @Override
+  public List<String> details() {
+    List<String> lines = new ArrayList<>();
+    predicates.forEach(predicate -> lines.add(predicate.toString()));
+    runtimeFilters.forEach(use -> lines.add(use.toString()));
+    return lines;
+  }
+}

@@ -1,0 +1,83 @@
+package dev.stele.engine.plan.rewrite;
+
+import dev.stele.api.expression.Call;
+import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.InList;
+import dev.stele.api.expression.Literal;
+import dev.stele.api.expression.Operators;
+import dev.stele.api.expression.Variable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Finds predicates on one side of a join that follow from predicates on both. */
+final class ImpliedPredicates {
+  private ImpliedPredicates() {}
+
+  /** Predicates that read only {@code side} and hold wherever all the conjuncts do. */
+  static Set<Expression> on(Set<Variable> side, Collection<Expression> conjuncts) {
+    Set<Expression> implied = new LinkedHashSet<>();
+    for (Expression conjunct : conjuncts) {
+      if (Expressions.readsOnly(conjunct, side)) {
+        continue;
+      }
+      if (Expressions.isCall(conjunct, Operators.OR)) {
+        implied.addAll(Expressions.conjuncts(fromEachArm(conjunct, side)));
+      } else if (subjectOf(conjunct) instanceof Variable subject) {
+        for (Variable equal : equalTo(subject, conjuncts)) {
+          if (side.contains(equal)) {
+            implied.add(Expressions.substitute(conjunct, Map.of(subject, equal)));
+          }
+        }
+      }
+    }
+    return implied;
+  }
+
+  /** From {@code (a1 AND b1) OR (a2 AND b2)} follows {@code a1 OR a2}. */
+  private static Expression fromEachArm(Expression disjunction, Set<Variable> side) {
+    Set<Expression> arms = new LinkedHashSet<>();
+    for (Expression arm : Expressions.disjuncts(disjunction)) {
+      List<Expression> local =
+          Expressions.conjuncts(arm).stream()
+              .filter(each -> Expressions.readsOnly(each, side) && !Expressions.canFail(each))
+              .toList();
+      if (local.isEmpty()) {
+        return Literal.TRUE;
+      }
+      arms.add(Expressions.and(local));
+    }
+    return Expressions.or(arms);
+  }
+
+  /** What a predicate compares with constants; the predicate itself if it has another form. */
+  private static Expression subjectOf(Expression predicate) {
+    if (predicate instanceof Call call
+        && Operators.isComparison(call.function())
+        && call.argument(1) instanceof Literal) {
+      return call.argument(0);
+    }
+    return predicate instanceof InList in ? in.value() : Literal.TRUE;
+  }
+
+  private static List<Variable> equalTo(Variable variable, Collection<Expression> conjuncts) {
+    List<Variable> equal = new ArrayList<>(List.of(variable));
+    for (int i = 0; i < equal.size(); i++) {
+      for (Expression conjunct : conjuncts) {
+        if (conjunct instanceof Call call
+            && call.function().equals(Operators.EQUAL)
+            && call.arguments().contains(equal.get(i))) {
+          for (Expression operand : call.arguments()) {
+            if (operand instanceof Variable other && !equal.contains(other)) {
+              equal.add(other);
+            }
+          }
+        }
+      }
+    }
+    return equal;
+  }
+}

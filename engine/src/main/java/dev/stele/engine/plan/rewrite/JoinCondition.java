@@ -1,0 +1,66 @@
+package dev.stele.engine.plan.rewrite;
+
+import dev.stele.api.expression.Call;
+import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Literal;
+import dev.stele.api.expression.Operators;
+import dev.stele.api.expression.Variable;
+import dev.stele.api.plan.JoinKind;
+import dev.stele.engine.expression.ExpressionCompiler;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A join's condition, split into equalities that a hash table can look up and the rest.
+ *
+ * @param nullAware whether it is a MARK join's single equality, where NULL makes the mark NULL
+ */
+public record JoinCondition(List<Key> keys, Expression residual, boolean nullAware) {
+  /** An equality between an expression over each side. */
+  public record Key(Expression left, Expression right, boolean nullSafe) {}
+
+  public static JoinCondition of(JoinKind kind, List<Expression> conjuncts, Set<Variable> left) {
+    List<Key> keys = new ArrayList<>();
+    List<Expression> residual = new ArrayList<>();
+    boolean nullAware = false;
+    for (Expression conjunct : conjuncts) {
+      Key key = keyOf(Expressions.withoutIsTrue(conjunct), left);
+      boolean threeValued =
+          kind == JoinKind.MARK && Expressions.isCall(conjunct, Operators.EQUAL);
+      if (key == null || (threeValued && conjuncts.size() > 1)) {
+        residual.add(conjunct);
+      } else {
+        keys.add(key);
+        nullAware = threeValued;
+      }
+    }
+    return new JoinCondition(keys, Expressions.and(residual), nullAware);
+  }
+
+  public boolean hasResidual() {
+    return !residual.equals(Literal.TRUE);
+  }
+
+  private static @Nullable Key keyOf(Expression conjunct, Set<Variable> left) {
+    boolean nullSafe = Expressions.isCall(conjunct, Operators.NULL_SAFE_EQUAL);
+    if (!(nullSafe || Expressions.isCall(conjunct, Operators.EQUAL))
+        || !ExpressionCompiler.isDeterministic(conjunct)) {
+      return null;
+    }
+    Call equality = (Call) conjunct;
+    for (int first = 0; first < 2; first++) {
+      Set<Variable> one = Expressions.variables(equality.argument(first));
+      Set<Variable> other = Expressions.variables(equality.argument(1 - first));
+      if (!one.isEmpty()
+          && !other.isEmpty()
+          && left.containsAll(one)
+          && Collections.disjoint(left, other)) {
+        return new Key(equality.argument(first), equality.argument(1 - first), nullSafe);
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,71 @@
+package dev.stele.engine.plan.stats;
+
+import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Variable;
+import dev.stele.api.plan.Plan;
+import dev.stele.api.plan.Project;
+import dev.stele.api.plan.Scan;
+import dev.stele.api.plan.Union;
+import dev.stele.engine.plan.rewrite.Expressions;
+import dev.stele.engine.plan.rewrite.Normalizer;
+import dev.stele.engine.source.ColumnStatistics;
+import dev.stele.engine.source.TableSource;
+import dev.stele.engine.source.TableSources;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Where the variables of one plan come from, and so what is known about their values. */
+final class Origins {
+  /** A table column, as one scan reads it. */
+  record Column(Scan scan, TableSource table, int columnId) {
+    ColumnStatistics statistics() {
+      return table.statistics(columnId);
+    }
+  }
+
+  private final Map<Variable, Column> columns = new HashMap<>();
+  private final Map<Variable, Expression> definitions = new HashMap<>();
+
+  Origins(Plan plan, TableSources tables) {
+    collect(plan, tables);
+  }
+
+  @Nullable Column column(Expression expression) {
+    return expression instanceof Variable variable ? columns.get(variable) : null;
+  }
+
+  /** How many values an expression takes before any filter; infinite if that is unknown. */
+  double domain(Expression expression) {
+    double values = 1;
+    for (Variable variable : Expressions.variables(expression)) {
+      Column column = columns.get(variable);
+      Expression definition = definitions.get(variable);
+      if (column != null) {
+        values *= (double) Math.max(1, column.statistics().distinctCount());
+      } else {
+        values *= definition == null ? Double.POSITIVE_INFINITY : domain(definition);
+      }
+    }
+    return values;
+  }
+
+  private void collect(Plan plan, TableSources tables) {
+    switch (plan) {
+      case Scan scan -> {
+        TableSource table = tables.table(scan.table());
+        for (int i = 0; i < scan.outputs().size(); i++) {
+          columns.put(scan.outputs().get(i), new Column(scan, table, scan.columnIds().get(i)));
+        }
+      }
+      case Project project -> definitions.putAll(Normalizer.computedBy(project));
+      case Union union when !union.inputs().isEmpty() -> {
+        for (int i = 0; i < union.outputs().size(); i++) {
+          definitions.put(union.outputs().get(i), union.inputs().getFirst().outputs().get(i));
+        }
+      }
+      default -> {}
+    }
+    plan.inputs().forEach(input -> collect(input, tables));
+  }
+}
