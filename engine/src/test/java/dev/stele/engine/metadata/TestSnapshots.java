@@ -1,0 +1,22 @@
+package dev.stele.engine.metadata;
+
+import dev.stele.api.table.TableDescriptor;
+import java.util.List;
+import org.pcollections.TreePMap;
+
+/** Snapshots made without a log, for tests of what reads them. */
+public final class TestSnapshots {
+  private TestSnapshots() {}
+
+  /** The next snapshot, whose only table has just these segments. */
+  public static Snapshot next(Snapshot before, TableDescriptor table, List<SegmentRef> segments) {
+    long version = before.sequence() + 1;
+    TableState state = TableState.empty(table, version).plus(segments, version);
+    return before.with(new Database(1, table.name().database(), TreePMap.empty()).with(state));
+  }
+
+  /** The next snapshot, without the table. */
+  public static Snapshot dropping(Snapshot before, TableDescriptor table) {
+    return before.without(table.name().database());
+  }
+}

@@ -1,0 +1,143 @@
+package dev.stele.engine.storage.tablet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.stele.api.expression.Literal;
+import dev.stele.api.table.TableDescriptor;
+import dev.stele.api.type.DataType;
+import dev.stele.engine.metadata.SegmentRef;
+import dev.stele.engine.metadata.Snapshot;
+import dev.stele.engine.metadata.TestSnapshots;
+import dev.stele.engine.source.ColumnStatistics;
+import dev.stele.engine.source.Split;
+import dev.stele.engine.source.TableSource;
+import dev.stele.engine.source.ZoneMap;
+import dev.stele.engine.storage.segment.TestTable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+class SegmentStoreTest {
+  private final TestTable table = TestTable.of(1, DataType.BIGINT, DataType.STRING);
+  private final TableDescriptor descriptor = table.descriptor();
+  private final long tablet = descriptor.partitions().getFirst().tabletIds().getFirst();
+
+  @TempDir Path folder;
+  private SegmentStore store;
+  private Snapshot snapshot = TestSnapshots.next(Snapshot.EMPTY, descriptor, List.of());
+
+  @BeforeEach
+  void open() {
+    store = SegmentStore.open(folder, 1 << 20);
+  }
+
+  @AfterEach
+  void close() {
+    store.close();
+  }
+
+  @Test
+  void statisticsMergeAcrossLoads() {
+    assertThat(source(snapshot).statistics(TestTable.id(0)))
+        .isEqualTo(new ColumnStatistics(ZoneMap.EMPTY, 0, 0));
+    commit(rows(0, 20));
+    assertThat(source(snapshot).statistics(TestTable.id(0)).distinctCount()).isEqualTo(20);
+    commit(rows(0, 60_000));
+    commit(rows(40_000, 100_000));
+
+    TableSource source = source(snapshot);
+    ColumnStatistics numbers = source.statistics(TestTable.id(0));
+    assertThat(source.rowCount()).isEqualTo(120_020);
+    assertThat(numbers.distinctCount()).isCloseTo(100_000, withinPercentage(5));
+    assertThat(numbers.range()).isEqualTo(new ZoneMap(Literal.of(0), Literal.of(99_999), false, true));
+    assertThat(source.statistics(TestTable.id(1)))
+        .isEqualTo(
+            new ColumnStatistics(
+                new ZoneMap(Literal.of("v1"), Literal.of("v9"), true, true), 12_002, 9));
+    assertThat(source(snapshot).statistics(TestTable.id(0))).isSameAs(numbers);
+  }
+
+  @Test
+  void eachSnapshotSeesItsOwnSegmentsAndSharesThemWithOthers() {
+    commit(rows(0, 5));
+    Snapshot older = snapshot;
+    commit(rows(5, 9));
+    TableSource newer = source(snapshot);
+
+    assertThat(newer.statistics(TestTable.id(0)).distinctCount()).isEqualTo(9);
+    assertThat(source(older).statistics(TestTable.id(0)).distinctCount()).isEqualTo(5);
+    assertThat(source(older).splits(tablet)).containsExactly(newer.splits(tablet).getFirst());
+    assertThat(source(snapshot)).isSameAs(newer);
+  }
+
+  @Test
+  void aSweepAtStartLeavesOnlyCommittedFiles() throws IOException {
+    commit(rows(0, 5));
+    table.load(store, rows(5, 9));
+    close();
+    open();
+    assertThat(store.files().list()).hasSize(2);
+
+    store.sweep(snapshot);
+
+    assertThat(store.files().list()).hasSize(1);
+    assertThat(table.read(source(snapshot).splits(tablet).getFirst())).isEqualTo(rows(0, 5));
+  }
+
+  @Test
+  @Timeout(30)
+  void aDroppedFileStaysExactlyAsLongAsSomethingCanReadIt() throws IOException {
+    commit(rows(0, 5));
+    commit(rows(5, 9));
+    List<Split> held = new ArrayList<>(source(snapshot).splits(tablet).subList(0, 1));
+    long inFlight = table.load(store, rows(9, 10)).getFirst().fileId();
+
+    drop();
+    collectUntilFilesLeft(2);
+    assertThat(table.read(held.getFirst())).isEqualTo(rows(0, 5));
+
+    held.clear();
+    collectUntilFilesLeft(1);
+    assertThat(store.files().list()).containsExactly(inFlight);
+  }
+
+  private void drop() {
+    Snapshot before = snapshot;
+    snapshot = TestSnapshots.dropping(before, descriptor);
+    store.reclaim(before, snapshot);
+    // A query that began before the drop must not make the store hold on to the table.
+    assertThat(source(before).rowCount()).isPositive();
+  }
+
+  private void collectUntilFilesLeft(int count) throws IOException {
+    while (store.files().list().size() > count && !Thread.currentThread().isInterrupted()) {
+      System.gc();
+    }
+  }
+
+  private void commit(List<List<Literal>> rows) {
+    List<SegmentRef> all =
+        Stream.concat(snapshot.segments(), table.load(store, rows).stream()).toList();
+    snapshot = TestSnapshots.next(snapshot, descriptor, all);
+  }
+
+  private TableSource source(Snapshot at) {
+    return store.at(at).table(descriptor.name());
+  }
+
+  private static List<List<Literal>> rows(int from, int to) {
+    return IntStream.range(from, to)
+        .mapToObj(
+            i -> List.of(Literal.of(i), new Literal(DataType.STRING, i % 10 == 0 ? null : "v" + i % 10)))
+        .toList();
+  }
+}
