@@ -20,6 +20,7 @@
 
   <modules>
     <module>api</module>
+    <module>sql-cases</module>
     <module>client</module>
     <module>engine</module>
     <module>flight-server</module>

@@ -49,6 +49,12 @@
     </dependency>
 
     <dependency>
+      <groupId>dev.stele</groupId>
+      <artifactId>stele-sql-cases</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <scope>test</scope>

@@ -1,10 +1,9 @@
 package dev.stele.engine.sql.analyze;
 
-import dev.stele.api.error.ErrorCode;
-import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
 import dev.stele.engine.sql.parse.Lexer;
 import dev.stele.engine.sql.parse.Token;
+import dev.stele.engine.sql.parse.Tokens;
 import java.util.List;
 
 /** Turns the text of a query or an INSERT into a plan. Make one for each statement. */
@@ -20,11 +19,13 @@ public final class QueryAnalyzer {
   /** Whether the statement is a query or an INSERT, judged by its first token. */
   public static boolean accepts(String sql) {
     Token first = new Lexer(sql).next();
-    return first.is("SELECT") || first.is("WITH") || first.is("(") || first.is("INSERT");
+    return first.beginsQuery() || first.is("INSERT");
   }
 
   /** Loads and exercises the analyzer's code, so that the first statement does not wait for it. */
-  public static void warmUp() {}
+  public static void warmUp() {
+    WarmUp.run();
+  }
 
   /** Analyzes a statement, with one value for each of its {@code ?} marks. */
   public AnalyzedStatement analyze(String sql, List<Literal> parameters) {
@@ -33,11 +34,19 @@ public final class QueryAnalyzer {
 
   /** Analyzes the statement that begins at an offset of the text, such as the one after EXPLAIN. */
   public AnalyzedStatement analyze(String sql, int offset, List<Literal> parameters) {
-    throw new SteleException(ErrorCode.NOT_SUPPORTED, "Queries are not supported yet");
+    return bind(new Tokens(sql, offset), parameters, new ParameterTypes(0));
   }
 
   /** Checks a statement whose parameters have no values yet. */
   public StatementShape describe(String sql) {
-    throw new SteleException(ErrorCode.NOT_SUPPORTED, "Queries are not supported yet");
+    Tokens tokens = new Tokens(sql, 0);
+    ParameterTypes parameters = new ParameterTypes(tokens.parameterMarks().size());
+    AnalyzedStatement statement = bind(tokens, parameters.standIns(), parameters);
+    return new StatementShape(
+        parameters.types(), statement instanceof AnalyzedQuery query ? query.columns() : List.of());
+  }
+
+  private AnalyzedStatement bind(Tokens tokens, List<Literal> parameters, ParameterTypes types) {
+    return new StatementBinder(tokens, parameters, types, tables, session).bind();
   }
 }

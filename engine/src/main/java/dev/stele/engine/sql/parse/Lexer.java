@@ -15,7 +15,12 @@ public final class Lexer {
   private int lastNameEnd = -1;
 
   public Lexer(String sql) {
+    this(sql, 0);
+  }
+
+  Lexer(String sql, int offset) {
     this.sql = sql;
+    this.offset = offset;
   }
 
   /** The value of a string or back-quoted name, given with its quotes. */

@@ -39,6 +39,10 @@ public record Token(Kind kind, String text, int start, int end) {
     };
   }
 
+  public boolean beginsQuery() {
+    return is("SELECT") || is("WITH") || is("(");
+  }
+
   public boolean isName() {
     return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
   }

@@ -1,0 +1,32 @@
+package dev.stele.engine.sql.analyze;
+
+import dev.stele.api.expression.Expression;
+import java.util.List;
+
+/**
+ * A column as a query can name it.
+ *
+ * @param table the alias, or the catalog, database and name, of its table; empty if it has none
+ * @param value an expression over the relation's plan. A column that is the literal NULL stays that
+ *     literal, so that it takes whatever type its use asks for
+ * @param merged whether USING has merged it with another, so that only a qualified name finds it
+ */
+record Column(List<String> table, String name, Expression value, boolean merged) {
+  Column(String name, Expression value) {
+    this(List.of(), name, value, false);
+  }
+
+  /** Whether the column is one of those that a qualifier, which may be empty, stands for. */
+  boolean isIn(List<String> qualifier) {
+    if (qualifier.isEmpty()) {
+      return !merged;
+    }
+    int skipped = table.size() - qualifier.size();
+    for (int i = 0; skipped >= 0 && i < qualifier.size(); i++) {
+      if (!table.get(skipped + i).equalsIgnoreCase(qualifier.get(i))) {
+        return false;
+      }
+    }
+    return skipped >= 0;
+  }
+}

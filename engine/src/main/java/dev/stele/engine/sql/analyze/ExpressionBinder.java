@@ -1,0 +1,185 @@
+package dev.stele.engine.sql.analyze;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Literal;
+import dev.stele.api.expression.Operators;
+import dev.stele.api.type.DataType;
+import dev.stele.engine.expression.ExpressionCompiler;
+import dev.stele.engine.sql.parse.Placeholder;
+import dev.stele.engine.sql.parse.Syntax;
+import dev.stele.engine.sql.subquery.Subquery;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlCase;
+
+/** Binds the expressions of one clause. */
+final class ExpressionBinder {
+  private final QueryBinder queries;
+  private final Environment forSubqueries;
+  private final Deferred deferred;
+  private final Scope scope;
+  private final Syntax syntax;
+  private final Calls calls;
+  private final FunctionBinder functions;
+  private final PredicateBinder predicates;
+
+  ExpressionBinder(
+      QueryBinder queries,
+      Environment forSubqueries,
+      Deferred deferred,
+      Scope scope,
+      Aggregates aggregates) {
+    this.queries = queries;
+    this.forSubqueries = forSubqueries;
+    this.deferred = deferred;
+    this.scope = scope;
+    syntax = queries.syntax();
+    calls = queries.calls();
+    functions = new FunctionBinder(this, calls, aggregates);
+    predicates = new PredicateBinder(this, calls);
+  }
+
+  /** Binds an expression as a BOOLEAN; a number is true unless it is 0. */
+  Expression condition(SqlNode node) {
+    return calls.cast(bind(node), DataType.BOOLEAN, node);
+  }
+
+  Expression bind(SqlNode node) {
+    queries.descend(node);
+    Expression bound =
+        switch (node) {
+          case SqlIdentifier name -> column(name);
+          case SqlCase choice -> choice(choice);
+          case SqlCall query when query.isA(SqlKind.QUERY) -> scalar(query);
+          case SqlCall call -> call(call);
+          // The parser adds this one literal, for a missing ELSE.
+          case SqlLiteral _ -> Literal.nullOf(DataType.TINYINT);
+          default -> constant(node);
+        };
+    queries.ascend();
+    return bound;
+  }
+
+  /** Binds an expression that the caller will use more than once. */
+  Expression bindOnce(SqlNode node) {
+    Expression value = bind(node);
+    return ExpressionCompiler.isDeterministic(value)
+        ? value
+        : deferred.add(new Deferred.Once(value), value.type());
+  }
+
+  /** Binds a subquery that must have the given number of columns. */
+  Relation subquery(SqlNode query, int width) {
+    Relation relation = subquery(query);
+    int found = relation.columns().size();
+    if (found != width) {
+      throw syntax.error(
+          ErrorCode.INVALID_STATEMENT,
+          "The subquery must have " + width + (width == 1 ? " column" : " columns") + ", but has " + found,
+          query);
+    }
+    return relation;
+  }
+
+  private Relation subquery(SqlNode query) {
+    return queries.bind(query, forSubqueries);
+  }
+
+  /** Whether the test holds for any row of a subquery. */
+  Expression any(Relation subquery, Expression test, SqlNode node) {
+    return deferred.add(
+        new Deferred.OfSubquery(new Subquery.Any(subquery.plan(), test), node), DataType.BOOLEAN);
+  }
+
+  private Expression scalar(SqlNode query) {
+    Relation relation = subquery(query, 1);
+    return deferred.add(
+        new Deferred.OfSubquery(new Subquery.Scalar(relation.plan()), query),
+        relation.columns().getFirst().value().type());
+  }
+
+  private Expression column(SqlIdentifier name) {
+    if (name.isStar()) {
+      throw syntax.error(ErrorCode.SYNTAX_ERROR, "Expected a value, but found '*'", name);
+    }
+    Expression column = scope.find(name);
+    if (column == null) {
+      throw syntax.error(
+          ErrorCode.COLUMN_NOT_FOUND, "Unknown column '" + Scope.text(name) + "'", name);
+    }
+    return column;
+  }
+
+  private Expression constant(SqlNode node) {
+    return switch (syntax.placeholder(node)) {
+      case Placeholder.Constant(Literal value) -> value;
+      case Placeholder.SystemVariable(String name) ->
+          syntax.at(node, () -> calls.session().facts().variables().apply(name));
+      case null, default -> throw syntax.tokens().expected("a value", syntax.indexOf(node));
+    };
+  }
+
+  private Expression call(SqlCall call) {
+    return switch (call.getKind()) {
+      case AND -> calls.call(Operators.AND, conditions(call), call);
+      case OR -> calls.call(Operators.OR, conditions(call), call);
+      case NOT -> calls.not(condition(call.operand(0)), call);
+      case PLUS, MINUS, TIMES, DIVIDE, MOD -> functions.arithmetic(call);
+      case MINUS_PREFIX -> calls.call(Operators.NEGATE, List.of(bind(call.operand(0))), call);
+      case PLUS_PREFIX -> bind(call.operand(0));
+      case OTHER_FUNCTION, FILTER -> functions.function(call);
+      case SCALAR_QUERY -> scalar(call.operand(0));
+      case EXISTS -> any(subquery(call.operand(0)), Literal.TRUE, call);
+      default -> predicates.bind(call);
+    };
+  }
+
+  /** The operands of a chain of ANDs or of ORs, which may be thousands long. */
+  private List<Expression> conditions(SqlCall chain) {
+    List<Expression> conditions = new ArrayList<>();
+    Deque<SqlNode> pending = new ArrayDeque<>(List.of(chain));
+    while (!pending.isEmpty()) {
+      SqlNode next = pending.pop();
+      if (next.getKind() == chain.getKind()) {
+        ((SqlCall) next).getOperandList().reversed().forEach(pending::push);
+      } else {
+        conditions.add(condition(next));
+      }
+    }
+    return conditions;
+  }
+
+  private Expression choice(SqlCase choice) {
+    List<SqlNode> whens = choice.getWhenOperands();
+    // The parser copies the x of CASE x WHEN into each condition, position and all.
+    Expression subject =
+        whens.size() > 1 && compareTheSameNode(whens)
+            ? bindOnce(((SqlCall) whens.getFirst()).operand(0))
+            : null;
+    List<Expression> arguments = new ArrayList<>();
+    for (int i = 0; i < whens.size(); i++) {
+      SqlNode when = whens.get(i);
+      arguments.add(
+          subject == null
+              ? condition(when)
+              : calls.call(Operators.EQUAL, List.of(subject, bind(((SqlCall) when).operand(1))), when));
+      arguments.add(bind(choice.getThenOperands().get(i)));
+    }
+    arguments.add(bind(choice.getOperandList().getLast()));
+    return calls.call(Operators.CASE, arguments, choice);
+  }
+
+  private boolean compareTheSameNode(List<SqlNode> whens) {
+    return whens.stream().allMatch(when -> when.getKind() == SqlKind.EQUALS)
+        && syntax.indexOf(((SqlCall) whens.get(0)).operand(0))
+            == syntax.indexOf(((SqlCall) whens.get(1)).operand(0));
+  }
+}

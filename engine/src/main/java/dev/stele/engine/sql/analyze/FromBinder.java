@@ -1,0 +1,119 @@
+package dev.stele.engine.sql.analyze;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.expression.Literal;
+import dev.stele.api.plan.Values;
+import dev.stele.engine.sql.parse.Syntax;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** Binds a FROM clause. */
+final class FromBinder {
+  private static final Relation ONE_ROW =
+      new Relation(new Values(List.of(), List.of(List.<Literal>of())), List.of());
+
+  private final QueryBinder queries;
+  private final TableBinder tables;
+  private final Environment environment;
+  private final Syntax syntax;
+
+  FromBinder(QueryBinder queries, TableBinder tables, Environment environment) {
+    this.queries = queries;
+    this.tables = tables;
+    this.environment = environment;
+    syntax = queries.syntax();
+  }
+
+  Relation bind(@Nullable SqlNode from) {
+    if (from == null || (from instanceof SqlIdentifier name && isDual(name))) {
+      return ONE_ROW;
+    }
+    if (from instanceof SqlIdentifier name) {
+      return named(name);
+    }
+    if (from instanceof SqlJoin join) {
+      return joins(join);
+    }
+    if (from.getKind() == SqlKind.AS) {
+      List<SqlNode> operands = ((SqlCall) from).getOperandList();
+      return renamed(
+          bind(operands.get(0)),
+          (SqlIdentifier) operands.get(1),
+          operands.subList(2, operands.size()));
+    }
+    if (from.isA(SqlKind.QUERY)) {
+      return queries.bind(from, environment);
+    }
+    throw syntax.unsupported("A table function", from);
+  }
+
+  private boolean isDual(SqlIdentifier name) {
+    return name.isSimple() && syntax.tokens().get(syntax.indexOf(name)).is("DUAL");
+  }
+
+  private Relation named(SqlIdentifier name) {
+    Environment.CommonTable common =
+        name.isSimple() ? environment.commonTable(name.getSimple()) : null;
+    if (common == null) {
+      return tables.scan(syntax.at(name, () -> tables.find(name.names)), queries.variables());
+    }
+    List<SqlNode> columnNames = common.item().columnList;
+    return renamed(
+        queries.bind(common.item().query, common.environment()),
+        name,
+        columnNames == null ? List.of() : columnNames);
+  }
+
+  private Relation renamed(Relation relation, SqlIdentifier alias, List<SqlNode> columnNames) {
+    int width = relation.columns().size();
+    if (!columnNames.isEmpty() && columnNames.size() != width) {
+      throw syntax.error(
+          ErrorCode.INVALID_STATEMENT,
+          "'" + alias + "' has " + width + " columns, but " + columnNames.size() + " names",
+          columnNames.getFirst());
+    }
+    List<Column> columns = new ArrayList<>();
+    for (Column column : relation.columns()) {
+      String name =
+          columnNames.isEmpty()
+              ? column.name()
+              : ((SqlIdentifier) columnNames.get(columns.size())).getSimple();
+      columns.add(new Column(alias.names, name, column.value(), false));
+    }
+    return new Relation(relation.plan(), columns);
+  }
+
+  /** Calcite gives a comma the precedence of JOIN; in Doris it binds more loosely. */
+  private Relation joins(SqlJoin last) {
+    List<SqlJoin> fromTheRight = new ArrayList<>();
+    SqlNode first = last;
+    while (first instanceof SqlJoin join) {
+      queries.descend(join);
+      fromTheRight.add(join);
+      first = join.getLeft();
+    }
+    JoinBinder joiner = new JoinBinder(queries, environment);
+    Relation beforeComma = null;
+    SqlJoin comma = last;
+    Relation current = bind(first);
+    for (SqlJoin join : fromTheRight.reversed()) {
+      Relation right = bind(join.getRight());
+      if (join.getJoinType() == JoinType.COMMA) {
+        beforeComma = beforeComma == null ? current : joiner.bind(comma, beforeComma, current);
+        comma = join;
+        current = right;
+      } else {
+        current = joiner.bind(join, current, right);
+      }
+      queries.ascend();
+    }
+    return beforeComma == null ? current : joiner.bind(comma, beforeComma, current);
+  }
+}

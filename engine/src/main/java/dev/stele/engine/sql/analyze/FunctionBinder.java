@@ -1,0 +1,129 @@
+package dev.stele.engine.sql.analyze;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.expression.Expression;
+import dev.stele.api.type.DataType;
+import dev.stele.engine.sql.parse.Placeholder;
+import dev.stele.engine.sql.parse.Syntax;
+import java.util.List;
+import java.util.Locale;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** Binds arithmetic and function calls, and maps those with intervals to the registry's names. */
+final class FunctionBinder {
+  private record Interval(SqlNode amount, String unit) {}
+
+  private final ExpressionBinder binder;
+  private final Calls calls;
+  private final Aggregates aggregates;
+  private final Syntax syntax;
+
+  FunctionBinder(ExpressionBinder binder, Calls calls, Aggregates aggregates) {
+    this.binder = binder;
+    this.calls = calls;
+    this.aggregates = aggregates;
+    syntax = calls.syntax();
+  }
+
+  Expression arithmetic(SqlCall call) {
+    SqlNode left = call.operand(0);
+    SqlNode right = call.operand(1);
+    boolean plus = call.getKind() == SqlKind.PLUS;
+    Interval after = interval(right);
+    if (after != null && (plus || call.getKind() == SqlKind.MINUS)) {
+      return shift(left, after, plus);
+    }
+    Interval before = interval(left);
+    if (before != null && plus) {
+      return shift(right, before, true);
+    }
+    if (left.getKind() == SqlKind.DIVIDE
+        && syntax.placeholder(((SqlCall) left).operand(1)) instanceof Placeholder.IntegerDivision) {
+      return plain("div", call, ((SqlCall) left).operand(0), right);
+    }
+    return plain(call.getOperator().getName(), call, left, right);
+  }
+
+  Expression function(SqlCall call) {
+    if (call.getKind() == SqlKind.FILTER) {
+      SqlCall filtered = call.operand(0);
+      if (!Grouping.isAggregate(name(filtered))) {
+        throw syntax.error(ErrorCode.INVALID_STATEMENT, "Only an aggregate takes FILTER", call);
+      }
+      return aggregates.bind(filtered, call.operand(1));
+    }
+    String name = name(call);
+    if (Grouping.isAggregate(name)) {
+      return aggregates.bind(call, null);
+    }
+    SqlNode[] operands = call.getOperandList().toArray(SqlNode[]::new);
+    Expression special =
+        switch (operands.length) {
+          case 2 -> binary(name, call, operands[0], operands[1]);
+          case 3 -> withUnit(name, call, operands);
+          default -> null;
+        };
+    Expression bound = special != null ? special : plain(name, call, operands);
+    if (call.getFunctionQuantifier() != null) {
+      throw syntax.error(ErrorCode.INVALID_STATEMENT, "Only an aggregate takes DISTINCT", call);
+    }
+    return bound;
+  }
+
+  private @Nullable Expression binary(String name, SqlCall call, SqlNode first, SqlNode second) {
+    if (syntax.placeholder(second) instanceof Placeholder.TargetType(DataType type)) {
+      return calls.cast(binder.bind(first), type, call);
+    }
+    return switch (name) {
+      case "date_add", "adddate" -> shift(first, intervalOrDays(second), true);
+      case "date_sub", "subdate" -> shift(first, intervalOrDays(second), false);
+      case "trim from", "ltrim from", "rtrim from" ->
+          plain(name.replace(" from", ""), call, second, first);
+      case "interval" ->
+          throw syntax.error(
+              ErrorCode.INVALID_STATEMENT,
+              "An INTERVAL can only be added to or subtracted from a date",
+              call);
+      default -> null;
+    };
+  }
+
+  /** TIMESTAMPADD(unit, amount, time) and TIMESTAMPDIFF(unit, start, end). */
+  private @Nullable Expression withUnit(String name, SqlCall call, SqlNode[] operands) {
+    if (!(syntax.placeholder(operands[0]) instanceof Placeholder.TimeUnit(String unit))) {
+      return null;
+    }
+    return name.equals("timestampadd")
+        ? shift(operands[2], new Interval(operands[1], unit), true)
+        : plain(unit + "s_diff", call, operands[2], operands[1]);
+  }
+
+  private Expression shift(SqlNode time, Interval interval, boolean forward) {
+    return plain(interval.unit() + (forward ? "s_add" : "s_sub"), time, time, interval.amount());
+  }
+
+  private Expression plain(String function, SqlNode node, SqlNode... operands) {
+    return calls.call(function, List.of(operands).stream().map(binder::bind).toList(), node);
+  }
+
+  private Interval intervalOrDays(SqlNode node) {
+    Interval interval = interval(node);
+    return interval != null ? interval : new Interval(node, "day");
+  }
+
+  private @Nullable Interval interval(SqlNode node) {
+    return node instanceof SqlCall call
+            && call.getKind() == SqlKind.OTHER_FUNCTION
+            && call.operandCount() == 2
+            && syntax.placeholder(call.operand(1)) instanceof Placeholder.TimeUnit(String unit)
+        ? new Interval(call.operand(0), unit)
+        : null;
+  }
+
+  private static String name(SqlCall call) {
+    return call.getOperator().getName().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,195 @@
+package dev.stele.engine.sql.analyze;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Literal;
+import dev.stele.api.expression.Variable;
+import dev.stele.api.plan.Aggregate;
+import dev.stele.api.plan.Plan;
+import dev.stele.api.plan.Project;
+import dev.stele.api.plan.Union;
+import dev.stele.api.type.DataType;
+import dev.stele.engine.function.FunctionRegistry;
+import dev.stele.engine.sql.parse.Syntax;
+import dev.stele.engine.sql.parse.Tokens;
+import dev.stele.engine.sql.subquery.Variables;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlSetOperator;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.SqlWithItem;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the queries of one statement: WITH, UNION, and through other binders each SELECT. */
+final class QueryBinder {
+  /** Each use of a common table expression is bound anew, so short text can ask for very many. */
+  private static final int MAX_QUERIES = 20_000;
+
+  private final Syntax syntax;
+  private final Variables variables = new Variables();
+  private final TableBinder tables;
+  private final Calls calls;
+  private int queries;
+  private int depth;
+
+  QueryBinder(Syntax syntax, TableBinder tables, Calls calls) {
+    this.syntax = syntax;
+    this.tables = tables;
+    this.calls = calls;
+  }
+
+  Syntax syntax() {
+    return syntax;
+  }
+
+  Variables variables() {
+    return variables;
+  }
+
+  Calls calls() {
+    return calls;
+  }
+
+  /** Binds the statement's outermost query. */
+  Relation bind() {
+    Relation query = bind(syntax.root(), Environment.TOP);
+    checkDepth(query.plan(), 0);
+    return query;
+  }
+
+  Relation bind(SqlNode query, Environment environment) {
+    if (++queries > MAX_QUERIES) {
+      throw syntax.error(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The statement has more than " + MAX_QUERIES + " SELECTs, counting each use of a WITH",
+          query);
+    }
+    descend(query);
+    Relation bound =
+        query instanceof SqlOrderBy order
+            ? bind(order.query, order, environment)
+            : bind(query, null, environment);
+    ascend();
+    return bound;
+  }
+
+  /** Counts a level of recursion, of any binder of this statement. */
+  void descend(SqlNode node) {
+    if (++depth > Tokens.MAX_DEPTH) {
+      throw syntax.tokens().tooDeep(syntax.indexOf(node));
+    }
+  }
+
+  void ascend() {
+    depth--;
+  }
+
+  private Relation bind(SqlNode query, @Nullable SqlOrderBy order, Environment environment) {
+    if (query instanceof SqlWith with) {
+      return bind(with.body, order, withItems(with, environment));
+    }
+    if (query instanceof SqlSelect select) {
+      Relation from = new FromBinder(this, tables, environment).bind(select.getFrom());
+      return new SelectBinder(this, environment, from).select(select, order);
+    }
+    Relation rows =
+        switch (query.getKind()) {
+          case UNION -> union(query, environment);
+          case ORDER_BY -> bind(query, environment);
+          default -> throw syntax.tokens().expected("a query", syntax.indexOf(query));
+        };
+    return order == null ? rows : new SelectBinder(this, environment, rows).selectAll(order);
+  }
+
+  private Environment withItems(SqlWith with, Environment outside) {
+    Environment environment = outside;
+    Set<String> names = new HashSet<>();
+    for (SqlNode node : with.withList) {
+      SqlWithItem item = (SqlWithItem) node;
+      if (!names.add(item.name.getSimple().toLowerCase(Locale.ROOT))) {
+        throw syntax.error(
+            ErrorCode.INVALID_STATEMENT, "WITH defines '" + item.name + "' twice", item.name);
+      }
+      environment = environment.with(item);
+    }
+    return environment;
+  }
+
+  /** A chain of unions is one node; a UNION DISTINCT in it covers everything to its left. */
+  private Relation union(SqlNode chain, Environment environment) {
+    List<SqlNode> fromTheRight = new ArrayList<>();
+    int afterLastDistinct = -1;
+    SqlNode rest = chain;
+    while (rest.getKind() == SqlKind.UNION) {
+      SqlCall union = (SqlCall) rest;
+      if (afterLastDistinct < 0 && !((SqlSetOperator) union.getOperator()).isAll()) {
+        afterLastDistinct = fromTheRight.size();
+      }
+      fromTheRight.add(union.operand(1));
+      rest = union.operand(0);
+    }
+    List<Relation> inputs = new ArrayList<>(List.of(bind(rest, environment)));
+    int width = inputs.getFirst().columns().size();
+    for (SqlNode node : fromTheRight.reversed()) {
+      inputs.add(bind(node, environment));
+      int found = inputs.getLast().columns().size();
+      if (found != width) {
+        throw syntax.error(
+            ErrorCode.INVALID_STATEMENT,
+            "The first query of the UNION has " + width + " columns, but this one has " + found,
+            node);
+      }
+    }
+    if (afterLastDistinct >= 0) {
+      List<Relation> covered = inputs.subList(0, inputs.size() - afterLastDistinct);
+      Relation all = unionAll(covered, chain);
+      covered.clear();
+      Plan distinct = new Aggregate(all.plan(), all.plan().outputs(), List.of());
+      inputs.addFirst(new Relation(distinct, all.columns()));
+    }
+    return inputs.size() == 1 ? inputs.getFirst() : unionAll(inputs, chain);
+  }
+
+  private Relation unionAll(List<Relation> inputs, SqlNode node) {
+    List<Variable> outputs = new ArrayList<>();
+    List<Column> columns = new ArrayList<>();
+    for (Column first : inputs.getFirst().columns()) {
+      int position = columns.size();
+      List<Expression> values =
+          inputs.stream().map(input -> input.columns().get(position).value()).toList();
+      DataType type = syntax.at(node, () -> FunctionRegistry.commonTypeOf(values));
+      outputs.add(variables.create(first.name(), type));
+      boolean allNull = values.stream().allMatch(Literal.class::isInstance);
+      columns.add(new Column(first.name(), allNull ? first.value() : outputs.getLast()));
+    }
+    List<Plan> plans = inputs.stream().map(input -> converted(input, outputs, node)).toList();
+    return new Relation(new Union(outputs, plans), columns);
+  }
+
+  private Plan converted(Relation input, List<Variable> target, SqlNode node) {
+    List<Expression> values = new ArrayList<>();
+    for (Column column : input.columns()) {
+      values.add(calls.cast(column.value(), target.get(values.size()).type(), node));
+    }
+    return values.equals(input.plan().outputs())
+        ? input.plan()
+        : new Project(input.plan(), target.stream().map(variables::like).toList(), values);
+  }
+
+  private void checkDepth(Plan plan, int level) {
+    if (level > Tokens.MAX_DEPTH) {
+      throw syntax.tokens().tooDeep(syntax.indexOf(syntax.root()));
+    }
+    for (Plan input : plan.inputs()) {
+      checkDepth(input, level + 1);
+    }
+  }
+}

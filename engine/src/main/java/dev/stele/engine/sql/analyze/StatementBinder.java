@@ -1,0 +1,133 @@
+package dev.stele.engine.sql.analyze;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Expressions;
+import dev.stele.api.expression.Literal;
+import dev.stele.api.expression.Variable;
+import dev.stele.api.plan.Plan;
+import dev.stele.api.table.ColumnDescriptor;
+import dev.stele.api.table.TableDescriptor;
+import dev.stele.engine.expression.ExpressionCompiler;
+import dev.stele.engine.sql.parse.ConstantReader;
+import dev.stele.engine.sql.parse.InsertHead;
+import dev.stele.engine.sql.parse.Syntax;
+import dev.stele.engine.sql.parse.Tokens;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Binds one statement, a query or an INSERT. */
+final class StatementBinder {
+  private final Tokens tokens;
+  private final ConstantReader constants;
+  private final TableBinder tables;
+  private final SessionValues session;
+  private final ParameterTypes parameterTypes;
+
+  StatementBinder(
+      Tokens tokens,
+      List<Literal> parameters,
+      ParameterTypes parameterTypes,
+      TableLookup lookup,
+      SessionFacts facts) {
+    this.tokens = tokens;
+    this.parameterTypes = parameterTypes;
+    constants = new ConstantReader(tokens, parameters);
+    tables = new TableBinder(lookup, facts.database());
+    session = new SessionValues(facts);
+  }
+
+  AnalyzedStatement bind() {
+    return tokens.get(0).is("INSERT") ? insert(InsertHead.parse(tokens)) : query();
+  }
+
+  private AnalyzedQuery query() {
+    Relation query = binder(Syntax.query(tokens, constants, 0)).bind();
+    Nullability nullability = new Nullability(query.plan(), tables.notNullColumns());
+    List<ResultColumn> columns = new ArrayList<>();
+    for (Variable output : query.plan().outputs()) {
+      String name = query.columns().get(columns.size()).name();
+      columns.add(new ResultColumn(name, output.type(), nullability.isNullable(output)));
+    }
+    return new AnalyzedQuery(query.plan(), columns);
+  }
+
+  private AnalyzedInsert insert(InsertHead head) {
+    TableDescriptor table = tokens.at(head.tableAt(), () -> tables.find(head.table()));
+    List<ColumnDescriptor> columns =
+        head.columnsAt().isEmpty() ? table.columns() : listedColumns(head, table);
+    Plan source =
+        tokens.get(head.sourceAt()).beginsQuery()
+            ? insertedQuery(head.sourceAt(), columns)
+            : new ValuesBinder(tokens, constants, session, parameterTypes, this::evaluate)
+                .bind(head.sourceAt() + 1, columns);
+    List<String> names = columns.stream().map(ColumnDescriptor::name).toList();
+    return new AnalyzedInsert(table.name(), head.label(), names, source);
+  }
+
+  private List<ColumnDescriptor> listedColumns(InsertHead head, TableDescriptor table) {
+    List<ColumnDescriptor> columns = new ArrayList<>();
+    for (int index : head.columnsAt()) {
+      String name = tokens.get(index).text();
+      ColumnDescriptor column =
+          table
+              .findColumn(name)
+              .orElseThrow(
+                  () ->
+                      tokens.error(
+                          ErrorCode.COLUMN_NOT_FOUND,
+                          "Table " + table.name() + " has no column '" + name + "'",
+                          index));
+      if (columns.contains(column)) {
+        throw tokens.error(
+            ErrorCode.INVALID_STATEMENT, "Column '" + name + "' is listed twice", index);
+      }
+      columns.add(column);
+    }
+    return columns;
+  }
+
+  private Plan insertedQuery(int from, List<ColumnDescriptor> columns) {
+    Relation query = binder(Syntax.query(tokens, constants, from)).bind();
+    if (query.columns().size() != columns.size()) {
+      throw tokens.error(
+          ErrorCode.INVALID_STATEMENT,
+          "The INSERT fills " + columns.size() + " columns, but the query has " + query.columns().size(),
+          from);
+    }
+    for (int i = 0; i < columns.size(); i++) {
+      parameterTypes.suggest(query.columns().get(i).value(), columns.get(i).type());
+    }
+    return query.plan();
+  }
+
+  /** The value of the constant expression in a range of tokens. */
+  private Literal evaluate(int from, int to) {
+    Syntax syntax = Syntax.expression(tokens, constants, from, to);
+    QueryBinder queries = binder(syntax);
+    Deferred deferred = new Deferred(queries.variables());
+    Aggregates refused = Aggregates.refusedIn("VALUES", syntax);
+    Expression value =
+        new ExpressionBinder(queries, Environment.TOP, deferred, Scope.EMPTY, refused)
+            .bind(syntax.root());
+    return evaluate(value, deferred, from);
+  }
+
+  private Literal evaluate(Expression value, Deferred deferred, int index) {
+    Map<Variable, Literal> parts = new HashMap<>();
+    for (Variable standIn : Expressions.variables(value)) {
+      if (!(deferred.part(standIn) instanceof Deferred.Once once)) {
+        throw tokens.unsupported("A subquery in VALUES", index);
+      }
+      parts.put(standIn, evaluate(once.value(), deferred, index));
+    }
+    return tokens.at(
+        index, () -> ExpressionCompiler.evaluateConstant(Expressions.substitute(value, parts)));
+  }
+
+  private QueryBinder binder(Syntax syntax) {
+    return new QueryBinder(syntax, tables, new Calls(syntax, session, parameterTypes));
+  }
+}

@@ -1,0 +1,76 @@
+package dev.stele.engine.sql.analyze;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.expression.Variable;
+import dev.stele.api.plan.Scan;
+import dev.stele.api.table.ColumnDescriptor;
+import dev.stele.api.table.TableDescriptor;
+import dev.stele.api.table.TableName;
+import dev.stele.engine.sql.subquery.Variables;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the tables of one statement and scans them. */
+final class TableBinder {
+  private final TableLookup lookup;
+  private final @Nullable String database;
+  private final Set<Variable> notNullColumns = new HashSet<>();
+
+  TableBinder(TableLookup lookup, @Nullable String database) {
+    this.lookup = lookup;
+    this.database = database;
+  }
+
+  /** The table with a name of one, two or three parts. */
+  TableDescriptor find(List<String> name) {
+    return lookup.table(qualify(name));
+  }
+
+  Relation scan(TableDescriptor table, Variables variables) {
+    TableName name = table.name();
+    List<String> qualifier = List.of(name.catalog(), name.database(), name.table());
+    List<Variable> outputs = new ArrayList<>();
+    List<Integer> ids = new ArrayList<>();
+    List<Column> columns = new ArrayList<>();
+    for (ColumnDescriptor column : table.columns()) {
+      Variable variable = variables.create(column.name(), column.type());
+      outputs.add(variable);
+      ids.add(column.id());
+      columns.add(new Column(qualifier, column.name(), variable, false));
+      if (!column.nullable()) {
+        notNullColumns.add(variable);
+      }
+    }
+    return new Relation(new Scan(name, outputs, ids), columns);
+  }
+
+  /** The outputs of the scans so far that are declared NOT NULL. */
+  Set<Variable> notNullColumns() {
+    return notNullColumns;
+  }
+
+  private TableName qualify(List<String> name) {
+    return switch (name.size()) {
+      case 1 -> {
+        if (database == null) {
+          throw new SteleException(
+              ErrorCode.DATABASE_NOT_FOUND,
+              "No database is selected: run USE, or write database." + name.getFirst());
+        }
+        yield TableName.internal(database, name.getFirst());
+      }
+      case 2 -> TableName.internal(name.get(0), name.get(1));
+      case 3 ->
+          name.getFirst().equalsIgnoreCase(TableName.INTERNAL)
+              ? TableName.internal(name.get(1), name.get(2))
+              : new TableName(name.get(0), name.get(1), name.get(2));
+      default ->
+          throw new SteleException(
+              ErrorCode.SYNTAX_ERROR, "A table's name is at most catalog.database.table");
+    };
+  }
+}

@@ -1,0 +1,42 @@
+package dev.stele.engine.sql.parse;
+
+/** Refuses, by name, the query syntax that Doris has and Stele lacks. */
+final class LaterSyntax {
+  private LaterSyntax() {}
+
+  /** Throws if the word at the index begins such syntax. */
+  static void refuse(Tokens tokens, int index, boolean afterOperand) {
+    Token previous = tokens.get(index - 1);
+    Token next = tokens.get(index + 1);
+    String word = tokens.get(index).keyword();
+    boolean found =
+        switch (word) {
+          case "INTERSECT", "EXCEPT", "INTO", "LATERAL", "REGEXP", "RLIKE", "XOR", "COLLATE" -> true;
+          case "OVER" -> previous.is(")");
+          case "WINDOW" -> afterOperand && tokens.get(index + 2).is("AS");
+          case "QUALIFY" -> afterOperand && next.isName() && !next.is("FROM");
+          case "MINUS" -> next.is("SELECT") || (afterOperand && next.is("("));
+          case "ROLLUP", "CUBE" -> next.is("(") || previous.is("WITH");
+          case "GROUPING" -> next.is("SETS") || next.is("(");
+          case "RECURSIVE" -> previous.is("WITH") && !next.is("AS");
+          case "VALUES" -> next.is("(");
+          case "PARTITION", "PARTITIONS", "TABLET", "TABLESAMPLE" -> afterOperand && next.is("(");
+          default -> false;
+        };
+    if (found) {
+      throw tokens.unsupported(featureName(word), index);
+    }
+  }
+
+  private static String featureName(String word) {
+    return switch (word) {
+      case "OVER" -> "A window function (OVER)";
+      case "GROUPING" -> "GROUPING SETS";
+      case "RECURSIVE" -> "WITH RECURSIVE";
+      case "INTO" -> "SELECT ... INTO";
+      case "VALUES" -> "VALUES outside INSERT";
+      case "PARTITION", "PARTITIONS", "TABLET" -> "Naming a table's " + word + " in a query";
+      default -> word;
+    };
+  }
+}

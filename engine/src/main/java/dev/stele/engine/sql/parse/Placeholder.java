@@ -1,0 +1,26 @@
+package dev.stele.engine.sql.parse;
+
+import dev.stele.api.expression.Literal;
+import dev.stele.api.type.DataType;
+import java.util.List;
+
+/** A piece of a statement that Calcite sees only as a {@code ?}. */
+public sealed interface Placeholder {
+  /** A literal, or the value of a parameter. */
+  record Constant(Literal value) implements Placeholder {}
+
+  /** A whole IN list of constants. */
+  record ConstantList(List<Literal> values) implements Placeholder {}
+
+  /** A system variable, by its lower-case name without a scope. */
+  record SystemVariable(String name) implements Placeholder {}
+
+  /** The last argument of {@code cast(value, type)}. */
+  record TargetType(DataType type) implements Placeholder {}
+
+  /** The last argument of {@code interval(amount, unit)}, in lower case. */
+  record TimeUnit(String name) implements Placeholder {}
+
+  /** The middle of {@code a / ? / b}, which is how {@code a DIV b} gets its precedence. */
+  record IntegerDivision() implements Placeholder {}
+}

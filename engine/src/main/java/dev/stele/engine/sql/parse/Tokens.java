@@ -1,0 +1,134 @@
+package dev.stele.engine.sql.parse;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.engine.sql.parse.Token.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The tokens of one statement. A token's index stands for its place in the user's text. */
+public final class Tokens {
+  /** How deep brackets, CASE expressions and chains of operators or joins may nest. */
+  public static final int MAX_DEPTH = 400;
+
+  private static final int SHOWN_CHARACTERS = 40;
+
+  private final String sql;
+  private final List<Token> tokens = new ArrayList<>();
+  private final List<Integer> parameterMarks = new ArrayList<>();
+
+  /** Reads the statement that begins at the offset. Semicolons at its end are dropped. */
+  public Tokens(String sql, int offset) {
+    this.sql = sql;
+    Lexer lexer = new Lexer(sql, offset);
+    Token token = lexer.next();
+    for (; token.kind() != Kind.END && !token.is(";"); token = lexer.next()) {
+      if (token.is("?")) {
+        parameterMarks.add(tokens.size());
+      }
+      tokens.add(token);
+      if (token.kind() == Kind.UNTERMINATED) {
+        throw error(ErrorCode.SYNTAX_ERROR, "Unclosed " + token.text(), tokens.size() - 1);
+      }
+    }
+    tokens.add(new Token(Kind.END, "", token.start(), token.start()));
+    while (token.is(";")) {
+      token = lexer.next();
+    }
+    if (token.kind() != Kind.END) {
+      throw error(ErrorCode.SYNTAX_ERROR, "Expected one statement, but found another after ';'", end());
+    }
+  }
+
+  /** The token at an index; END for any index outside the statement. */
+  public Token get(int index) {
+    return tokens.get(index < 0 || index > end() ? end() : index);
+  }
+
+  /** The index of END. */
+  public int end() {
+    return tokens.size() - 1;
+  }
+
+  /** The indexes of the {@code ?} marks, ascending. */
+  public List<Integer> parameterMarks() {
+    return parameterMarks;
+  }
+
+  /** The user's text from the token at {@code from} to the one before {@code to}. */
+  public String text(int from, int to) {
+    return sql.substring(get(from).start(), get(to - 1).end());
+  }
+
+  /** The first index from {@code from} that passes the test outside brackets, or ends the list. */
+  public int find(int from, IntPredicate test) {
+    int depth = 0;
+    int index = from;
+    for (; index < end(); index++) {
+      if (depth == 0 && (get(index).is(")") || test.test(index))) {
+        break;
+      }
+      depth += get(index).is("(") ? 1 : get(index).is(")") ? -1 : 0;
+    }
+    return index;
+  }
+
+  /** Checks for a keyword or symbol, and returns the index after it. */
+  public int expect(String keywordOrSymbol, int index) {
+    if (!get(index).is(keywordOrSymbol)) {
+      throw expected("'" + keywordOrSymbol + "'", index);
+    }
+    return index + 1;
+  }
+
+  public SteleException expected(String what, int index) {
+    return error(
+        ErrorCode.SYNTAX_ERROR, "Expected " + what + ", but found " + describe(index), index);
+  }
+
+  public SteleException unexpected(int index) {
+    return error(ErrorCode.SYNTAX_ERROR, "Syntax error: did not expect " + describe(index), index);
+  }
+
+  public SteleException unsupported(String feature, int index) {
+    return error(ErrorCode.NOT_SUPPORTED, feature + " is not supported", index);
+  }
+
+  public SteleException tooDeep(int index) {
+    return error(
+        ErrorCode.LIMIT_EXCEEDED,
+        "The statement is nested more than " + MAX_DEPTH + " levels deep",
+        index);
+  }
+
+  /** An error that ends with the line and column of a token. */
+  public SteleException error(ErrorCode code, String message, int index) {
+    int offset = get(index).start();
+    int lineStart = sql.lastIndexOf('\n', offset - 1) + 1;
+    long line = 1 + sql.chars().limit(lineStart).filter(c -> c == '\n').count();
+    int column = 1 + sql.codePointCount(lineStart, offset);
+    return new SteleException(code, message + " (line " + line + ", column " + column + ")");
+  }
+
+  /** Runs a step that knows nothing of the text, and adds the token's place to its error. */
+  public <T extends @Nullable Object> T at(int index, Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (SteleException failure) {
+      throw error(failure.code(), failure.getMessage(), index);
+    }
+  }
+
+  private String describe(int index) {
+    if (get(index).kind() == Kind.END) {
+      return "the end of the statement";
+    }
+    String text = text(index, index + 1);
+    String shown =
+        text.length() > SHOWN_CHARACTERS ? text.substring(0, SHOWN_CHARACTERS) + "..." : text;
+    return get(index).kind() == Kind.STRING ? "the string " + shown : "'" + shown + "'";
+  }
+}
