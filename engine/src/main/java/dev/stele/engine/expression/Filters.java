@@ -1,6 +1,8 @@
 package dev.stele.engine.expression;
 
 import dev.stele.engine.function.scalar.Selections;
+import dev.stele.engine.vector.Batch;
+import dev.stele.engine.vector.Scratch;
 import java.util.List;
 
 /** Filters made of other filters. */
@@ -9,18 +11,26 @@ final class Filters {
 
   /** Each filter sees only the rows that passed those before it. */
   static RowFilter all(List<RowFilter> filters) {
-    if (filters.size() == 1) {
-      return filters.getFirst();
-    }
-    return (batch, out) -> {
-      Remaining passed = new Remaining(batch);
-      for (int i = 0; i < filters.size() && passed.count() > 0; i++) {
-        int[] rows = passed.buffer();
-        passed.keep(rows, filters.get(i).select(passed.batch(), rows));
+    return filters.size() == 1 ? filters.getFirst() : (batch, out) -> narrow(filters, batch, out);
+  }
+
+  /** Columns fetched for a part of the batch are released with it, which keeps the cache warm. */
+  private static int narrow(List<RowFilter> filters, Batch batch, int[] out) {
+    Remaining passed = new Remaining(batch);
+    Scratch.Mark beforeParts = null;
+    for (int i = 0; i < filters.size() && passed.count() > 0; i++) {
+      int before = passed.count();
+      int[] rows = passed.buffer();
+      if (beforeParts == null && before < batch.size()) {
+        beforeParts = batch.scratch().mark();
       }
-      System.arraycopy(passed.positions(), 0, out, 0, passed.count());
-      return passed.count();
-    };
+      passed.keep(rows, filters.get(i).select(passed.batch(), rows));
+      if (beforeParts != null && passed.count() < before) {
+        batch.scratch().release(beforeParts);
+      }
+    }
+    System.arraycopy(passed.positions(), 0, out, 0, passed.count());
+    return passed.count();
   }
 
   /** Each filter sees only the rows that failed those before it. */

@@ -21,42 +21,42 @@ final class ByteSearch {
     return indexOf(bytes, from, to, needles.bytes(), needles.starts()[row], needles.lengths()[row]);
   }
 
-  /**
-   * The first position of the needle within {@code bytes[from..to)}, or -1. Eight positions at a
-   * time are tested for the needle's first, middle and last byte, and only those that pass are
-   * compared in full.
-   */
+  /** The first position of the needle within {@code bytes[from..to)}, or -1. */
   static int indexOf(byte[] bytes, int from, int to, byte[] needle, int start, int length) {
     int last = to - length;
-    if (length == 0) {
-      return from <= to ? from : -1;
+    for (int at = from; at <= last; at++) {
+      at = length == 0 ? at : skipImpossible(bytes, at, last, needle, start, length);
+      if (at <= last && isAt(bytes, at, needle, start, length)) {
+        return at;
+      }
     }
+    return -1;
+  }
+
+  /**
+   * Skips, eight at a time, positions that lack the needle's first, middle or last byte. It may run
+   * past {@code last}, and stops short at the end of the array.
+   */
+  private static int skipImpossible(
+      byte[] bytes, int from, int last, byte[] needle, int start, int length) {
     int middle = length >> 1;
     int end = length - 1;
     long firstBytes = Utf8.LOW_BITS * (needle[start] & 0xFF);
     long middleBytes = Utf8.LOW_BITS * (needle[start + middle] & 0xFF);
     long endBytes = Utf8.LOW_BITS * (needle[start + end] & 0xFF);
-    int lastWord = Math.min(last, bytes.length - Long.BYTES - end);
+    int limit = Math.min(last, bytes.length - Long.BYTES - end) + 1;
     int at = from;
-    for (; at <= lastWord; at += Long.BYTES) {
+    for (; at < limit; at += Long.BYTES) {
       long differences =
           (Utf8.word(bytes, at) ^ firstBytes)
               | (Utf8.word(bytes, at + middle) ^ middleBytes)
               | (Utf8.word(bytes, at + end) ^ endBytes);
-      // Marks every zero byte, and now and then the byte after one.
-      long candidates = (differences - Utf8.LOW_BITS) & ~differences & Utf8.HIGH_BITS;
-      for (; candidates != 0; candidates &= candidates - 1) {
-        int found = at + (Long.numberOfTrailingZeros(candidates) >> 3);
-        if (found <= last && isAt(bytes, found, needle, start, length)) {
-          return found;
-        }
+      // The lowest bit set, if any, is in the first byte that is zero.
+      long zeros = (differences - Utf8.LOW_BITS) & ~differences & Utf8.HIGH_BITS;
+      if (zeros != 0) {
+        return at + (Long.numberOfTrailingZeros(zeros) >> 3);
       }
     }
-    for (; at <= last; at++) {
-      if (bytes[at] == needle[start] && isAt(bytes, at, needle, start, length)) {
-        return at;
-      }
-    }
-    return -1;
+    return at;
   }
 }

@@ -38,9 +38,9 @@ public final class ComparisonTyping {
       return Literal.nullOf(DataType.BOOLEAN);
     }
     List<Literal> read = constants.stream().map(each -> readFor(each, value.type())).toList();
-    Optional<Expression> bare = lookUp(withoutWidening(value), read);
+    Optional<Expression> bare = lookUp(value, read);
     if (bare.isPresent()) {
-      return bare.get();
+      return unwrapAny(bare.get());
     }
     List<Expression> all = new ArrayList<>(read);
     all.addFirst(value);
@@ -59,21 +59,21 @@ public final class ComparisonTyping {
         && call.argument(mirrored ? 0 : 1) instanceof Literal literal
         && isWidening(operand)) {
       String facing = mirrored ? Operators.mirror(operator) : operator;
-      return against(facing, withoutWidening(operand), literal).orElse(call);
+      return against(facing, operand.argument(0), literal).map(ComparisonTyping::unwrapAny).orElse(call);
     }
     return call;
   }
 
   static Expression compare(String operator, Expression left, Expression right) {
-    if (yieldsTo(left, right)) {
+    if (pliancy(left) > pliancy(right)) {
       return compare(Operators.mirror(operator), right, left);
     }
     Expression other = right;
     if (right instanceof Literal literal) {
       Literal read = readFor(literal, left.type());
-      Optional<Expression> bare = against(operator, withoutWidening(left), read);
+      Optional<Expression> bare = against(operator, left, read);
       if (bare.isPresent()) {
-        return bare.get();
+        return unwrapAny(bare.get());
       }
       other = read;
     }
@@ -115,11 +115,7 @@ public final class ComparisonTyping {
         : Coercion.decimal(whole, Math.max(type.scale(), DataType.MAX_DECIMAL_PRECISION - whole));
   }
 
-  /** Whether the left operand is the one to convert, and so belongs on the right. */
-  private static boolean yieldsTo(Expression left, Expression right) {
-    return pliancy(left) > pliancy(right);
-  }
-
+  /** The operand with the higher pliancy goes on the right, and is the one to be converted. */
   private static int pliancy(Expression value) {
     if (value instanceof Literal literal) {
       return literal.isNull() ? 3 : literal.type().kind().isText() ? 2 : 1;
@@ -245,11 +241,14 @@ public final class ComparisonTyping {
     return exists ? Optional.of(new Literal(type, whole)) : Optional.empty();
   }
 
-  /** Strips a cast that keeps every value, for a comparison that can do without it. */
-  private static Expression withoutWidening(Expression value) {
-    return value instanceof Call call && isWidening(call) ? call.argument(0) : value;
+  private static Expression unwrapAny(Expression test) {
+    if (test instanceof InList in && in.value() instanceof Call operand && isWidening(operand)) {
+      return lookUp(operand.argument(0), in.constants()).map(ComparisonTyping::unwrapAny).orElse(in);
+    }
+    return test instanceof Call call ? unwrap(call) : test;
   }
 
+  /** Whether this is a cast that never fails and keeps the order of its values. */
   private static boolean isWidening(Call call) {
     if (!call.function().equals(Operators.CAST)) {
       return false;
@@ -261,7 +260,12 @@ public final class ComparisonTyping {
       case CHAR, VARCHAR, STRING -> from.kind().isText() && Casts.textFits(from, to);
       case DATETIME -> from.kind().isTemporal() && from.precision() <= to.precision();
       case DOUBLE -> from.kind().isNumeric();
-      default -> Coercion.isExact(from) && from.scale() <= to.scale();
+      default -> {
+        int spare = Coercion.wholeDigits(to) - Coercion.wholeDigits(from);
+        yield Coercion.isExact(from)
+            && from.scale() <= to.scale()
+            && (spare > 0 || (spare == 0 && to.kind() == TypeKind.DECIMAL));
+      }
     };
   }
 }
