@@ -1,6 +1,4 @@
-/**
- * The engine, which wires the packages beneath this one together. It opens no socket.
- */
+/** The engine, which wires the packages beneath this one together. It opens no socket. */
 @NullMarked
 package dev.stele.engine;
 

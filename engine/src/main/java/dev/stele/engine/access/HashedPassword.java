@@ -41,7 +41,8 @@ final class HashedPassword implements Credential {
     hashing.acquireUninterruptibly();
     try {
       boolean matches =
-          MessageDigest.isEqual(digest, accepted) || MessageDigest.isEqual(slowHash(password), hash);
+          MessageDigest.isEqual(digest, accepted)
+              || MessageDigest.isEqual(slowHash(password), hash);
       if (matches) {
         accepted = digest;
       }

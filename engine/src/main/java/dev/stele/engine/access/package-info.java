@@ -1,6 +1,4 @@
-/**
- * Who may log in. Uses nothing else in the engine.
- */
+/** Who may log in. Uses nothing else in the engine. */
 @NullMarked
 package dev.stele.engine.access;
 

@@ -1,5 +1,6 @@
 /**
- * Databases, tables, the segments of each tablet, and load labels: a deterministic state machine over a log, read through immutable snapshots. Uses nothing else in the engine.
+ * Databases, tables, the segments of each tablet, and load labels: a deterministic state machine
+ * over a log, read through immutable snapshots. Uses nothing else in the engine.
  */
 @NullMarked
 package dev.stele.engine.metadata;

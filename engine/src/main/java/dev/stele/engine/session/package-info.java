@@ -1,5 +1,6 @@
 /**
- * What a logged-in user can do. Every protocol translates to a session. Uses statements, loads and metadata.
+ * What a logged-in user can do. Every protocol translates to a session. Uses statements, loads and
+ * metadata.
  */
 @NullMarked
 package dev.stele.engine.session;

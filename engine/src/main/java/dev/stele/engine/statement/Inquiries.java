@@ -82,7 +82,8 @@ final class Inquiries {
   private static boolean matches(String name, @Nullable String pattern) {
     return pattern == null
         || ExpressionCompiler.evaluateConstant(
-                FunctionRegistry.call(Operators.LIKE, List.of(Literal.of(name), Literal.of(pattern))))
+                FunctionRegistry.call(
+                    Operators.LIKE, List.of(Literal.of(name), Literal.of(pattern))))
             .equals(Literal.TRUE);
   }
 }

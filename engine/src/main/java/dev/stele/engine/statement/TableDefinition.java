@@ -133,7 +133,8 @@ final class TableDefinition {
 
   private static int keyCount(TableSyntax syntax, List<ColumnDescriptor> columns) {
     if (syntax.key().isEmpty()) {
-      boolean unsorted = Boolean.parseBoolean(syntax.properties().get(TableProperties.WITHOUT_KEYS));
+      boolean unsorted =
+          Boolean.parseBoolean(syntax.properties().get(TableProperties.WITHOUT_KEYS));
       return unsorted ? 0 : defaultKeyCount(columns);
     }
     List<ColumnDescriptor> key = find("DUPLICATE KEY", syntax.key(), columns);

@@ -27,7 +27,8 @@ final class TableListings {
     TableDescriptor table = state.descriptor();
     return Listing.of(
         List.of(text("Table"), text("Create Table")),
-        Stream.of(List.of(Literal.of(table.name().table()), Literal.of(CreateTableText.of(table)))));
+        Stream.of(
+            List.of(Literal.of(table.name().table()), Literal.of(CreateTableText.of(table)))));
   }
 
   static Listing columns(TableState state) {

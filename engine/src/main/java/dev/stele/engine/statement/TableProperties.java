@@ -74,7 +74,8 @@ final class TableProperties {
             }
             case WITHOUT_KEYS -> {
               if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
-                throw invalid("Property '%s' must be true or false, not '%s'".formatted(key, value));
+                throw invalid(
+                    "Property '%s' must be true or false, not '%s'".formatted(key, value));
               }
             }
             default -> warnings.add(ignore(key, properties));

@@ -1,5 +1,6 @@
 /**
- * Runs statements, one class for each kind, and describes their results. Uses every layer of the engine but sessions.
+ * Runs statements, one class for each kind, and describes their results. Uses every layer of the
+ * engine but sessions.
  */
 @NullMarked
 package dev.stele.engine.statement;

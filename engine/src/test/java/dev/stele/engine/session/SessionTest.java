@@ -121,8 +121,7 @@ class SessionTest {
   void aCancelledInsertChangesNothing() {
     Cancellation cancellation = new Cancellation();
     cancellation.cancel();
-    assertThatThrownBy(
-            () -> session.execute("INSERT INTO t (a) SELECT 1", List.of(), cancellation))
+    assertThatThrownBy(() -> session.execute("INSERT INTO t (a) SELECT 1", List.of(), cancellation))
         .hasMessageContaining("cancelled");
     assertThat(db.rows("SELECT count(*) FROM t")).containsExactly("0");
   }

@@ -229,7 +229,8 @@ class PartitionTest {
   @Test
   void anUnpartitionedTableKeepsItsOnePartition() {
     db.execute("CREATE TABLE t (a INT)");
-    assertThat(db.failure("ALTER TABLE t DROP PARTITION t")).hasMessageContaining("not partitioned");
+    assertThat(db.failure("ALTER TABLE t DROP PARTITION t"))
+        .hasMessageContaining("not partitioned");
     assertThat(db.failure("ALTER TABLE t ADD PARTITION p VALUES IN (1)"))
         .hasMessageContaining("not partitioned");
     assertThat(db.column(SHOW, "PartitionName")).containsExactly("t");

@@ -16,7 +16,6 @@ import org.apache.ratis.server.raftlog.segmented.LogSegmentPath;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.thirdparty.com.google.protobuf.CodedInputStream;
 
-
 /**
  * What Ratis leaves undone for a member that has no other copy to recover from. Ratis writes each
  * log file, named {@code log_FIRST-LAST} or {@code log_inprogress_FIRST}, over zeros:
@@ -55,7 +54,8 @@ final class LogFiles {
   /** Makes the names of the log's files and folders durable, up to the data folder's own. */
   static void syncFolders(Path folder, RaftGroupId group) throws IOException {
     Path groupFolder = folder.resolve(group.getUuid().toString());
-    for (Path each : List.of(groupFolder.resolve("current"), groupFolder, folder, folder.resolve(".."))) {
+    for (Path each :
+        List.of(groupFolder.resolve("current"), groupFolder, folder, folder.resolve(".."))) {
       sync(each);
     }
   }

@@ -73,6 +73,11 @@ public final class RatisLog implements MetadataLog {
       LogFiles.syncFolders(folder, GROUP);
     } catch (IOException | RuntimeException e) {
       close();
+      try {
+        adapter.unlockStorage();
+      } catch (IOException alsoFailed) {
+        e.addSuppressed(alsoFailed);
+      }
       Throwable cause = rootCause(e);
       throw new SteleException(
           cause instanceof SteleException known ? known.code() : ErrorCode.CORRUPT_DATA,

@@ -15,6 +15,7 @@ import org.apache.ratis.statemachine.TransactionContext;
 import org.apache.ratis.statemachine.impl.BaseStateMachine;
 import org.apache.ratis.statemachine.impl.SingleFileSnapshotInfo;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Drives the engine's state machine from Ratis. It takes a snapshot when the log since the last one
@@ -30,6 +31,7 @@ final class RatisMachine extends BaseStateMachine {
   private final LogHealth health;
   private final SnapshotFiles snapshots = new SnapshotFiles();
   private final CompletableFuture<Boolean> replayed = new CompletableFuture<>();
+  private volatile @Nullable RaftStorage storage;
   private long snapshotBytes;
   private long bytesSinceSnapshot;
 
@@ -43,10 +45,19 @@ final class RatisMachine extends BaseStateMachine {
     return replayed;
   }
 
+  /** Ratis keeps the lock on its folder when it fails to start. */
+  void unlockStorage() throws IOException {
+    RaftStorage opened = storage;
+    if (opened != null) {
+      opened.close();
+    }
+  }
+
   @Override
   public void initialize(RaftServer server, RaftGroupId group, RaftStorage storage)
       throws IOException {
     super.initialize(server, group, storage);
+    this.storage = storage;
     snapshots.init(storage);
     SingleFileSnapshotInfo latest = snapshots.getLatestSnapshot();
     LogFiles.recover(storage, latest == null ? RaftLog.INVALID_LOG_INDEX : latest.getIndex());

@@ -85,13 +85,17 @@ final class SnapshotFiles implements StateMachineStorage {
       out.flush();
       channel.position(0);
       body.write(
-          ByteBuffer.allocate(HEADER_BYTES).putInt(VERSION).putInt((int) checksum.getValue()).array());
+          ByteBuffer.allocate(HEADER_BYTES)
+              .putInt(VERSION)
+              .putInt((int) checksum.getValue())
+              .array());
       channel.force(true);
     }
     List<Path> older = list();
     Path file =
         folder()
-            .resolve(SimpleStateMachineStorage.getSnapshotFileName(last.getTerm(), last.getIndex()));
+            .resolve(
+                SimpleStateMachineStorage.getSnapshotFileName(last.getTerm(), last.getIndex()));
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     LogFiles.sync(folder());
     latest = describe(file);

@@ -49,10 +49,13 @@ final class RowConverter {
       }
       isGiven[position] = true;
     }
+    Map<Literal, Vector> constants = new HashMap<>();
     for (int position = 0; position < width; position++) {
       if (!isGiven[position]) {
         Literal value = defaultValue(table.columns().get(position), now);
-        omitted.put(position, Constants.repeat(value, Batch.MAX_ROWS));
+        omitted.put(
+            position,
+            constants.computeIfAbsent(value, _ -> Constants.repeat(value, Batch.MAX_ROWS)));
       }
     }
   }
@@ -101,7 +104,10 @@ final class RowConverter {
     for (int row = 0; row < batch.size(); row++) {
       if (nulls[row]) {
         throw new BadValue(
-            ErrorCode.NULL_NOT_ALLOWED, row, column, "The value is NULL, but the column is NOT NULL");
+            ErrorCode.NULL_NOT_ALLOWED,
+            row,
+            column,
+            "The value is NULL, but the column is NOT NULL");
       }
     }
     return values.with(batch.size(), null);

@@ -1,5 +1,6 @@
 /**
- * The one path by which rows enter a table: it holds the label, converts and checks values, and commits. Uses the metadata, the casts and the load writer.
+ * The one path by which rows enter a table: it holds the label, converts and checks values, and
+ * commits. Uses the metadata, the casts and the load writer.
  */
 @NullMarked
 package dev.stele.engine.load.commit;

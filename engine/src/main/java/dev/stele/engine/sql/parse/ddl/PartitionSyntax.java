@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
 public sealed interface PartitionSyntax {
   /** One named partition. */
   record Single(
-      String name, Values values, TableSyntax.@Nullable Buckets buckets, Map<String, String> properties)
+      String name,
+      Values values,
+      TableSyntax.@Nullable Buckets buckets,
+      Map<String, String> properties)
       implements PartitionSyntax {}
 
   /**

@@ -17,7 +17,9 @@ import org.antlr.v4.runtime.misc.ParseCancellationException;
 final class SyntaxErrors {
   private static final int SHOWN_CHARACTERS = 40;
 
-  /** Finding what was expected parses once for each token type, so a long statement goes without. */
+  /**
+   * Finding what was expected parses once for each token type, so a long statement goes without.
+   */
   private static final int MAX_PROBED_TOKENS = 2_000;
 
   private SyntaxErrors() {}

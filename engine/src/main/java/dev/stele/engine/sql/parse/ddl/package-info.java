@@ -1,5 +1,6 @@
 /**
- * Parses definitions and administrative statements, which is all but queries, INSERT and EXPLAIN, into records. Uses the shared lexical rules.
+ * Parses definitions and administrative statements, which is all but queries, INSERT and EXPLAIN,
+ * into records. Uses the shared lexical rules.
  */
 @NullMarked
 package dev.stele.engine.sql.parse.ddl;
