@@ -25,6 +25,9 @@ final class ChunkReader {
   private long line = 1;
   private boolean inputEnded;
 
+  /** Whether a read has failed. It took bytes with it, so no other thread may read on. */
+  private boolean broken;
+
   ChunkReader(InputStream input, CsvFormat format, int chunkBytes) throws IOException {
     this.in = new BufferedInputStream(input);
     this.format = format;
@@ -50,6 +53,10 @@ final class ChunkReader {
 
   /** Fills the chunk with the next records, or returns false if there are none. */
   synchronized boolean next(Chunk chunk) throws IOException {
+    if (broken) {
+      return false;
+    }
+    broken = true;
     int filled = unread.length;
     int wanted = Math.max(nextChunkBytes, filled);
     chunk.ensureCapacity(wanted);
@@ -75,6 +82,7 @@ final class ChunkReader {
     chunk.firstLine = line;
     chunk.lineCount = format.lineDelimiter().count(chunk.bytes, 0, chunk.length);
     line += chunk.lineCount;
+    broken = false;
     return chunk.length > 0;
   }
 

@@ -1,0 +1,114 @@
+package dev.stele.server.http;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import dev.stele.api.Json;
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.engine.Engine;
+import dev.stele.engine.session.Session;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URLDecoder;
+import java.util.Base64;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** One HTTP request, and the means to answer it. */
+final class Request {
+  private static final String BASIC = "Basic ";
+
+  private final HttpExchange exchange;
+
+  Request(HttpExchange exchange) {
+    this.exchange = exchange;
+  }
+
+  String path() {
+    return exchange.getRequestURI().getPath();
+  }
+
+  InputStream body() {
+    return exchange.getRequestBody();
+  }
+
+  /** Returns whether the request has this method, and answers it if not. */
+  boolean require(String method) throws IOException {
+    if (exchange.getRequestMethod().equals(method)) {
+      return true;
+    }
+    exchange.getResponseHeaders().set("Allow", method);
+    reply(405, Envelope.failure("Expected " + method + ", but found " + exchange.getRequestMethod()));
+    return false;
+  }
+
+  /** A header's value, read as UTF-8. */
+  Optional<String> header(String name) {
+    List<String> values = exchange.getRequestHeaders().getOrDefault(name, List.of());
+    if (values.stream().distinct().count() > 1) {
+      throw new SteleException(
+          ErrorCode.INVALID_ARGUMENT, "The header " + name + " has several values: " + values);
+    }
+    return values.stream().findFirst().map(value -> new String(value.getBytes(ISO_8859_1), UTF_8));
+  }
+
+  /** A required parameter of the URL's query. */
+  String parameter(String name) {
+    String query = Objects.requireNonNullElse(exchange.getRequestURI().getRawQuery(), "");
+    for (String pair : query.split("&", -1)) {
+      if (pair.startsWith(name + "=")) {
+        return URLDecoder.decode(pair.substring(name.length() + 1), UTF_8);
+      }
+    }
+    throw new SteleException(ErrorCode.INVALID_ARGUMENT, "The URL needs the parameter " + name);
+  }
+
+  /** Opens a session for the user of the request's Basic credentials. */
+  Session login(Engine engine) {
+    String[] credentials =
+        header("Authorization")
+            .filter(value -> value.regionMatches(true, 0, BASIC, 0, BASIC.length()))
+            .map(value -> decode(value.substring(BASIC.length())).split(":", 2))
+            .filter(parts -> parts.length == 2)
+            .orElseThrow(Request::noCredentials);
+    return engine.login(credentials[0], credentials[1]);
+  }
+
+  /** Answers with JSON. */
+  void reply(int status, Object value) throws IOException {
+    byte[] json = Json.write(value);
+    exchange.getResponseHeaders().set("Content-Type", "application/json");
+    if (status == 401) {
+      exchange.getResponseHeaders().set("WWW-Authenticate", "Basic realm=\"Stele\"");
+    }
+    if (exchange.getRequestMethod().equals("HEAD")) {
+      exchange.sendResponseHeaders(status, -1);
+      return;
+    }
+    exchange.sendResponseHeaders(status, json.length + 1L);
+    OutputStream out = exchange.getResponseBody();
+    out.write(json);
+    out.write('\n');
+    out.flush();
+    // Closing with bytes unread would reset the connection, and the client might lose the reply.
+    body().transferTo(OutputStream.nullOutputStream());
+  }
+
+  private static String decode(String base64) {
+    try {
+      return new String(Base64.getDecoder().decode(base64.strip()), UTF_8);
+    } catch (IllegalArgumentException notBase64) {
+      throw noCredentials();
+    }
+  }
+
+  private static SteleException noCredentials() {
+    return new SteleException(
+        ErrorCode.AUTHENTICATION_FAILED,
+        "Expected a user and a password by HTTP Basic authentication, as in curl -u root:");
+  }
+}
