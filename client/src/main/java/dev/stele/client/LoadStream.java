@@ -11,6 +11,7 @@ import dev.stele.client.wire.FlightData;
 import dev.stele.client.wire.Protobuf;
 import dev.stele.client.wire.Reply;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * An atomic load, written by one thread. Nothing is visible before {@link #commit}, and closing
@@ -57,6 +58,20 @@ public final class LoadStream implements AutoCloseable {
       writer.column(i).append(row.get(i));
     }
     rowCount++;
+    if (writer.isFull()) {
+      flush();
+    }
+  }
+
+  /**
+   * Adds rows in bulk: {@code rows} appends the same number of values to each of the writer's
+   * columns. Only the server checks them.
+   */
+  public void appendColumns(Consumer<BatchWriter> rows) {
+    checkOpen();
+    int before = writer.rowCount();
+    rows.accept(writer);
+    rowCount += writer.rowCount() - before;
     if (writer.isFull()) {
       flush();
     }

@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -25,7 +24,6 @@ public final class ServerProcess implements AutoCloseable {
 
   private static final int FLIGHT_PORT = 8070;
   private static final int HTTP_PORT = 8030;
-  private static final int RAFT_PORT = 9010;
   private static final String READY = "Stele is ready";
   private static final Duration PATIENCE = Duration.ofMinutes(3);
 
@@ -98,6 +96,11 @@ public final class ServerProcess implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** The lines of the log other than the one that says it is ready. */
+  public List<String> warnings() {
+    return log().lines().filter(line -> !line.startsWith(READY)).toList();
   }
 
   /** Ends the server at once, as {@code kill -9} does. */
@@ -195,7 +198,7 @@ public final class ServerProcess implements AutoCloseable {
   private static int freePortOffset() {
     while (true) {
       int offset = ThreadLocalRandom.current().nextInt(2_000, 23_000);
-      if (IntStream.of(FLIGHT_PORT, HTTP_PORT, RAFT_PORT).allMatch(port -> isFree(port + offset))) {
+      if (isFree(FLIGHT_PORT + offset) && isFree(HTTP_PORT + offset)) {
         return offset;
       }
     }

@@ -24,6 +24,16 @@ public record TableDefinition(String name, String columns, String sortKey, Strin
         .toList();
   }
 
+  public static TableDefinition named(String name) {
+    return all().stream().filter(table -> table.name.equals(name)).findAny().orElseThrow();
+  }
+
+  /** The same table and buckets, with this PARTITION BY clause in place of any that it has. */
+  public TableDefinition partitioned(String clause) {
+    String buckets = placement.substring(placement.indexOf("DISTRIBUTED BY"));
+    return new TableDefinition(name, columns, sortKey, clause + " " + buckets);
+  }
+
   /** The statement that creates the table in Stele. */
   public String createStatement() {
     return "CREATE TABLE %s %s DUPLICATE KEY(%s) %s".formatted(name, columns, sortKey, placement);

@@ -17,6 +17,16 @@ import java.util.stream.Collectors;
 public record TpchData(Path folder, double scale) {
   public static final String SEPARATOR = "|";
 
+  /** A smaller scale has too few suppliers to give each part four. */
+  private static final double LEAST_SCALE = 0.01;
+
+  public TpchData {
+    if (!(scale >= LEAST_SCALE)) {
+      throw new IllegalArgumentException(
+          "The scale must be at least " + LEAST_SCALE + ", but is " + scale);
+    }
+  }
+
   /** Writes the files that the folder lacks. */
   public void generate() {
     TpchTable.getTables().reversed().parallelStream().forEach(this::generate);

@@ -24,8 +24,12 @@ public final class BatchWriter {
     return writers.get(index);
   }
 
+  public int rowCount() {
+    return writers.isEmpty() ? 0 : writers.get(0).size();
+  }
+
   public boolean isEmpty() {
-    return writers.isEmpty() || writers.get(0).size() == 0;
+    return rowCount() == 0;
   }
 
   public boolean isFull() {
@@ -38,7 +42,7 @@ public final class BatchWriter {
 
   /** Takes the rows so far, as a message that is valid until the next row is appended. */
   public ArrowMessage drain() {
-    int rowCount = isEmpty() ? 0 : writers.get(0).size();
+    int rowCount = rowCount();
     FlatBufferBuilder builder = new FlatBufferBuilder();
     // A flatbuffer's vectors are written from the last element to the first.
     RecordBatch.startNodesVector(builder, writers.size());

@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.function.IntFunction;
 
 /** Turns batches of some of a table's columns into whole rows of its types. Immutable. */
-final class RowConverter {
+public final class RowConverter {
   private final List<ColumnDescriptor> given;
   private final int[] positions;
   private final int width;
@@ -36,7 +36,7 @@ final class RowConverter {
    *
    * @param names none means every column
    */
-  RowConverter(TableDescriptor table, List<String> names, LocalDateTime now) {
+  public RowConverter(TableDescriptor table, List<String> names, LocalDateTime now) {
     given = names.isEmpty() ? table.columns() : resolve(table, names);
     positions = given.stream().mapToInt(column -> table.positionOf(column.id())).toArray();
     width = table.columns().size();
@@ -65,7 +65,7 @@ final class RowConverter {
   }
 
   /** The result lives in the batch's scratch space. Of several bad rows, the first is reported. */
-  Batch convert(Batch batch, List<DataType> types, IntFunction<String> rowName) {
+  public Batch convert(Batch batch, List<DataType> types, IntFunction<String> rowName) {
     if (batch.columnCount() != given.size()) {
       throw new SteleException(
           ErrorCode.MALFORMED_INPUT,

@@ -1,0 +1,115 @@
+package dev.stele.benchmarks;
+
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks an answer against a peer's. Rows that tie in the ORDER BY may come in any order, and a
+ * LIMIT that falls among them may keep any of them.
+ */
+final class AnswerCheck {
+  private static final Pattern ORDER =
+      Pattern.compile("ORDER BY ([\\w\\s,]+?)(\\s+LIMIT \\d+)?\\s*$");
+
+  /** A decimal with this many fraction digits or more may be a rounded quotient. */
+  private static final int ROUNDED_SCALE = 4;
+
+  private static final BigDecimal DOUBLE_ERROR = new BigDecimal("1e-12");
+
+  /** Runs a query on the peer. */
+  interface Peer {
+    Answer query(String sql) throws SQLException;
+  }
+
+  private AnswerCheck() {}
+
+  /** Fails with an IllegalStateException that shows the first difference. */
+  static void verify(String sql, Answer actual, Answer expected, Peer peer) throws SQLException {
+    if (actual.rows().size() != expected.rows().size()) {
+      throw mismatch(
+          sql,
+          "Stele gave %d rows, and DuckDB %d."
+              .formatted(actual.rows().size(), expected.rows().size()));
+    }
+    Matcher order = ORDER.matcher(sql);
+    boolean ordered = order.find();
+    int[] keys = ordered ? keyColumns(order.group(1), expected) : new int[0];
+    Optional<String> difference = firstDifference(actual, expected, keys);
+    if (difference.isPresent() && ordered && order.group(2) != null) {
+      difference = firstDifference(actual, peer.query(sql.substring(0, order.start(2))), keys);
+    }
+    if (difference.isPresent()) {
+      throw mismatch(sql, difference.get());
+    }
+  }
+
+  private static int[] keyColumns(String orderBy, Answer answer) {
+    return Arrays.stream(orderBy.split(","))
+        .mapToInt(key -> answer.columns().indexOf(key.strip().split("\\s+", 2)[0]))
+        .toArray();
+  }
+
+  /** Pairs each actual row with an expected one that ties with the row in its place. */
+  private static Optional<String> firstDifference(Answer actual, Answer expected, int[] keys) {
+    List<List<@Nullable Object>> rows = new ArrayList<>(expected.rows());
+    for (int i = 0; i < actual.rows().size(); i++) {
+      List<@Nullable Object> row = actual.rows().get(i);
+      int match = i;
+      while (!sameRow(row, rows.get(match))) {
+        if (++match == rows.size() || !agree(rows.get(i), rows.get(match), Arrays.stream(keys))) {
+          return Optional.of(
+              "Row %d is %s from Stele, and %s from DuckDB.".formatted(i + 1, row, rows.get(i)));
+        }
+      }
+      Collections.swap(rows, i, match);
+    }
+    return Optional.empty();
+  }
+
+  private static boolean sameRow(List<@Nullable Object> left, List<@Nullable Object> right) {
+    return left.size() == right.size() && agree(left, right, IntStream.range(0, left.size()));
+  }
+
+  private static boolean agree(
+      List<@Nullable Object> left, List<@Nullable Object> right, IntStream columns) {
+    return columns.allMatch(column -> sameValue(left.get(column), right.get(column)));
+  }
+
+  private static boolean sameValue(@Nullable Object left, @Nullable Object right) {
+    if (left instanceof Number one && right instanceof Number other) {
+      BigDecimal gap = exact(one).subtract(exact(other)).abs();
+      return gap.compareTo(error(one).add(error(other))) < 0 || gap.signum() == 0;
+    }
+    // The drivers have different classes for a date, which print alike.
+    return left == null || right == null
+        ? left == null && right == null
+        : left.toString().equals(right.toString());
+  }
+
+  private static BigDecimal exact(Number number) {
+    return new BigDecimal(number.toString());
+  }
+
+  /** How far a number may be from the true value. */
+  private static BigDecimal error(Number number) {
+    return switch (number) {
+      case Double _ -> exact(number).abs().multiply(DOUBLE_ERROR);
+      case BigDecimal decimal when decimal.scale() >= ROUNDED_SCALE ->
+          BigDecimal.valueOf(5, decimal.scale() + 1);
+      default -> BigDecimal.ZERO;
+    };
+  }
+
+  private static IllegalStateException mismatch(String sql, String difference) {
+    return new IllegalStateException("The answers differ. " + difference + "\nThe query was:\n" + sql);
+  }
+}

@@ -1,0 +1,72 @@
+package dev.stele.benchmarks;
+
+import dev.stele.benchmarks.tpch.TpchData;
+import dev.stele.testing.Launcher;
+import dev.stele.testing.ServerProcess;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that every suite has. */
+final class BenchmarkOptions {
+  @Option(names = "--scale", paramLabel = "N", description = "TPC-H's scale. Default: 1, or 1 GB.")
+  BigDecimal scale = BigDecimal.ONE;
+
+  @Option(names = "--runs", paramLabel = "N", description = "Timed runs. Default: 5.")
+  int runs = 5;
+
+  @Option(
+      names = "--warm-up",
+      paramLabel = "N",
+      description = "Runs to warm up with. Default: until the times stop falling.")
+  @Nullable Integer warmUp;
+
+  @Option(
+      names = "--work",
+      paramLabel = "DIR",
+      description = "Keeps the CSV files and the databases. Default: benchmarks/target/work.")
+  @Nullable Path work;
+
+  @Option(names = "--memory", paramLabel = "SIZE", description = "The server's --memory.")
+  @Nullable String memory;
+
+  @Option(
+      names = {"-J", "--server-jvm"},
+      paramLabel = "OPTION",
+      description = "An option for the server's JVM, such as -J-XX:StartFlightRecording=filename=f.jfr.")
+  List<String> javaOptions = new ArrayList<>();
+
+  /** The CSV files, which are generated at first use. */
+  TpchData data() {
+    if (runs < 1) {
+      throw new IllegalArgumentException("--runs must be at least 1, but is " + runs);
+    }
+    TpchData data = new TpchData(folder("csv"), scale.doubleValue());
+    System.err.println("Preparing the CSV files in " + data.folder());
+    data.generate();
+    return data;
+  }
+
+  /** A folder of this scale's own. */
+  Path folder(String name) {
+    Path root =
+        work != null ? work : Launcher.script().resolveSibling("../benchmarks/target/work");
+    return root.resolve("scale-" + scale.stripTrailingZeros().toPlainString())
+        .resolve(name)
+        .toAbsolutePath()
+        .normalize();
+  }
+
+  ServerProcess startServer(Path dataFolder) {
+    return ServerProcess.start(
+        dataFolder, javaOptions, memory == null ? List.of() : List.of("--memory", memory));
+  }
+
+  String describe() {
+    return "scale %s, %d cores, median of %d runs"
+        .formatted(scale.toPlainString(), Runtime.getRuntime().availableProcessors(), runs);
+  }
+}

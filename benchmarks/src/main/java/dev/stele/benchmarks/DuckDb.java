@@ -1,0 +1,60 @@
+package dev.stele.benchmarks;
+
+import dev.stele.benchmarks.tpch.TableDefinition;
+import dev.stele.benchmarks.tpch.TpchData;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Properties;
+
+/** DuckDB in this process, on a database file, with its default threads and memory. */
+record DuckDb(Connection connection) implements Contender {
+  static DuckDb open(Path folder) throws SQLException, IOException {
+    Properties settings = new Properties();
+    settings.setProperty("autoinstall_known_extensions", "false");
+    Path file = Files.createDirectories(folder).resolve("tpch.duckdb");
+    return new DuckDb(DriverManager.getConnection("jdbc:duckdb:" + file, settings));
+  }
+
+  String version() throws SQLException {
+    return "DuckDB " + connection.getMetaData().getDatabaseProductVersion();
+  }
+
+  @Override
+  public void create(TableDefinition table) throws SQLException {
+    execute("CREATE OR REPLACE TABLE " + table.name() + " " + table.columns());
+  }
+
+  @Override
+  public void load(TableDefinition table, TpchData data) throws SQLException {
+    copy(table.name(), table, data);
+    execute("CHECKPOINT");
+  }
+
+  /** Loads a table in the order in which Stele keeps it. */
+  void loadSorted(TableDefinition table, TpchData data) throws SQLException {
+    execute("CREATE TEMPORARY TABLE unsorted " + table.columns());
+    copy("unsorted", table, data);
+    execute("INSERT INTO " + table.name() + " FROM unsorted ORDER BY " + table.sortKey());
+    execute("DROP TABLE unsorted");
+    execute("CHECKPOINT");
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+
+  private void copy(String target, TableDefinition table, TpchData data) throws SQLException {
+    execute(
+        "COPY %s (%s) FROM '%s' (DELIMITER '%s', HEADER false, QUOTE '', AUTO_DETECT false)"
+            .formatted(
+                target,
+                data.fields(table.name()),
+                data.file(table.name()).toString().replace("'", "''"),
+                TpchData.SEPARATOR));
+  }
+}

@@ -1,0 +1,98 @@
+package dev.stele.benchmarks;
+
+import dev.stele.benchmarks.tpch.TableDefinition;
+import dev.stele.benchmarks.tpch.TpchData;
+import dev.stele.testing.Folders;
+import dev.stele.testing.ServerProcess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "load",
+    description = "Times a durable load of lineitem, and measures all eight tables on disk.",
+    sortOptions = false)
+final class LoadBenchmark implements Callable<Integer> {
+  private static final int WARM_UP_PATIENCE = 2;
+
+  @Mixin BenchmarkOptions options = new BenchmarkOptions();
+
+  @Override
+  public Integer call() throws SQLException, IOException {
+    TpchData data = options.data();
+    Path folder = options.folder("load");
+    Folders.delete(folder);
+    measureSpeed(data, folder.resolve("speed"));
+    measureSize(data, folder.resolve("size"));
+    Folders.delete(folder);
+    return 0;
+  }
+
+  private void measureSpeed(TpchData data, Path folder) throws SQLException, IOException {
+    TableDefinition table = TableDefinition.named("lineitem");
+    PeakMemory memory = PeakMemory.watch();
+    try (Stele stele = Stele.connect(options.startServer(folder.resolve("stele")))) {
+      Measurement times =
+          Measurement.take(
+              options,
+              WARM_UP_PATIENCE,
+              steleFirst -> {
+                Folders.delete(folder.resolve("duckdb"));
+                try (DuckDb duckDb = DuckDb.open(folder.resolve("duckdb"))) {
+                  double first = time(steleFirst ? stele : duckDb, table, data);
+                  double second = time(steleFirst ? duckDb : stele, table, data);
+                  return List.of(steleFirst ? new Timings(first, second) : new Timings(second, first));
+                }
+              });
+      Timings warm = times.warm().getFirst();
+      double megabytes = Files.size(data.file(table.name())) / 1e6;
+      System.out.printf("Loading %.0f MB of CSV: %s.%n%n", megabytes, options.describe());
+      Report report = new Report(Timings.HEADINGS);
+      report.add(warm.cells(table.name()));
+      report.add(times.cold().getFirst().cells(table.name() + ", cold"));
+      report.print();
+      System.out.printf(
+          "%nStele took %.0f MB/s, and DuckDB %.0f MB/s. %s%n",
+          megabytes / warm.stele() * 1e3, megabytes / warm.peer() * 1e3, memory.describe(stele));
+    }
+  }
+
+  /** Uses new folders, in which no dropped table has left anything. */
+  private static void measureSize(TpchData data, Path folder) throws SQLException, IOException {
+    try (Stele stele =
+            Stele.connect(ServerProcess.start(folder.resolve("stele"), List.of(), List.of()));
+        DuckDb duckDb = DuckDb.open(folder.resolve("duckdb"))) {
+      TpchBenchmark.loadBoth(stele, duckDb, data);
+      for (TableDefinition table : TableDefinition.all()) {
+        TpchBenchmark.compare(summary(table, data), stele, duckDb, true);
+      }
+    }
+    double stele = Folders.bytes(folder.resolve("stele")) / 1e6;
+    double peer = Folders.bytes(folder.resolve("duckdb")) / 1e6;
+    System.out.printf(
+        "All eight tables on disk: Stele %.1f MB, DuckDB %.1f MB, ratio %.2f."
+            + " Their row counts and every column's range match.%n",
+        stele, peer, peer / stele);
+  }
+
+  private static double time(Contender side, TableDefinition table, TpchData data)
+      throws SQLException, IOException {
+    side.create(table);
+    long start = System.nanoTime();
+    side.load(table, data);
+    return Timings.millisSince(start);
+  }
+
+  private static String summary(TableDefinition table, TpchData data) {
+    return Arrays.stream(data.fields(table.name()).split(","))
+        .map(column -> "min(" + column + "), max(" + column + ")")
+        .collect(Collectors.joining(", ", "SELECT count(*), ", " FROM " + table.name()));
+  }
+}

@@ -1,0 +1,50 @@
+package dev.stele.benchmarks;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Locale;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point of {@code bin/stele bench} and {@code bin/stele demo}. */
+@Command(
+    name = "stele",
+    subcommands = {Main.Bench.class, Demo.class})
+public final class Main {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Shows this help.")
+  boolean help;
+
+  @Command(
+      name = "bench",
+      description = "Runs a benchmark side by side with DuckDB.",
+      subcommands = {TpchBenchmark.class, LoadBenchmark.class})
+  static final class Bench {}
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    Locale.setDefault(Locale.ROOT);
+    System.exit(
+        new CommandLine(new Main())
+            .setExpandAtFiles(false)
+            .setExecutionExceptionHandler((failure, _, _) -> report(failure))
+            .execute(arguments));
+  }
+
+  private static int report(Exception failure) throws Exception {
+    if (failure instanceof SQLException
+        || failure instanceof IOException
+        || failure instanceof IllegalStateException
+        || failure instanceof IllegalArgumentException) {
+      System.err.println("Error: " + failure.getMessage());
+      return 1;
+    }
+    throw failure;
+  }
+}

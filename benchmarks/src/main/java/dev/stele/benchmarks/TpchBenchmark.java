@@ -1,0 +1,119 @@
+package dev.stele.benchmarks;
+
+import dev.stele.benchmarks.tpch.TableDefinition;
+import dev.stele.benchmarks.tpch.TpchData;
+import dev.stele.benchmarks.tpch.TpchQueries;
+import dev.stele.testing.Folders;
+import dev.stele.testing.ServerProcess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "tpch",
+    description = "Times the 22 TPC-H queries over JDBC, and checks every answer.",
+    sortOptions = false)
+final class TpchBenchmark implements Callable<Integer> {
+  private static final int WARM_UP_PATIENCE = 4;
+
+  @Mixin BenchmarkOptions options = new BenchmarkOptions();
+
+  @Option(names = "--queries", split = ",", paramLabel = "N", description = "Default: all.")
+  List<Integer> queries = new ArrayList<>();
+
+  @Option(names = "--seed", paramLabel = "N", description = "Draws the parameters. Default: 1.")
+  long seed = 1;
+
+  @Option(names = "--reuse", description = "Keeps the databases of the last run with this schema.")
+  boolean reuse;
+
+  @Override
+  public Integer call() throws SQLException, IOException {
+    List<Integer> numbers =
+        queries.isEmpty() ? IntStream.rangeClosed(1, TpchQueries.COUNT).boxed().toList() : queries;
+    Path folder = options.folder("tpch");
+    prepare(folder, options.data());
+    TpchQueries texts = new TpchQueries(options.scale.doubleValue(), seed);
+    PeakMemory memory = PeakMemory.watch();
+    try (Stele stele = Stele.connect(options.startServer(folder.resolve("stele")));
+        DuckDb duckDb = DuckDb.open(folder.resolve("duckdb"))) {
+      Measurement times =
+          Measurement.take(
+              options,
+              WARM_UP_PATIENCE,
+              steleFirst -> {
+                List<Timings> run = new ArrayList<>();
+                for (int number : numbers) {
+                  run.add(compare(texts.draw(number), stele, duckDb, steleFirst));
+                }
+                return run;
+              });
+      System.out.printf("TPC-H against %s: %s.%n%n", duckDb.version(), options.describe());
+      print(numbers, times);
+      System.out.printf("%nEvery answer matched DuckDB's. %s%n", memory.describe(stele));
+    }
+    return 0;
+  }
+
+  /** Runs a query on both sides, and fails unless their answers agree. */
+  static Timings compare(String sql, Stele stele, DuckDb duckDb, boolean steleFirst)
+      throws SQLException {
+    Answer first = (steleFirst ? stele : duckDb).query(sql);
+    Answer second = (steleFirst ? duckDb : stele).query(sql);
+    Answer actual = steleFirst ? first : second;
+    Answer expected = steleFirst ? second : first;
+    AnswerCheck.verify(sql, actual, expected, duckDb::query);
+    return new Timings(actual.millis(), expected.millis());
+  }
+
+  static void loadBoth(Stele stele, DuckDb duckDb, TpchData data) throws SQLException, IOException {
+    for (TableDefinition table : TableDefinition.all()) {
+      stele.create(table);
+      stele.load(table, data);
+      duckDb.create(table);
+      duckDb.loadSorted(table, data);
+    }
+  }
+
+  /** Loads with a server of its own, so that the first query finds both sides cold. */
+  private void prepare(Path folder, TpchData data) throws SQLException, IOException {
+    Path loadedSchema = folder.resolve("schema");
+    String schema = TableDefinition.all().toString();
+    if (reuse && Files.exists(loadedSchema) && Files.readString(loadedSchema).equals(schema)) {
+      return;
+    }
+    System.err.println("Loading both databases in " + folder);
+    Folders.delete(folder);
+    try (Stele stele =
+            Stele.connect(ServerProcess.start(folder.resolve("stele"), List.of(), List.of()));
+        DuckDb duckDb = DuckDb.open(folder.resolve("duckdb"))) {
+      loadBoth(stele, duckDb, data);
+    }
+    Files.writeString(loadedSchema, schema);
+  }
+
+  private static void print(List<Integer> numbers, Measurement times) {
+    Report report = new Report(join(Timings.HEADINGS, List.of("", "Stele cold", "DuckDB cold", "Ratio")));
+    for (int i = 0; i < numbers.size(); i++) {
+      report.add(join(times.warm().get(i).cells("Q" + numbers.get(i)), times.cold().get(i).cells("")));
+    }
+    report.add(
+        join(
+            Timings.geometricMean(times.warm()).cells("Geomean"),
+            Timings.geometricMean(times.cold()).cells("")));
+    report.print();
+  }
+
+  private static List<String> join(List<String> left, List<String> right) {
+    return Stream.concat(left.stream(), right.stream()).toList();
+  }
+}

@@ -1,0 +1,33 @@
+package dev.stele.server;
+
+import dev.stele.engine.Engine;
+import dev.stele.engine.memory.MemoryBudget;
+import dev.stele.server.raft.RatisLog;
+import java.nio.file.Path;
+import java.time.Clock;
+
+/** Sizes an engine to this JVM, for a server or for a command that runs embedded. */
+public final class LocalEngine {
+  public static final String ROOT_USER = "root";
+
+  /** The engine's page cache takes a share too. The rest is for buffers and short-lived objects. */
+  private static final int WORK_PERCENT = 30;
+
+  private LocalEngine() {}
+
+  public static Engine open(Path dataFolder, String rootPassword) {
+    long percent = Runtime.getRuntime().maxMemory() / 100;
+    return new Engine(
+        dataFolder,
+        new RatisLog(dataFolder),
+        Clock.systemDefaultZone(),
+        new MemoryBudget(percent * WORK_PERCENT),
+        threads(),
+        rootPassword);
+  }
+
+  /** How many threads one query or one load may keep busy. */
+  public static int threads() {
+    return Runtime.getRuntime().availableProcessors();
+  }
+}

@@ -1,0 +1,102 @@
+package dev.stele.server.cli;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.table.ColumnDescriptor;
+import dev.stele.engine.load.format.CsvReader;
+import dev.stele.engine.load.format.FieldMapping;
+import dev.stele.engine.load.format.RowSink;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+
+/** An open file whose layout is known. Its failures name it. */
+final class CsvFile implements AutoCloseable {
+  private static final int SAMPLE_BYTES = 1 << 20;
+
+  private final String name;
+  private final InputStream in;
+  private final LayoutFinder.Layout layout;
+
+  private CsvFile(String name, InputStream in, LayoutFinder.Layout layout) {
+    this.name = name;
+    this.in = in;
+    this.layout = layout;
+  }
+
+  /** Opens a path, or standard input for {@code -}, and reads it only once. */
+  static CsvFile open(String path, LayoutFinder finder) {
+    String name = path.equals("-") ? "standard input" : path;
+    try {
+      InputStream file = path.equals("-") ? System.in : Files.newInputStream(Path.of(path));
+      try {
+        InputStream in = path.endsWith(".gz") ? new GZIPInputStream(file, 64 << 10) : file;
+        byte[] sample = in.readNBytes(SAMPLE_BYTES);
+        return new CsvFile(
+            name, new SequenceInputStream(new ByteArrayInputStream(sample), in), finder.find(sample));
+      } catch (IOException | SteleException e) {
+        file.close();
+        throw e;
+      }
+    } catch (IOException | SteleException e) {
+      throw Main.at(name, e);
+    }
+  }
+
+  /** The columns that the file holds, in its order. */
+  List<ColumnDescriptor> columns() {
+    return layout.columns();
+  }
+
+  /** Appends the file's rows to a load, which must have the same columns, in any order. */
+  void readInto(RowSink sink, List<ColumnDescriptor> loadColumns, int threads) {
+    try {
+      CsvReader reader = new CsvReader(in, layout.format(), layout.skipLines());
+      if (layout.hasHeader()) {
+        reader.nextRecord();
+      }
+      EmptyRowFilter filter = new EmptyRowFilter(sink);
+      reader.readInto(filter, mappingTo(loadColumns), threads);
+      if (filter.skipped() > 0) {
+        System.err.printf(
+            "Warning: %s: skipped %s with nothing but separators%n",
+            TerminalText.printable(name), TerminalText.count(filter.skipped(), "row"));
+      }
+    } catch (SteleException e) {
+      // A server's refusal of the label may arrive during any file.
+      throw e.code() == ErrorCode.LABEL_EXISTS ? e : Main.at(name, e);
+    } catch (IOException e) {
+      throw Main.at(name, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      in.close();
+    } catch (IOException e) {
+      throw Main.at(name, e);
+    }
+  }
+
+  private FieldMapping mappingTo(List<ColumnDescriptor> loadColumns) {
+    List<String> names = namesOf(columns());
+    return FieldMapping.byName(loadColumns, names)
+        .filter(_ -> names.size() == loadColumns.size())
+        .orElseThrow(
+            () ->
+                new SteleException(
+                    ErrorCode.MALFORMED_INPUT,
+                    "Expected the columns of the first file, %s, but found %s."
+                        .formatted(namesOf(loadColumns), names)));
+  }
+
+  private static List<String> namesOf(List<ColumnDescriptor> columns) {
+    return columns.stream().map(ColumnDescriptor::name).toList();
+  }
+}

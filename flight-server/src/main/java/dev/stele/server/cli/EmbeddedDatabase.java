@@ -1,0 +1,90 @@
+package dev.stele.server.cli;
+
+import dev.stele.api.expression.Literal;
+import dev.stele.api.table.ColumnDescriptor;
+import dev.stele.api.table.TableDescriptor;
+import dev.stele.api.table.TableName;
+import dev.stele.client.UpdateCount;
+import dev.stele.engine.Engine;
+import dev.stele.engine.load.commit.Load;
+import dev.stele.engine.load.format.RowSink;
+import dev.stele.engine.session.Session;
+import dev.stele.engine.sql.analyze.ResultColumn;
+import dev.stele.engine.statement.Result;
+import dev.stele.engine.vector.Batch;
+import dev.stele.engine.vector.BatchStream;
+import dev.stele.server.LocalEngine;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An engine in this process, which opens no port. */
+record EmbeddedDatabase(Engine engine, Session session) implements Database {
+  static EmbeddedDatabase open(Path folder, String user, String password) {
+    Engine engine = LocalEngine.open(folder, password);
+    try {
+      return new EmbeddedDatabase(engine, engine.login(user, password));
+    } catch (RuntimeException e) {
+      engine.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public Optional<UpdateCount> execute(String sql, RowPrinter printer) throws IOException {
+    return switch (session.execute(sql)) {
+      case Result.Count count ->
+          Optional.of(new UpdateCount(count.rows(), count.label(), count.warnings()));
+      case Result.Rows rows -> {
+        print(rows, printer);
+        yield Optional.empty();
+      }
+    };
+  }
+
+  @Override
+  public Optional<String> currentDatabase() {
+    return session.database();
+  }
+
+  @Override
+  public TableDescriptor table(TableName name) {
+    return session.snapshot().table(name).descriptor();
+  }
+
+  @Override
+  public UpdateCount load(
+      TableDescriptor table, @Nullable String label, List<ColumnDescriptor> columns, RowSource source) {
+    List<String> names = columns.stream().map(ColumnDescriptor::name).toList();
+    try (Load load = session.beginLoad(table.name(), label, names)) {
+      source.readInto(RowSink.into(load), LocalEngine.threads());
+      return new UpdateCount(load.commit(), load.label(), List.of());
+    }
+  }
+
+  @Override
+  public void close() {
+    engine.close();
+  }
+
+  private static void print(Result.Rows rows, RowPrinter printer) throws IOException {
+    List<ResultColumn> columns = rows.columns();
+    try (BatchStream batches = rows.open()) {
+      Batch batch = batches.next();
+      printer.begin(columns.stream().map(ResultColumn::name).toList());
+      for (; batch != null; batch = batches.next()) {
+        for (int row = 0; row < batch.size(); row++) {
+          List<Literal> values = new ArrayList<>(columns.size());
+          for (int i = 0; i < columns.size(); i++) {
+            values.add(batch.column(i).literal(row, columns.get(i).type()));
+          }
+          printer.row(values);
+        }
+      }
+      printer.end();
+    }
+  }
+}

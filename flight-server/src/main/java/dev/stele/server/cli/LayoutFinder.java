@@ -1,0 +1,160 @@
+package dev.stele.server.cli;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.table.ColumnDescriptor;
+import dev.stele.api.table.TableDescriptor;
+import dev.stele.engine.load.format.CsvFormat;
+import dev.stele.engine.load.format.CsvReader;
+import dev.stele.engine.load.format.Delimiter;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells a file's separator and header from its first records and the table's columns, and refuses
+ * to guess where they fit in several ways.
+ *
+ * @param columns what a file without a header holds
+ * @param separator null if it is to be found
+ */
+record LayoutFinder(
+    TableDescriptor table,
+    List<ColumnDescriptor> columns,
+    @Nullable Delimiter separator,
+    boolean allowsHeader,
+    boolean allowsQuotes,
+    long skipLines) {
+  private static final List<Delimiter> SEPARATORS =
+      Stream.of(",", "\t", ";", "|").map(Delimiter::parse).toList();
+  private static final int SAMPLE_RECORDS = 20;
+
+  /** How to read a file, and the column of each of its fields. */
+  record Layout(
+      CsvFormat format, long skipLines, boolean hasHeader, List<ColumnDescriptor> columns) {}
+
+  /** The first records of a file, if it has this format. */
+  private record Reading(CsvFormat format, List<List<String>> records) {
+    List<String> first() {
+      return records.isEmpty() ? List.of() : records.getFirst();
+    }
+  }
+
+  Layout find(byte[] sample) throws IOException {
+    String text = new String(sample, StandardCharsets.ISO_8859_1);
+    String lineEnd = text.contains("\r") && !text.contains("\n") ? "\\r" : "\\n";
+    List<Reading> readings = new ArrayList<>();
+    for (Delimiter candidate : separator == null ? SEPARATORS : List.of(separator)) {
+      Reading reading = read(sample, candidate, lineEnd);
+      if (endsLinesWithSeparator(reading)) {
+        reading = read(sample, candidate, candidate + (text.contains("\r\n") ? "\\r\\n" : lineEnd));
+      }
+      readings.add(reading);
+    }
+    Optional<Layout> named = allowsHeader ? findHeader(readings) : Optional.empty();
+    return named.orElseGet(() -> new Layout(findByWidth(readings), skipLines, false, columns));
+  }
+
+  private Reading read(byte[] sample, Delimiter between, String lineEnd) throws IOException {
+    Delimiter quote = allowsQuotes ? Delimiter.parse("\"") : null;
+    CsvFormat format = new CsvFormat(between, Delimiter.parse(lineEnd), quote, null, false);
+    CsvReader reader = new CsvReader(new ByteArrayInputStream(sample), format, skipLines);
+    List<List<String>> records = new ArrayList<>();
+    try {
+      List<String> fields;
+      while (records.size() < SAMPLE_RECORDS && !(fields = reader.nextRecord()).isEmpty()) {
+        records.add(fields);
+      }
+    } catch (SteleException malformed) {
+      // The format is wrong, or the sample stops within quotes, or the load will name the fault.
+      return new Reading(format, records);
+    }
+    return new Reading(format, records);
+  }
+
+  /** Some programs write a separator after the last field too. */
+  private boolean endsLinesWithSeparator(Reading reading) {
+    List<String> first = reading.first();
+    return first.size() > 1
+        && (first.size() == columns.size() + 1 || isHeader(first.subList(0, first.size() - 1)))
+        && reading.records().stream().allMatch(fields -> fields.getLast().isEmpty());
+  }
+
+  private Optional<Layout> findHeader(List<Reading> readings) {
+    for (Reading reading : readings) {
+      if (isHeader(reading.first())) {
+        List<ColumnDescriptor> named = columnsNamedIn(reading.first());
+        return Optional.of(new Layout(reading.format(), skipLines, true, named));
+      }
+    }
+    readings.forEach(this::refuseHiddenHeader);
+    return Optional.empty();
+  }
+
+  /** A header that is misspelt, or comes after a title, must not be loaded as a row. */
+  private void refuseHiddenHeader(Reading reading) {
+    List<String> first = reading.first();
+    for (List<String> fields : reading.records()) {
+      if (fields.size() > 1 && isHeader(fields)) {
+        throw malformed(
+            "The header %s is not the first row. Drop the lines above it with --skip-lines N."
+                .formatted(fields));
+      }
+    }
+    if (!columnsNamedIn(first).isEmpty()) {
+      List<String> unknown = first.stream().filter(name -> column(name).isEmpty()).toList();
+      throw malformed(
+          "The first row looks like a header, but %s. Correct it, or use --no-header if it is data."
+              .formatted(
+                  unknown.isEmpty()
+                      ? "it names a column twice"
+                      : table.name() + " has no column '" + unknown.getFirst() + "'"));
+    }
+  }
+
+  /** The format under which the most records have a field for each column. */
+  private CsvFormat findByWidth(List<Reading> readings) {
+    long most = readings.stream().mapToLong(this::fittingRecords).max().orElseThrow();
+    if (most == 0 || columns.size() == 1) {
+      // The load will say what is wrong, in terms of the likeliest separator.
+      return (columns.size() == 1
+              ? readings.getFirst()
+              : readings.stream().max(Comparator.comparing(r -> r.first().size())).orElseThrow())
+          .format();
+    }
+    List<CsvFormat> best =
+        readings.stream().filter(r -> fittingRecords(r) == most).map(Reading::format).toList();
+    if (best.size() > 1) {
+      throw malformed(
+          "The fields may be separated by '%s' or by '%s'. Choose with --separator."
+              .formatted(best.get(0).separator(), best.get(1).separator()));
+    }
+    return best.getFirst();
+  }
+
+  private long fittingRecords(Reading reading) {
+    return reading.records().stream().filter(fields -> fields.size() == columns.size()).count();
+  }
+
+  private boolean isHeader(List<String> fields) {
+    return !fields.isEmpty() && columnsNamedIn(fields).size() == fields.size();
+  }
+
+  private List<ColumnDescriptor> columnsNamedIn(List<String> fields) {
+    return fields.stream().flatMap(name -> column(name).stream()).distinct().toList();
+  }
+
+  private Optional<ColumnDescriptor> column(String field) {
+    return table.findColumn(field.strip());
+  }
+
+  private static SteleException malformed(String message) {
+    return new SteleException(ErrorCode.MALFORMED_INPUT, message);
+  }
+}
