@@ -9,7 +9,6 @@ import java.nio.file.NoSuchFileException;
 import java.util.logging.LogManager;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
@@ -17,7 +16,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "stele",
     description = "A real-time analytical database.",
-    subcommands = {ServerCommand.class, SqlCommand.class, LoadCommand.class, HelpCommand.class},
+    subcommands = {ServerCommand.class, SqlCommand.class, LoadCommand.class},
     footer = {
       "  demo    Loads sample data into a temporary server, and shows a few queries.",
       "  bench   Runs a benchmark side by side with DuckDB."
