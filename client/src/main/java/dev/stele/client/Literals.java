@@ -16,6 +16,7 @@ public final class Literals {
   private static final long FIRST_DAY = LocalDate.of(0, 1, 1).toEpochDay();
   private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
   private static final long MICROS_PER_DAY = 86_400_000_000L;
+  private static final long[] MICROS_PER_STEP = {1_000_000, 100_000, 10_000, 1000, 100, 10, 1};
 
   private Literals() {}
 
@@ -27,14 +28,10 @@ public final class Literals {
     return value == null ? Literal.nullOf(DataType.STRING) : check(convert(value));
   }
 
-  /** Returns the literal if its value is within the range of its type, and otherwise throws. */
-  public static Literal check(Literal literal) {
-    if (literal.isNull()) {
-      return literal;
-    }
+  /** Whether the value is NULL or within the range of its type. */
+  public static boolean fits(Literal literal) {
     DataType type = literal.type();
-    boolean fits =
-        switch (type.kind()) {
+    return literal.isNull() || switch (type.kind()) {
           case BOOLEAN -> isBetween(literal, 0, 1);
           case TINYINT -> isBetween(literal, Byte.MIN_VALUE, Byte.MAX_VALUE);
           case SMALLINT -> isBetween(literal, Short.MIN_VALUE, Short.MAX_VALUE);
@@ -46,19 +43,27 @@ public final class Literals {
           case DECIMAL -> new BigDecimal(literal.asBigInteger()).precision() <= type.precision();
           case DATE -> isBetween(literal, FIRST_DAY, LAST_DAY);
           case DATETIME ->
-              isBetween(literal, FIRST_DAY * MICROS_PER_DAY, (LAST_DAY + 1) * MICROS_PER_DAY - 1);
+              isBetween(literal, FIRST_DAY * MICROS_PER_DAY, (LAST_DAY + 1) * MICROS_PER_DAY - 1)
+                  && literal.asLong() % MICROS_PER_STEP[type.precision()] == 0;
           case CHAR, VARCHAR, STRING -> !hasLoneSurrogate(literal.asString());
         };
-    if (fits) {
+  }
+
+  /** Returns the literal if it {@link #fits}, and otherwise throws. */
+  public static Literal check(Literal literal) {
+    if (fits(literal)) {
       return literal;
     }
+    DataType type = literal.type();
     if (type.kind().isText()) {
       throw new SteleException(
           ErrorCode.INVALID_VALUE, "A string holds half of a surrogate pair, so it is not Unicode");
     }
     throw type.kind().isTemporal()
         ? new SteleException(
-            ErrorCode.DATETIME_OVERFLOW, "A " + type + " must be in the years 0000 to 9999")
+            ErrorCode.DATETIME_OVERFLOW,
+            "The value %s, counted from 1970, does not fit %s, which has the years 0000 to 9999"
+                .formatted(literal.value(), type))
         : new SteleException(
             ErrorCode.NUMERIC_OVERFLOW, "The value " + literal.text() + " does not fit " + type);
   }

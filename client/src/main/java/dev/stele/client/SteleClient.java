@@ -95,11 +95,11 @@ public final class SteleClient implements AutoCloseable {
         ErrorCode.INVALID_STATEMENT, "The statement ran, but it gives a count and not rows");
   }
 
-  /** Runs an INSERT once for each row of parameters, as one atomic load. */
-  public UpdateCount executeBatch(
+  /** Runs an INSERT once for each row of parameters, as one atomic load, and counts each run. */
+  public List<UpdateCount> executeBatch(
       String sql, List<List<Literal>> parameterRows, Cancellation cancellation) {
     Answer answer = send(new Request.ExecuteBatch(sql, parameterRows), cancellation);
-    return UpdateCount.of((Reply.Count) finish(answer));
+    return ((Reply.Counts) finish(answer)).counts().stream().map(UpdateCount::of).toList();
   }
 
   /** Checks a statement without running it. */
@@ -150,6 +150,11 @@ public final class SteleClient implements AutoCloseable {
   /** Asks the server for the current database. */
   public Optional<String> database() {
     return Optional.ofNullable(((Reply.SessionState) ask(new Request.GetSession())).database());
+  }
+
+  /** Asks the server for its version. */
+  public Version serverVersion() {
+    return new Version(((Reply.SessionState) ask(new Request.GetSession())).version());
   }
 
   /** The names of the databases, in order. */

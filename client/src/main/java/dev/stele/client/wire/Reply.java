@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(Reply.FirstRows.class),
   @JsonSubTypes.Type(Reply.LastRows.class),
   @JsonSubTypes.Type(Reply.Count.class),
+  @JsonSubTypes.Type(Reply.Counts.class),
   @JsonSubTypes.Type(Reply.Described.class),
   @JsonSubTypes.Type(Reply.Planned.class),
   @JsonSubTypes.Type(Reply.Label.class),
@@ -37,6 +38,9 @@ public sealed interface Reply {
   /** Also the metadata of the PutResult that ends a load. */
   record Count(long rows, @Nullable String label, List<String> warnings) implements Reply {}
 
+  /** One count for each row of parameters. */
+  record Counts(List<Count> counts) implements Reply {}
+
   /** A statement that gives a count has no columns. */
   record Described(List<DataType> parameters, List<Column> columns) implements Reply {}
 
@@ -46,8 +50,8 @@ public sealed interface Reply {
   /** The state of a label. */
   record Label(LabelState state) implements Reply {}
 
-  /** The session's current database. */
-  record SessionState(@Nullable String database) implements Reply {}
+  /** The current database, and the version of the server. */
+  record SessionState(@Nullable String database, String version) implements Reply {}
 
   /** Database names, in order. */
   record Databases(List<String> names) implements Reply {}

@@ -25,7 +25,7 @@ public sealed interface Request {
   /** Gets a {@link Reply.Count} or a {@link Reply.FirstRows}. */
   record Execute(String sql, List<Literal> parameters) implements Request {}
 
-  /** Gets a {@link Reply.Count}. */
+  /** Gets a {@link Reply.Counts}. */
   record ExecuteBatch(String sql, List<List<Literal>> parameterRows) implements Request {}
 
   /** Gets a {@link Reply.Described}. */

@@ -1,0 +1,126 @@
+package dev.stele.server.flight;
+
+import com.google.protobuf.ByteString;
+import dev.stele.client.arrow.ArrowMessage;
+import dev.stele.client.arrow.BatchWriter;
+import dev.stele.client.arrow.Column;
+import dev.stele.client.arrow.ColumnWriter;
+import dev.stele.engine.sql.analyze.ResultColumn;
+import dev.stele.engine.statement.Result;
+import dev.stele.engine.vector.Batch;
+import dev.stele.engine.vector.BatchStream;
+import dev.stele.engine.vector.DictionaryVector;
+import dev.stele.engine.vector.DoubleVector;
+import dev.stele.engine.vector.Int128Vector;
+import dev.stele.engine.vector.LongVector;
+import dev.stele.engine.vector.Scratch;
+import dev.stele.engine.vector.StringVector;
+import dev.stele.engine.vector.Vector;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Turns a result into Arrow record batches of a steady size, however its own batches are cut. */
+final class ArrowOutput {
+  private static final int CONTINUATION_MARKER = -1;
+
+  private final BatchWriter writer;
+  private final Consumer<ArrowMessage> sink;
+  private final Scratch scratch = new Scratch();
+
+  private ArrowOutput(List<Column> columns, Consumer<ArrowMessage> sink) {
+    this.writer = new BatchWriter(columns);
+    this.sink = sink;
+  }
+
+  static List<Column> columns(List<ResultColumn> columns) {
+    return columns.stream()
+        .map(column -> new Column(column.name(), column.type(), column.nullable()))
+        .toList();
+  }
+
+  /** A schema as Flight's own messages hold it: framed as in an IPC stream. */
+  static ByteString framed(ArrowMessage schema) {
+    int length = ArrowMessage.padded(schema.header().remaining());
+    ByteBuffer out = ByteBuffer.allocate(2 * Integer.BYTES + length).order(ByteOrder.LITTLE_ENDIAN);
+    out.putInt(CONTINUATION_MARKER).putInt(length).put(schema.header().duplicate());
+    return ByteString.copyFrom(out.array());
+  }
+
+  /**
+   * Runs the query until it ends or the call is interrupted.
+   *
+   * @param sink takes each full batch, and may block
+   * @return the last batch, which may have no rows
+   */
+  static ArrowMessage stream(Result.Rows rows, IncomingCall call, Consumer<ArrowMessage> sink) {
+    ArrowOutput output = new ArrowOutput(columns(rows.columns()), sink);
+    try (BatchStream batches = rows.open()) {
+      call.onInterrupt(batches::close);
+      for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+        output.append(batch);
+      }
+    } finally {
+      call.onInterrupt(null);
+    }
+    // A stream that was closed may look like one that has ended.
+    call.checkNotInterrupted();
+    return output.writer.drain();
+  }
+
+  private void append(Batch batch) {
+    Scratch.Mark mark = scratch.mark();
+    Vector[] vectors = new Vector[batch.columnCount()];
+    List<StringVector> texts = new ArrayList<>();
+    for (int i = 0; i < vectors.length; i++) {
+      Vector vector = batch.column(i);
+      vectors[i] =
+          vector instanceof DictionaryVector ? StringVector.flatten(vector, scratch) : vector;
+      if (vectors[i] instanceof StringVector text) {
+        texts.add(text);
+      }
+    }
+    int from = 0;
+    while (from < batch.size()) {
+      int to = endOfSlice(texts, from, batch.size());
+      for (int i = 0; i < vectors.length; i++) {
+        append(vectors[i], from, to, writer.column(i));
+      }
+      if (writer.isFull()) {
+        sink.accept(writer.drain());
+      }
+      from = to;
+    }
+    scratch.release(mark);
+  }
+
+  /** Long strings cut a batch into slices, which bounds the size of a message. */
+  private static int endOfSlice(List<StringVector> texts, int from, int size) {
+    int to = size;
+    for (StringVector text : texts) {
+      int[] lengths = text.lengths();
+      long bytes = 0;
+      int row = from;
+      while (row < to && bytes < BatchWriter.TARGET_BYTES) {
+        bytes += lengths[row++];
+      }
+      to = row;
+    }
+    return to;
+  }
+
+  private static void append(Vector vector, int from, int to, ColumnWriter out) {
+    boolean[] nulls = vector.nulls();
+    switch (vector) {
+      case LongVector longs -> out.appendLongs(longs.values(), nulls, from, to);
+      case Int128Vector wide -> out.appendInt128s(wide.high(), wide.low(), nulls, from, to);
+      case DoubleVector doubles -> out.appendDoubles(doubles.values(), nulls, from, to);
+      default -> {
+        StringVector text = (StringVector) vector;
+        out.appendTexts(text.bytes(), text.starts(), text.lengths(), nulls, from, to);
+      }
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package dev.stele.server.flight;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.expression.Literal;
+import dev.stele.api.table.LabelState;
+import dev.stele.client.Literals;
+import dev.stele.client.Version;
+import dev.stele.client.arrow.ArrowMessage;
+import dev.stele.client.arrow.Column;
+import dev.stele.client.wire.FlightData;
+import dev.stele.client.wire.Reply;
+import dev.stele.client.wire.Request;
+import dev.stele.engine.metadata.TableState;
+import dev.stele.engine.session.Session;
+import dev.stele.engine.sql.analyze.StatementShape;
+import dev.stele.engine.statement.Result;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Serves a DoExchange of Stele's own client: one {@link Request} after another. */
+final class ExchangeCall {
+  private final IncomingCall call;
+  private final Session session;
+  private final LeasedResults results;
+  private boolean sentRows;
+
+  ExchangeCall(IncomingCall call, Session session, LeasedResults results) {
+    this.call = call;
+    this.session = session;
+    this.results = results;
+  }
+
+  void serve() {
+    // While a request runs, the only message that a client sends is a Cancel.
+    call.letMessagesInterrupt();
+    for (byte[] message = call.receive(); message != null; message = call.receive()) {
+      try {
+        answer(FlightData.readJson(FlightData.parse(message).metadata(), Request.class));
+      } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+        send(Reply.Failure.of(IncomingCall.report(e)));
+      }
+    }
+  }
+
+  private void answer(Request request) {
+    switch (request) {
+      case Request.Execute(String sql, List<Literal> parameters) -> {
+        switch (execute(sql, parameters)) {
+          case Result.Rows rows -> sendRows(rows);
+          case Result.Count count -> send(reply(count));
+        }
+      }
+      case Request.ExecuteBatch(String sql, List<List<Literal>> rows) -> {
+        rows.forEach(row -> row.forEach(Literals::check));
+        List<Result.Count> counts = session.executeBatch(sql, rows, call.newCancellation());
+        send(new Reply.Counts(counts.stream().map(ExchangeCall::reply).toList()));
+      }
+      case Request.Describe(String sql) -> {
+        StatementShape shape = session.describe(sql);
+        send(new Reply.Described(shape.parameters(), ArrowOutput.columns(shape.columns())));
+      }
+      case Request.PlanScan(String sql, List<Literal> parameters) -> send(plan(sql, parameters));
+      case Request.GetLabelState(String database, String label) ->
+          send(new Reply.Label(LabelState.valueOf(session.labelState(database, label).name())));
+      case Request.GetSession() ->
+          send(new Reply.SessionState(session.database().orElse(null), Version.CURRENT.text()));
+      case Request.ListDatabases() ->
+          send(new Reply.Databases(List.copyOf(session.snapshot().databases().keySet())));
+      case Request.ListTables(String database) -> send(tables(database));
+      case Request.Cancel() -> {
+        // Its arrival has already interrupted whatever was running.
+      }
+    }
+  }
+
+  private Result execute(String sql, List<Literal> parameters) {
+    parameters.forEach(Literals::check);
+    return session.execute(sql, parameters, call.newCancellation());
+  }
+
+  private Reply plan(String sql, List<Literal> parameters) {
+    if (session.describe(sql).columns().isEmpty()) {
+      throw new SteleException(
+          ErrorCode.INVALID_STATEMENT, "Only a query has endpoints; execute this statement instead");
+    }
+    Result.Rows rows = OpenedRows.of(execute(sql, parameters));
+    return new Reply.Planned(
+        ArrowOutput.columns(rows.columns()), results.lease(rows, session.user()));
+  }
+
+  private Reply tables(String database) {
+    return new Reply.Tables(
+        Stream.ofNullable(session.snapshot().databases().get(database))
+            .flatMap(found -> found.tables().values().stream())
+            .map(TableState::descriptor)
+            .toList());
+  }
+
+  private void sendRows(Result.Rows rows) {
+    List<Column> columns = ArrowOutput.columns(rows.columns());
+    sentRows = false;
+    ArrowMessage last = ArrowOutput.stream(rows, call, batch -> sendBatch(columns, batch));
+    Reply reply = sentRows ? new Reply.LastRows() : new Reply.FirstRows(columns, true);
+    call.send(FlightData.encode(reply, last));
+  }
+
+  private void sendBatch(List<Column> columns, ArrowMessage batch) {
+    call.send(
+        sentRows
+            ? FlightData.encode(batch)
+            : FlightData.encode(new Reply.FirstRows(columns, false), batch));
+    sentRows = true;
+  }
+
+  private void send(Reply reply) {
+    call.onInterrupt(null);
+    call.send(FlightData.encode(reply, ArrowMessage.NONE));
+  }
+
+  private static Reply.Count reply(Result.Count count) {
+    return new Reply.Count(count.rows(), count.label(), count.warnings());
+  }
+}

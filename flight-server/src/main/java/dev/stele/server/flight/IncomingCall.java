@@ -1,0 +1,197 @@
+package dev.stele.server.flight;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.MessageLite;
+import com.google.protobuf.Parser;
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.client.wire.FlightProtocol;
+import dev.stele.client.wire.Mailbox;
+import dev.stele.client.wire.WireErrors;
+import dev.stele.engine.statement.Cancellation;
+import io.grpc.Metadata;
+import io.grpc.ServerCall;
+import io.grpc.Status;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A client's call, with blocking reads and writes for the one thread that serves it. The listener's
+ * methods run on a network thread.
+ */
+final class IncomingCall extends ServerCall.Listener<byte[]> {
+  private static final Logger LOG = LoggerFactory.getLogger(IncomingCall.class);
+  private static final int SEND_AHEAD_BYTES = 1 << 20;
+
+  private final ServerCall<byte[], byte[]> call;
+  private final String authorization;
+  private final Mailbox mailbox = new Mailbox();
+  private boolean receiving;
+  private boolean headersSent;
+
+  // Guarded by this.
+  private boolean cancelled;
+  private boolean messagesInterrupt;
+  private int unread;
+  private @Nullable Runnable stopWork;
+
+  IncomingCall(ServerCall<byte[], byte[]> call, Metadata headers) {
+    this.call = call;
+    authorization = Objects.requireNonNullElse(headers.get(FlightProtocol.AUTHORIZATION), "");
+    call.setOnReadyThreshold(SEND_AHEAD_BYTES);
+  }
+
+  /** The error that a client is told of. One that is no fault of the client's is logged too. */
+  static SteleException report(Throwable failure) {
+    SteleException known = SteleException.from(failure);
+    if (known.code() == ErrorCode.INTERNAL_ERROR) {
+      LOG.error("A Flight call failed", failure);
+    }
+    return known;
+  }
+
+  /** Runs the handler, and ends the call with its outcome. */
+  void serve(Consumer<IncomingCall> handler) {
+    try {
+      handler.accept(this);
+    } catch (RuntimeException | Error e) {
+      fail(report(e));
+      return;
+    }
+    call.close(Status.OK, new Metadata());
+  }
+
+  void fail(SteleException failure) {
+    call.close(WireErrors.status(failure), WireErrors.trailers(failure));
+  }
+
+  /** What follows this scheme in the authorization header; null if the header has another. */
+  @Nullable String credentials(String scheme) {
+    return authorization.regionMatches(true, 0, scheme, 0, scheme.length())
+        ? authorization.substring(scheme.length())
+        : null;
+  }
+
+  /** The next message; null once the client has ended its side well. Throws if it broke off. */
+  byte @Nullable [] receive() {
+    if (!receiving) {
+      // Asked for only now, so that nothing is buffered for a client that has not logged in.
+      receiving = true;
+      call.request(1);
+    }
+    byte[] message = mailbox.take();
+    if (message != null) {
+      synchronized (this) {
+        unread--;
+      }
+      call.request(1);
+    }
+    return message;
+  }
+
+  byte[] receiveRequired() {
+    byte[] message = receive();
+    if (message == null) {
+      throw new SteleException(ErrorCode.MALFORMED_INPUT, "The call ended before its request");
+    }
+    return message;
+  }
+
+  <T> T receiveRequired(Parser<T> parser) {
+    try {
+      return parser.parseFrom(receiveRequired());
+    } catch (InvalidProtocolBufferException e) {
+      throw Commands.malformed(e);
+    }
+  }
+
+  void sendHeaders(Metadata headers) {
+    headersSent = true;
+    call.sendHeaders(headers);
+  }
+
+  /** Waits while the client is behind. */
+  void send(byte[] message) {
+    if (!headersSent) {
+      sendHeaders(new Metadata());
+    }
+    mailbox.await(call::isReady);
+    call.sendMessage(message);
+  }
+
+  void send(MessageLite message) {
+    send(message.toByteArray());
+  }
+
+  /** From now on a message that waits to be read interrupts the work, as a cancelled call does. */
+  synchronized void letMessagesInterrupt() {
+    messagesInterrupt = true;
+  }
+
+  /** Sets what stops the current work, in place of what stopped the work before it. */
+  synchronized void onInterrupt(@Nullable Runnable stop) {
+    stopWork = stop;
+    stopIfInterrupted();
+  }
+
+  /** A cancellation for the next statement, which an interrupt sets off. */
+  Cancellation newCancellation() {
+    checkNotInterrupted();
+    Cancellation cancellation = new Cancellation();
+    onInterrupt(cancellation::cancel);
+    return cancellation;
+  }
+
+  synchronized void checkNotInterrupted() {
+    if (isInterrupted()) {
+      throw cancellation();
+    }
+  }
+
+  @Override
+  public void onMessage(byte[] message) {
+    // Counted before it can be read, so that it never interrupts the work that it asks for.
+    synchronized (this) {
+      unread++;
+      stopIfInterrupted();
+    }
+    mailbox.put(message);
+  }
+
+  @Override
+  public void onHalfClose() {
+    mailbox.end();
+  }
+
+  @Override
+  public void onReady() {
+    mailbox.wake();
+  }
+
+  @Override
+  public void onCancel() {
+    synchronized (this) {
+      cancelled = true;
+      stopIfInterrupted();
+    }
+    mailbox.fail(cancellation());
+  }
+
+  private boolean isInterrupted() {
+    return cancelled || (messagesInterrupt && unread > 0);
+  }
+
+  private void stopIfInterrupted() {
+    if (stopWork != null && isInterrupted()) {
+      Thread.startVirtualThread(stopWork);
+      stopWork = null;
+    }
+  }
+
+  private static SteleException cancellation() {
+    return new SteleException(ErrorCode.CANCELLED, "The statement was cancelled");
+  }
+}

@@ -1,0 +1,146 @@
+package dev.stele.server.flight;
+
+import com.google.protobuf.Message;
+import dev.stele.api.table.TableDescriptor;
+import dev.stele.api.table.TableName;
+import dev.stele.client.NamePattern;
+import dev.stele.client.arrow.ArrowMessage;
+import dev.stele.client.arrow.ArrowTypes;
+import dev.stele.client.arrow.Column;
+import dev.stele.client.wire.FlightData;
+import dev.stele.engine.metadata.Snapshot;
+import dev.stele.engine.metadata.TableState;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.arrow.flight.sql.FlightSqlProducer.Schemas;
+import org.apache.arrow.flight.sql.impl.FlightSql;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.VectorUnloader;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.ipc.message.IpcOption;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** Answers Flight SQL's metadata commands, in which a database is a schema. */
+final class Listings {
+  private static final String TABLE_TYPE = "TABLE";
+
+  private Listings() {}
+
+  static ArrowMessage schemaMessage(Message command) {
+    return new ArrowMessage(
+        MessageSerializer.serializeMetadata(schema(command), IpcOption.DEFAULT), List.of());
+  }
+
+  static void send(Message command, Snapshot snapshot, IncomingCall call) {
+    call.send(FlightData.encode(schemaMessage(command)));
+    if (command instanceof FlightSql.CommandGetSqlInfo info) {
+      SqlInfo.fill(info.getInfoList(), root -> call.send(encode(root)));
+      return;
+    }
+    List<List<byte[]>> rows = rows(command, snapshot).toList();
+    try (BufferAllocator allocator = new RootAllocator();
+        VectorSchemaRoot root = VectorSchemaRoot.create(schema(command), allocator)) {
+      root.allocateNew();
+      for (int row = 0; row < rows.size(); row++) {
+        for (int column = 0; column < rows.get(row).size(); column++) {
+          ((BaseVariableWidthVector) root.getVector(column)).setSafe(row, rows.get(row).get(column));
+        }
+      }
+      root.setRowCount(rows.size());
+      call.send(encode(root));
+    }
+  }
+
+  private static Schema schema(Message command) {
+    return switch (command) {
+      case FlightSql.CommandGetCatalogs _ -> Schemas.GET_CATALOGS_SCHEMA;
+      case FlightSql.CommandGetDbSchemas _ -> Schemas.GET_SCHEMAS_SCHEMA;
+      case FlightSql.CommandGetTables tables ->
+          tables.getIncludeSchema()
+              ? Schemas.GET_TABLES_SCHEMA
+              : Schemas.GET_TABLES_SCHEMA_NO_SCHEMA;
+      case FlightSql.CommandGetTableTypes _ -> Schemas.GET_TABLE_TYPES_SCHEMA;
+      case FlightSql.CommandGetSqlInfo _ -> Schemas.GET_SQL_INFO_SCHEMA;
+      default -> throw Commands.unsupported(command);
+    };
+  }
+
+  private static Stream<List<byte[]>> rows(Message command, Snapshot snapshot) {
+    return switch (command) {
+      case FlightSql.CommandGetCatalogs _ -> Stream.of(row(TableName.INTERNAL));
+      case FlightSql.CommandGetDbSchemas schemas -> databases(schemas, snapshot);
+      case FlightSql.CommandGetTables tables -> tables(tables, snapshot);
+      case FlightSql.CommandGetTableTypes _ -> Stream.of(row(TABLE_TYPE));
+      default -> throw Commands.unsupported(command);
+    };
+  }
+
+  private static Stream<List<byte[]>> databases(
+      FlightSql.CommandGetDbSchemas command, Snapshot snapshot) {
+    if (command.hasCatalog() && !command.getCatalog().equals(TableName.INTERNAL)) {
+      return Stream.empty();
+    }
+    String pattern = command.hasDbSchemaFilterPattern() ? command.getDbSchemaFilterPattern() : null;
+    return snapshot.databases().keySet().stream()
+        .filter(NamePattern.of(pattern))
+        .map(database -> row(TableName.INTERNAL, database));
+  }
+
+  private static Stream<List<byte[]>> tables(FlightSql.CommandGetTables command, Snapshot snapshot) {
+    if ((command.hasCatalog() && !command.getCatalog().equals(TableName.INTERNAL))
+        || (command.getTableTypesCount() > 0 && !command.getTableTypesList().contains(TABLE_TYPE))) {
+      return Stream.empty();
+    }
+    Predicate<String> databases =
+        NamePattern.of(
+            command.hasDbSchemaFilterPattern() ? command.getDbSchemaFilterPattern() : null);
+    Predicate<String> tables =
+        NamePattern.of(
+            command.hasTableNameFilterPattern() ? command.getTableNameFilterPattern() : null);
+    return snapshot
+        .tables()
+        .map(TableState::descriptor)
+        .filter(table -> databases.test(table.name().database()) && tables.test(table.name().table()))
+        .map(table -> tableRow(table, command.getIncludeSchema()));
+  }
+
+  private static List<byte[]> tableRow(TableDescriptor table, boolean withSchema) {
+    TableName name = table.name();
+    List<byte[]> row = new ArrayList<>(row(name.catalog(), name.database(), name.table(), TABLE_TYPE));
+    if (withSchema) {
+      List<Column> columns =
+          table.columns().stream()
+              .map(column -> new Column(column.name(), column.type(), column.nullable()))
+              .toList();
+      row.add(ArrowOutput.framed(ArrowTypes.schema(columns)).toByteArray());
+    }
+    return row;
+  }
+
+  private static List<byte[]> row(String... values) {
+    return Stream.of(values).map(value -> value.getBytes(StandardCharsets.UTF_8)).toList();
+  }
+
+  private static byte[] encode(VectorSchemaRoot root) {
+    try (ArrowRecordBatch batch = new VectorUnloader(root).getRecordBatch()) {
+      List<ByteBuffer> buffers = batch.getBuffers().stream().map(Listings::copy).toList();
+      return FlightData.encode(
+          new ArrowMessage(MessageSerializer.serializeMetadata(batch, IpcOption.DEFAULT), buffers));
+    }
+  }
+
+  private static ByteBuffer copy(ArrowBuf buffer) {
+    byte[] bytes = new byte[Math.toIntExact(buffer.readableBytes())];
+    buffer.getBytes(buffer.readerIndex(), bytes);
+    return ByteBuffer.wrap(bytes);
+  }
+}

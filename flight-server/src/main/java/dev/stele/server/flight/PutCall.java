@@ -1,0 +1,169 @@
+package dev.stele.server.flight;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import dev.stele.api.Json;
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.expression.Literal;
+import dev.stele.api.table.TableName;
+import dev.stele.client.wire.FlightData;
+import dev.stele.client.wire.Reply;
+import dev.stele.engine.load.commit.Load;
+import dev.stele.engine.session.Session;
+import dev.stele.engine.statement.Result;
+import dev.stele.engine.vector.Batch;
+import java.util.List;
+import java.util.Set;
+import org.apache.arrow.flight.impl.Flight;
+import org.apache.arrow.flight.sql.impl.FlightSql;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest.TableDefinitionOptions;
+import org.jspecify.annotations.Nullable;
+
+/** Serves a DoPut: a load, an update, or the parameters of a prepared statement. */
+final class PutCall {
+  private static final String LABEL = "label";
+
+  private final IncomingCall call;
+  private final Login login;
+  private final Session session;
+  private final FlightData first;
+
+  private PutCall(IncomingCall call, Login login) {
+    this.call = call;
+    this.login = login;
+    session = login.session();
+    first = FlightData.parse(call.receiveRequired());
+  }
+
+  static void serve(IncomingCall call, Login login) {
+    new PutCall(call, login).dispatch();
+  }
+
+  private void dispatch() {
+    Flight.FlightDescriptor descriptor = descriptor();
+    if (descriptor.getType() == Flight.FlightDescriptor.DescriptorType.PATH) {
+      loadAtPath(descriptor.getPathList());
+      return;
+    }
+    Message command = Commands.parse(descriptor.getCmd());
+    switch (command) {
+      case FlightSql.CommandStatementIngest ingest -> sendCount(ingest(ingest).rows());
+      case FlightSql.CommandStatementUpdate update ->
+          sendCount(update(update.getQuery(), List.of()));
+      case FlightSql.CommandPreparedStatementUpdate update ->
+          sendCount(updatePrepared(login.prepared(update.getPreparedStatementHandle())));
+      case FlightSql.CommandPreparedStatementQuery query -> bind(query.getPreparedStatementHandle());
+      default -> throw Commands.unsupported(command);
+    }
+  }
+
+  private Flight.FlightDescriptor descriptor() {
+    try {
+      return Flight.FlightDescriptor.parseFrom(first.descriptor().duplicate());
+    } catch (InvalidProtocolBufferException e) {
+      throw Commands.malformed(e);
+    }
+  }
+
+  private void loadAtPath(List<String> path) {
+    if (path.size() != 2 && path.size() != 3) {
+      throw new SteleException(
+          ErrorCode.INVALID_ARGUMENT,
+          "Expected the path [database, table] or [database, table, label], but found " + path);
+    }
+    TableName table = TableName.internal(path.get(0), path.get(1));
+    sendMetadata(ByteString.copyFrom(Json.write(load(table, path.size() == 3 ? path.get(2) : null))));
+  }
+
+  private Reply.Count ingest(FlightSql.CommandStatementIngest ingest) {
+    TableDefinitionOptions.TableExistsOption ifExists =
+        ingest.getTableDefinitionOptions().getIfExists();
+    if (ingest.getTemporary()
+        || ifExists == TableDefinitionOptions.TableExistsOption.TABLE_EXISTS_OPTION_FAIL
+        || ifExists == TableDefinitionOptions.TableExistsOption.TABLE_EXISTS_OPTION_REPLACE) {
+      throw new SteleException(
+          ErrorCode.NOT_SUPPORTED,
+          "Ingestion only appends. Run CREATE TABLE first, and ingest in append mode.");
+    }
+    if (!Set.of(LABEL).containsAll(ingest.getOptionsMap().keySet())) {
+      throw new SteleException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The only ingestion option is 'label', but found " + ingest.getOptionsMap().keySet());
+    }
+    TableName table =
+        new TableName(
+            ingest.hasCatalog() ? ingest.getCatalog() : TableName.INTERNAL,
+            ingest.hasSchema() ? ingest.getSchema() : currentDatabase(),
+            ingest.getTable());
+    return load(table, ingest.getOptionsMap().get(LABEL));
+  }
+
+  private String currentDatabase() {
+    return session
+        .database()
+        .orElseThrow(
+            () ->
+                new SteleException(
+                    ErrorCode.DATABASE_NOT_FOUND,
+                    "No database is selected. Give the ingestion a schema, or run USE first."));
+  }
+
+  /** Commits only when the client ends its stream well; any other end throws. */
+  private Reply.Count load(TableName table, @Nullable String label) {
+    ArrowInput input = new ArrowInput(call, first);
+    if (input.names().isEmpty()) {
+      throw new SteleException(ErrorCode.MALFORMED_INPUT, "A load needs a schema with a column");
+    }
+    try (Load load = session.beginLoad(table, label, input.names())) {
+      for (Batch batch = input.next(); batch != null; batch = input.next()) {
+        load.append(batch, input.types(), input::rowName);
+      }
+      return new Reply.Count(load.commit(), load.label(), List.of());
+    }
+  }
+
+  private long update(String sql, List<Literal> parameters) {
+    if (session.execute(sql, parameters, call.newCancellation()) instanceof Result.Count count) {
+      return count.rows();
+    }
+    throw new SteleException(
+        ErrorCode.INVALID_STATEMENT, "The statement gives rows; execute it as a query");
+  }
+
+  private long updatePrepared(Login.Prepared statement) {
+    ArrowInput input = new ArrowInput(call, first);
+    List<List<Literal>> rows = input.readParameters();
+    if (input.names().isEmpty()) {
+      return update(statement.sql(), statement.parameters());
+    }
+    return switch (rows.size()) {
+      case 0 -> 0;
+      case 1 -> update(statement.sql(), rows.getFirst());
+      default ->
+          session.executeBatch(statement.sql(), rows, call.newCancellation()).stream()
+              .mapToLong(Result.Count::rows)
+              .sum();
+    };
+  }
+
+  private void bind(ByteString handle) {
+    List<List<Literal>> rows = new ArrowInput(call, first).readParameters();
+    if (rows.size() > 1) {
+      throw new SteleException(
+          ErrorCode.NOT_SUPPORTED,
+          "A query takes one row of parameters, but " + rows.size() + " were bound");
+    }
+    login.bind(handle, rows.isEmpty() ? List.of() : rows.getFirst());
+  }
+
+  private void sendCount(long rows) {
+    sendMetadata(
+        FlightSql.DoPutUpdateResult.newBuilder().setRecordCount(rows).build().toByteString());
+  }
+
+  private void sendMetadata(ByteString metadata) {
+    call.send(Flight.PutResult.newBuilder().setAppMetadata(metadata).build());
+  }
+}
