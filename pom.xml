@@ -25,6 +25,7 @@
     <module>engine</module>
     <module>flight-server</module>
     <module>testing</module>
+    <module>jdbc-driver</module>
     <module>benchmarks</module>
   </modules>
 

@@ -54,9 +54,7 @@ public final class LoadStream implements AutoCloseable {
     for (int i = 0; i < row.size(); i++) {
       check(row.get(i), columns.get(i));
     }
-    for (int i = 0; i < row.size(); i++) {
-      writer.column(i).append(row.get(i));
-    }
+    writer.append(row);
     rowCount++;
     if (writer.isFull()) {
       flush();

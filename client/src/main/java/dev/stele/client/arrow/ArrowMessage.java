@@ -27,6 +27,14 @@ public record ArrowMessage(ByteBuffer header, List<ByteBuffer> buffers) {
     return length;
   }
 
+  /** Writes the body to a buffer that holds zeros. */
+  public void putBody(ByteBuffer out) {
+    for (ByteBuffer buffer : buffers) {
+      int end = out.position() + padded(buffer.remaining());
+      out.put(buffer.duplicate()).position(end);
+    }
+  }
+
   static ArrowMessage finish(
       FlatBufferBuilder builder, byte headerType, int header, List<ByteBuffer> buffers) {
     builder.finish(

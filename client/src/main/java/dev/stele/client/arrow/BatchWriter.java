@@ -1,6 +1,7 @@
 package dev.stele.client.arrow;
 
 import com.google.flatbuffers.FlatBufferBuilder;
+import dev.stele.api.expression.Literal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +27,13 @@ public final class BatchWriter {
 
   public int rowCount() {
     return writers.isEmpty() ? 0 : writers.get(0).size();
+  }
+
+  /** Appends a row of values that fit their columns' types. */
+  public void append(List<Literal> row) {
+    for (int i = 0; i < writers.size(); i++) {
+      writers.get(i).append(row.get(i));
+    }
   }
 
   public boolean isEmpty() {

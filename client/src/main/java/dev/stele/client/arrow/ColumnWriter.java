@@ -105,7 +105,7 @@ public final class ColumnWriter {
   }
 
   /** Appends NULL, or one value of the column's type. */
-  public void append(Literal literal) {
+  void append(Literal literal) {
     boolean absent = literal.isNull();
     boolean[] nulls = absent ? ONE_NULL : null;
     if (kind.isText()) {

@@ -1,7 +1,11 @@
 package dev.stele.client.arrow;
 
+import com.google.flatbuffers.Table;
 import dev.stele.api.expression.Literal;
+import java.nio.ByteBuffer;
 import java.util.List;
+import org.apache.arrow.flatbuf.Message;
+import org.apache.arrow.flatbuf.RecordBatch;
 
 /** Some rows of a result, by column. Immutable, and valid for as long as it is kept. */
 public final class RowBatch {
@@ -14,6 +18,17 @@ public final class RowBatch {
     for (int i = 0; i < columns.length; i++) {
       columns[i] = new ColumnData(schema.get(i).type(), buffers);
     }
+  }
+
+  /** A batch of values that fit their columns' types. */
+  public static RowBatch of(List<Column> schema, List<List<Literal>> rows) {
+    BatchWriter writer = new BatchWriter(schema);
+    rows.forEach(writer::append);
+    ArrowMessage message = writer.drain();
+    ByteBuffer body = ByteBuffer.allocate(ArrowMessage.bodyLength(message.buffers()));
+    message.putBody(body);
+    Table header = Message.getRootAsMessage(message.header()).header(new RecordBatch());
+    return new RowBatch(schema, new BatchBuffers((RecordBatch) header, body));
   }
 
   public int rowCount() {

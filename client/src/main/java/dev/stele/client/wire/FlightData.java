@@ -69,10 +69,7 @@ public record FlightData(
     put(out, METADATA, metadata);
     if (bodyLength > 0) {
       Protobuf.putPrefix(out, BODY, bodyLength);
-      for (ByteBuffer buffer : message.buffers()) {
-        int end = out.position() + ArrowMessage.padded(buffer.remaining());
-        out.put(buffer.duplicate()).position(end);
-      }
+      message.putBody(out);
     }
     return out.array();
   }

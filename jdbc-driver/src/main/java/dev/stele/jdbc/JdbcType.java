@@ -1,0 +1,32 @@
+package dev.stele.jdbc;
+
+import dev.stele.api.type.DataType;
+import java.math.BigDecimal;
+import java.sql.Date;
+import java.sql.Timestamp;
+import java.sql.Types;
+
+/**
+ * How JDBC sees a Stele type.
+ *
+ * @param code one of {@link Types}
+ * @param javaClass what {@code getObject} gives
+ */
+record JdbcType(int code, Class<?> javaClass) {
+  static JdbcType of(DataType type) {
+    return switch (type.kind()) {
+      case BOOLEAN -> new JdbcType(Types.BOOLEAN, Boolean.class);
+      case TINYINT -> new JdbcType(Types.TINYINT, Integer.class);
+      case SMALLINT -> new JdbcType(Types.SMALLINT, Integer.class);
+      case INT -> new JdbcType(Types.INTEGER, Integer.class);
+      case BIGINT -> new JdbcType(Types.BIGINT, Long.class);
+      case LARGEINT, DECIMAL -> new JdbcType(Types.DECIMAL, BigDecimal.class);
+      case FLOAT -> new JdbcType(Types.REAL, Float.class);
+      case DOUBLE -> new JdbcType(Types.DOUBLE, Double.class);
+      case DATE -> new JdbcType(Types.DATE, Date.class);
+      case DATETIME -> new JdbcType(Types.TIMESTAMP, Timestamp.class);
+      case CHAR -> new JdbcType(Types.CHAR, String.class);
+      case VARCHAR, STRING -> new JdbcType(Types.VARCHAR, String.class);
+    };
+  }
+}

@@ -1,0 +1,233 @@
+package dev.stele.jdbc;
+
+import dev.stele.api.table.ColumnDefault;
+import dev.stele.api.table.ColumnDescriptor;
+import dev.stele.api.table.TableDescriptor;
+import dev.stele.api.table.TableName;
+import dev.stele.api.type.DataType;
+import dev.stele.api.type.TypeKind;
+import dev.stele.client.NamePattern;
+import dev.stele.client.SteleClient;
+import dev.stele.client.Version;
+import dev.stele.client.arrow.ArrowTypes;
+import dev.stele.jdbc.defaults.DialectFacts;
+import dev.stele.jdbc.defaults.DriverFacts;
+import dev.stele.jdbc.defaults.LimitFacts;
+import dev.stele.jdbc.defaults.SelfWrapper;
+import dev.stele.jdbc.defaults.SqlFacts;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Lists the catalog, its databases as schemas, and their tables and columns. */
+public final class SteleDatabaseMetaData
+    implements SqlFacts, DialectFacts, DriverFacts, LimitFacts, SelfWrapper {
+  private static final String TABLE = "TABLE";
+
+  private final SteleConnection connection;
+  private final String url;
+  private final String user;
+
+  SteleDatabaseMetaData(SteleConnection connection, String url, String user) {
+    this.connection = connection;
+    this.url = url;
+    this.user = user;
+  }
+
+  @Override
+  public ResultSet getCatalogs() {
+    return new Listing("TABLE_CAT").add(Map.of("TABLE_CAT", TableName.INTERNAL)).build();
+  }
+
+  @Override
+  public ResultSet getSchemas() throws SQLException {
+    return getSchemas(null, null);
+  }
+
+  @Override
+  public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemaPattern)
+      throws SQLException {
+    Listing listing = new Listing("TABLE_SCHEM TABLE_CATALOG");
+    for (String database : databases(catalog, schemaPattern)) {
+      listing.add(Map.of("TABLE_SCHEM", database, "TABLE_CATALOG", TableName.INTERNAL));
+    }
+    return listing.build();
+  }
+
+  @Override
+  public ResultSet getTableTypes() {
+    return new Listing("TABLE_TYPE").add(Map.of("TABLE_TYPE", TABLE)).build();
+  }
+
+  @Override
+  public ResultSet getTables(
+      @Nullable String catalog,
+      @Nullable String schemaPattern,
+      @Nullable String tablePattern,
+      String @Nullable [] types)
+      throws SQLException {
+    Listing listing =
+        new Listing(
+            """
+            TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME
+            SELF_REFERENCING_COL_NAME REF_GENERATION
+            """);
+    if (types == null || Arrays.asList(types).contains(TABLE)) {
+      for (TableDescriptor table : tables(catalog, schemaPattern, tablePattern)) {
+        Map<String, Object> row = rowOf(table);
+        row.put("TABLE_TYPE", TABLE);
+        row.put("REMARKS", table.comment());
+        listing.add(row);
+      }
+    }
+    return listing.build();
+  }
+
+  @Override
+  public ResultSet getColumns(
+      @Nullable String catalog,
+      @Nullable String schemaPattern,
+      @Nullable String tablePattern,
+      @Nullable String columnPattern)
+      throws SQLException {
+    Listing listing =
+        new Listing(
+            """
+            TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME #DATA_TYPE TYPE_NAME #COLUMN_SIZE
+            #BUFFER_LENGTH #DECIMAL_DIGITS #NUM_PREC_RADIX #NULLABLE REMARKS COLUMN_DEF
+            #SQL_DATA_TYPE #SQL_DATETIME_SUB #CHAR_OCTET_LENGTH #ORDINAL_POSITION IS_NULLABLE
+            SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE #SOURCE_DATA_TYPE IS_AUTOINCREMENT
+            IS_GENERATEDCOLUMN
+            """);
+    Predicate<String> wanted =
+        NamePattern.of(columnPattern == null ? null : columnPattern.toLowerCase(Locale.ROOT));
+    for (TableDescriptor table : tables(catalog, schemaPattern, tablePattern)) {
+      for (int i = 0; i < table.columns().size(); i++) {
+        if (wanted.test(table.columns().get(i).name().toLowerCase(Locale.ROOT))) {
+          listing.add(columnRow(table, i));
+        }
+      }
+    }
+    return listing.build();
+  }
+
+  /** A duplicate key only sorts rows, so no table has a primary key. */
+  @Override
+  public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, String table) {
+    return new Listing("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME #KEY_SEQ PK_NAME").build();
+  }
+
+  @Override
+  public String getSearchStringEscape() {
+    return String.valueOf(NamePattern.ESCAPE);
+  }
+
+  @Override
+  public Connection getConnection() {
+    return connection;
+  }
+
+  @Override
+  public String getURL() {
+    return url;
+  }
+
+  @Override
+  public String getUserName() {
+    return user;
+  }
+
+  @Override
+  public String getDatabaseProductVersion() throws SQLException {
+    return connection.ask(SteleClient::serverVersion).text();
+  }
+
+  @Override
+  public int getDatabaseMajorVersion() throws SQLException {
+    return connection.ask(SteleClient::serverVersion).major();
+  }
+
+  @Override
+  public int getDatabaseMinorVersion() throws SQLException {
+    return connection.ask(SteleClient::serverVersion).minor();
+  }
+
+  @Override
+  public String getDriverVersion() {
+    return Version.CURRENT.text();
+  }
+
+  @Override
+  public int getDriverMajorVersion() {
+    return Version.CURRENT.major();
+  }
+
+  @Override
+  public int getDriverMinorVersion() {
+    return Version.CURRENT.minor();
+  }
+
+  private List<String> databases(@Nullable String catalog, @Nullable String pattern)
+      throws SQLException {
+    return catalog != null && !catalog.equals(TableName.INTERNAL)
+        ? List.of()
+        : connection.ask(SteleClient::databases).stream().filter(NamePattern.of(pattern)).toList();
+  }
+
+  private List<TableDescriptor> tables(
+      @Nullable String catalog, @Nullable String schemaPattern, @Nullable String tablePattern)
+      throws SQLException {
+    Predicate<String> wanted = NamePattern.of(tablePattern);
+    List<TableDescriptor> tables = new ArrayList<>();
+    for (String database : databases(catalog, schemaPattern)) {
+      tables.addAll(connection.ask(client -> client.tables(database)));
+    }
+    return tables.stream().filter(table -> wanted.test(table.name().table())).toList();
+  }
+
+  private static Map<String, Object> rowOf(TableDescriptor table) {
+    Map<String, Object> row = new HashMap<>();
+    row.put("TABLE_CAT", table.name().catalog());
+    row.put("TABLE_SCHEM", table.name().database());
+    row.put("TABLE_NAME", table.name().table());
+    return row;
+  }
+
+  private static Map<String, Object> columnRow(TableDescriptor table, int index) {
+    ColumnDescriptor column = table.columns().get(index);
+    DataType type = column.type();
+    Map<String, Object> row = rowOf(table);
+    row.put("COLUMN_NAME", column.name());
+    row.put("DATA_TYPE", JdbcType.of(type).code());
+    row.put("TYPE_NAME", type.kind().name());
+    row.put("COLUMN_SIZE", ArrowTypes.precision(type));
+    if (type.kind().isText()) {
+      row.put("CHAR_OCTET_LENGTH", ArrowTypes.precision(type));
+    } else if (!type.kind().isFloatingPoint()) {
+      row.put("DECIMAL_DIGITS", ArrowTypes.scale(type));
+    }
+    if (type.kind().isNumeric()) {
+      row.put("NUM_PREC_RADIX", 10);
+    }
+    if (column.defaultValue() instanceof ColumnDefault.Constant constant) {
+      row.put("COLUMN_DEF", constant.value().toString());
+    } else if (column.defaultValue() != null) {
+      row.put("COLUMN_DEF", type.kind() == TypeKind.DATE ? "CURRENT_DATE" : "CURRENT_TIMESTAMP");
+    }
+    row.put("NULLABLE", column.nullable() ? columnNullable : columnNoNulls);
+    row.put("IS_NULLABLE", column.nullable() ? "YES" : "NO");
+    row.put("REMARKS", column.comment());
+    row.put("ORDINAL_POSITION", index + 1);
+    row.put("IS_AUTOINCREMENT", "NO");
+    row.put("IS_GENERATEDCOLUMN", "NO");
+    return row;
+  }
+}

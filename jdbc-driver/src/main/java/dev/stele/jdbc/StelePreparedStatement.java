@@ -1,0 +1,169 @@
+package dev.stele.jdbc;
+
+import dev.stele.api.expression.Literal;
+import dev.stele.client.Description;
+import dev.stele.client.SteleClient;
+import dev.stele.client.UpdateCount;
+import dev.stele.jdbc.defaults.ParameterSetters;
+import java.sql.Date;
+import java.sql.ParameterMetaData;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.SQLType;
+import java.sql.Timestamp;
+import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement whose parameters travel beside it as typed values. Preparing it costs no round trip,
+ * so a mistake in it shows when it is first run or described.
+ */
+public final class StelePreparedStatement extends SteleStatement implements ParameterSetters {
+  private static final int MAX_PARAMETERS = 1_000_000;
+
+  private final String sql;
+  private final List<@Nullable Literal> parameters = new ArrayList<>();
+  private final List<List<Literal>> parameterRows = new ArrayList<>();
+
+  StelePreparedStatement(SteleConnection connection, String sql) {
+    super(connection);
+    this.sql = sql;
+  }
+
+  @Override
+  public boolean execute() throws SQLException {
+    return run(sql, boundParameters());
+  }
+
+  @Override
+  public boolean execute(String otherSql) throws SQLException {
+    throw takesNoSql();
+  }
+
+  @Override
+  public ResultSet executeQuery() throws SQLException {
+    execute();
+    return requireRows();
+  }
+
+  @Override
+  public long executeLargeUpdate() throws SQLException {
+    execute();
+    return requireCount();
+  }
+
+  @Override
+  public void addBatch() throws SQLException {
+    parameterRows.add(boundParameters());
+  }
+
+  @Override
+  public void addBatch(String otherSql) throws SQLException {
+    throw takesNoSql();
+  }
+
+  @Override
+  public void clearBatch() throws SQLException {
+    checkOpen();
+    parameterRows.clear();
+  }
+
+  /** The whole batch is one load: all of its rows are written, or none. */
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    Execution run = begin();
+    SteleClient client = client();
+    List<List<Literal>> rows = List.copyOf(parameterRows);
+    parameterRows.clear();
+    if (rows.isEmpty()) {
+      return new long[0];
+    }
+    try {
+      List<UpdateCount> counts = run.await(() -> client.executeBatch(sql, rows, run.cancellation()));
+      return counts.stream().mapToLong(this::accept).toArray();
+    } catch (SQLException e) {
+      throw batchFailure(e, new long[0]);
+    }
+  }
+
+  @Override
+  public void setObject(int index, @Nullable Object value) throws SQLException {
+    set(index, Parameters.literal(value));
+  }
+
+  @Override
+  public void setObject(int index, @Nullable Object value, int sqlType) throws SQLException {
+    set(index, Parameters.literal(value, sqlType));
+  }
+
+  @Override
+  public void setObject(int index, @Nullable Object value, int sqlType, int scale)
+      throws SQLException {
+    setObject(index, Parameters.withScale(value, sqlType, scale), sqlType);
+  }
+
+  @Override
+  public void setObject(int index, @Nullable Object value, SQLType type) throws SQLException {
+    setObject(index, value, type.getVendorTypeNumber());
+  }
+
+  @Override
+  public void setDate(int index, @Nullable Date value, @Nullable Calendar calendar)
+      throws SQLException {
+    setObject(index, value == null ? null : WallClock.read(value, calendar).toLocalDate());
+  }
+
+  @Override
+  public void setTimestamp(int index, @Nullable Timestamp value, @Nullable Calendar calendar)
+      throws SQLException {
+    setObject(index, value == null ? null : WallClock.read(value, calendar));
+  }
+
+  @Override
+  public void clearParameters() throws SQLException {
+    checkOpen();
+    parameters.clear();
+  }
+
+  @Override
+  public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+    Description description = describe();
+    return description.columns().isEmpty() ? null : new SteleResultSetMetaData(description.columns());
+  }
+
+  @Override
+  public ParameterMetaData getParameterMetaData() throws SQLException {
+    return new SteleParameterMetaData(describe().parameters());
+  }
+
+  private Description describe() throws SQLException {
+    SteleClient client = client();
+    return SqlErrors.translate(() -> client.describe(sql));
+  }
+
+  private void set(int position, Literal value) throws SQLException {
+    checkOpen();
+    int index = SqlErrors.index(position, MAX_PARAMETERS, "parameter");
+    while (parameters.size() <= index) {
+      parameters.add(null);
+    }
+    parameters.set(index, value);
+  }
+
+  private List<Literal> boundParameters() throws SQLException {
+    checkOpen();
+    int missing = parameters.indexOf(null);
+    if (missing >= 0) {
+      throw new SQLException("Parameter " + (missing + 1) + " has no value", "07001");
+    }
+    return parameters.stream().map(Objects::requireNonNull).toList();
+  }
+
+  private static SQLException takesNoSql() {
+    return SqlErrors.wrongState("A prepared statement runs only the SQL it was prepared with");
+  }
+}
