@@ -171,8 +171,8 @@ class DefinitionTest {
           (a INT) PROPERTIES ('dynamic_partition.enable' = 'true') | NOT_SUPPORTED | Dynamic
           (a INT b INT)                            | SYNTAX_ERROR       | line 1, column 23
           (a INT                                   | SYNTAX_ERROR       | found the end of the statement
-          (a INT COMMENT 'x)                       | SYNTAX_ERROR       | this string is never closed
-          (a INT); DROP TABLE u                    | SYNTAX_ERROR       | found DROP
+          (a INT COMMENT 'x)                       | SYNTAX_ERROR       | Unclosed string
+          (a INT); DROP TABLE u                    | SYNTAX_ERROR       | Expected one statement
           """)
   void refusesABadTable(String body, ErrorCode code, String message) {
     SteleException failure = db.failure("CREATE TABLE t " + body);
@@ -184,8 +184,8 @@ class DefinitionTest {
   @Test
   void aSyntaxErrorSaysWhereItIsAndWhatWasExpected() {
     assertThat(db.failure("CREATE TABLE t (\r\n  a INT\r\n) DISTRIBUTED BY HUSH(a)"))
-        .hasMessage("Syntax error at line 3, column 18: expected HASH or RANDOM, but found HUSH");
-    assertThat(db.failure("SELEC 1")).hasMessageContainingAll("column 1", "SELECT", "found SELEC");
+        .hasMessage("Expected HASH or RANDOM, but found 'HUSH' (line 3, column 18)");
+    assertThat(db.failure("SELEC 1")).hasMessageContainingAll("column 1", "SELECT", "'SELEC'");
     assertThat(db.failure(" -- nothing")).hasMessageContaining("found the end");
   }
 

@@ -2,26 +2,29 @@ package dev.stele.server.raft;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Whether the log has stopped for good. When it does, nobody is left waiting for it. */
 final class LogHealth {
-  private final AtomicReference<@Nullable Throwable> cause = new AtomicReference<>();
-  private final Set<CompletableFuture<?>> awaited = ConcurrentHashMap.newKeySet();
+  private volatile @Nullable Throwable cause;
+  private final Set<CompletableFuture<?>> awaited =
+      Collections.newSetFromMap(new IdentityHashMap<>());
 
   /** The first reason is the one that is kept. */
-  void stop(Throwable reason) {
-    cause.compareAndSet(null, reason);
-    wakeIfStopped();
+  synchronized void stop(Throwable reason) {
+    if (cause == null) {
+      cause = reason;
+      awaited.forEach(waiter -> waiter.completeExceptionally(reason));
+    }
   }
 
   /** Fails with UNAVAILABLE if the log has stopped. */
   void check() {
-    Throwable reason = cause.get();
+    Throwable reason = cause;
     if (reason != null) {
       throw new SteleException(
           ErrorCode.UNAVAILABLE,
@@ -34,19 +37,18 @@ final class LogHealth {
   /** Waits for the result, through interrupts, or throws a CompletionException. */
   <T> T await(CompletableFuture<T> result) {
     CompletableFuture<T> copy = result.copy();
-    awaited.add(copy);
+    synchronized (this) {
+      awaited.add(copy);
+      if (cause != null) {
+        copy.completeExceptionally(cause);
+      }
+    }
     try {
-      wakeIfStopped();
       return copy.join();
     } finally {
-      awaited.remove(copy);
-    }
-  }
-
-  private void wakeIfStopped() {
-    Throwable reason = cause.get();
-    if (reason != null) {
-      awaited.forEach(waiter -> waiter.completeExceptionally(reason));
+      synchronized (this) {
+        awaited.remove(copy);
+      }
     }
   }
 }

@@ -55,7 +55,7 @@ final class SnapshotFiles implements StateMachineStorage {
     latest =
         list().stream()
             .map(SnapshotFiles::describe)
-            .max(Comparator.comparing(SingleFileSnapshotInfo::getIndex))
+            .max(Comparator.comparingLong(SingleFileSnapshotInfo::getIndex))
             .orElse(null);
   }
 

@@ -4,7 +4,7 @@ grammar Ddl;
 
 tokens { WORD, QUOTED_NAME, STRING, NUMBER, VARIABLE, OTHER }
 
-singleStatement : statement ';'* EOF ;
+singleStatement : statement EOF ;
 
 statement
     : 'CREATE' ('DATABASE' | 'SCHEMA') ifNotExists? databaseName properties?       #createDatabase
@@ -42,8 +42,10 @@ column
     | name type attribute*                                                         #plainColumn
     ;
 
-type : name 'PRECISION'? ('(' (NUMBER (',' NUMBER)? | '*') ')' | nested)? ;
-nested : '<' .*? ('>' | '>>') ;
+type
+    : name 'PRECISION'? ('(' (NUMBER (',' NUMBER)? | '*') ')')?
+    | ('ARRAY' | 'MAP' | 'STRUCT') '<' .*? ('>' | '>>')
+    ;
 
 attribute
     : not='NOT'? 'NULL'                                                            #nullability
@@ -105,5 +107,5 @@ names : '(' name (',' name)* ')' ;
 // No keyword is reserved.
 name
     : ~( STRING | NUMBER | VARIABLE | OTHER
-       | '(' | ')' | '[' | '<' | '>' | '>>' | ',' | '.' | ';' | '=' | '+' | '-' | '*')
+       | '(' | ')' | '[' | '<' | '>' | '>>' | ',' | '.' | '=' | '+' | '-' | '*')
     ;

@@ -1,8 +1,7 @@
 package dev.stele.engine.sql.parse.ddl;
 
-import dev.stele.api.error.ErrorCode;
-import dev.stele.api.error.SteleException;
 import dev.stele.engine.metadata.Snapshot;
+import dev.stele.engine.sql.parse.Tokens;
 import dev.stele.engine.sql.parse.ddl.DdlParser.AddPartitionContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.AssignmentContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.CopyTableContext;
@@ -38,18 +37,11 @@ public final class StatementParser {
 
   /** Every error gives its line and column. */
   public static Statement parse(String sql) {
+    Tokens tokens = new Tokens(sql, 0);
     try {
-      return statement(SyntaxErrors.parse(sql));
+      return statement(SyntaxErrors.parse(tokens));
     } catch (Refusal refusal) {
-      String before = sql.substring(0, refusal.offset());
-      long line = before.chars().filter(c -> c == '\n').count() + 1;
-      int column = before.length() - before.lastIndexOf('\n');
-      String place = "line " + line + ", column " + column;
-      throw new SteleException(
-          refusal.code(),
-          refusal.code() == ErrorCode.SYNTAX_ERROR
-              ? "Syntax error at " + place + ": " + refusal.getMessage()
-              : refusal.getMessage() + " (" + place + ")");
+      throw tokens.error(refusal.code(), refusal.getMessage(), refusal.tokenIndex());
     }
   }
 

@@ -1,5 +1,8 @@
 package dev.stele.engine.sql.parse.ddl;
 
+import dev.stele.api.error.SteleException;
+import dev.stele.api.type.DataType;
+import dev.stele.engine.sql.parse.TypeNames;
 import dev.stele.engine.sql.parse.ddl.DdlParser.AutoPartitionClauseContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ColumnCommentContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ColumnContext;
@@ -14,6 +17,7 @@ import dev.stele.engine.sql.parse.ddl.DdlParser.OtherAttributeContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.PartitionClauseContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.PlainColumnContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.PropertiesClauseContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.TypeContext;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,14 +59,14 @@ final class TableParser {
   private static void checkEngine(EngineClauseContext clause) {
     String engine = clause.name().getText();
     if (!engine.equalsIgnoreCase("OLAP")) {
-      throw Refusal.unsupported(clause.getStart(), "The one engine is OLAP: ENGINE=" + engine);
+      throw Refusal.unsupported(clause.getStart(), "ENGINE=" + engine, "OLAP");
     }
   }
 
   private static List<String> key(KeyClauseContext clause) {
     String model = Terms.keyword(clause.model);
     if (!model.equals("DUPLICATE")) {
-      throw Refusal.unsupported(clause.model, "Use DUPLICATE KEY: " + model + " KEY");
+      throw Refusal.unsupported(clause.model, model + " KEY", "DUPLICATE KEY");
     }
     return Terms.names(clause.names());
   }
@@ -80,7 +84,7 @@ final class TableParser {
     }
     return new TableSyntax.Column(
         name,
-        TypeParser.type(column.type(), name),
+        type(column.type(), name),
         only(column, NullabilityContext.class).map(clause -> clause.not == null).orElse(true),
         only(column, DefaultValueContext.class)
             .map(clause -> Terms.value(clause.value()))
@@ -88,6 +92,15 @@ final class TableParser {
         only(column, ColumnCommentContext.class)
             .map(clause -> clause.comment().STRING().getText())
             .orElse(""));
+  }
+
+  private static DataType type(TypeContext type, String column) {
+    List<Integer> sizes = type.NUMBER().stream().map(Terms::integer).toList();
+    try {
+      return TypeNames.resolve(Terms.keyword(type.getStart()), sizes);
+    } catch (SteleException e) {
+      throw new Refusal(e.code(), type.getStart(), "In column '" + column + "', " + e.getMessage());
+    }
   }
 
   /** Clauses come in any order, but each at most once. */

@@ -2,14 +2,12 @@ package dev.stele.engine.sql.parse.ddl;
 
 import dev.stele.engine.sql.parse.Lexer;
 import dev.stele.engine.sql.parse.Token;
-import java.util.ArrayList;
+import dev.stele.engine.sql.parse.Tokens;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.antlr.v4.runtime.CommonToken;
-import org.antlr.v4.runtime.CommonTokenStream;
-import org.antlr.v4.runtime.ListTokenSource;
-import org.antlr.v4.runtime.TokenStream;
 
 /** Feeds the grammar from the lexer that queries use, so that both read text by the same rules. */
 final class TokenAdapter {
@@ -17,19 +15,12 @@ final class TokenAdapter {
 
   private TokenAdapter() {}
 
-  /** A token's text is its value, without quotes; its indexes are offsets in the statement. */
-  static TokenStream tokens(String sql) {
-    List<CommonToken> tokens = new ArrayList<>();
-    Lexer lexer = new Lexer(sql);
-    Token token;
-    do {
-      token = lexer.next();
-      CommonToken adapted = new CommonToken(type(token), token.text());
-      adapted.setStartIndex(token.start());
-      adapted.setStopIndex(token.end() - 1);
-      tokens.add(adapted);
-    } while (token.kind() != Token.Kind.END);
-    return new CommonTokenStream(new ListTokenSource(tokens));
+  /** Tokens keep their indexes, and their text is their value, without quotes. */
+  static List<CommonToken> adapt(Tokens tokens) {
+    return IntStream.range(0, tokens.end())
+        .mapToObj(tokens::get)
+        .map(token -> new CommonToken(type(token), token.text()))
+        .toList();
   }
 
   private static int type(Token token) {
