@@ -48,7 +48,8 @@ final class FilterCompiler {
         yield wanted ? holds : Filters.complement(holds);
       }
       case Operators.AND, Operators.OR -> connect(call, wanted);
-      default -> Operators.isComparison(call.function()) ? compare(call, wanted) : test(call, wanted);
+      default ->
+          Operators.isComparison(call.function()) ? compare(call, wanted) : test(call, wanted);
     };
   }
 

@@ -232,7 +232,9 @@ class ExpressionCompilerTest {
                   ? in.get(1)
                   : apply("case", in.subList(2, in.size()));
       default ->
-          anyNull ? unknown : Literal.of(ModelCheck.holds(function, in.get(0).compareTo(in.get(1))));
+          anyNull
+              ? unknown
+              : Literal.of(ModelCheck.holds(function, in.get(0).compareTo(in.get(1))));
     };
   }
 

@@ -78,7 +78,10 @@ public final class Calendar {
   }
 
   static boolean exists(int year, int month, int day) {
-    return month >= 1 && month <= 12 && day >= 1 && (day <= 28 || day <= lengthOfMonth(year, month));
+    return month >= 1
+        && month <= 12
+        && day >= 1
+        && (day <= 28 || day <= lengthOfMonth(year, month));
   }
 
   private static int quarterDaysOfCentury(int days) {

@@ -57,7 +57,8 @@ public final class Decimals {
   }
 
   /** Drops up to 18 digits from each value. */
-  public static void shiftRight(long[] values, int size, int digits, RoundingMode mode, long[] out) {
+  public static void shiftRight(
+      long[] values, int size, int digits, RoundingMode mode, long[] out) {
     long divisor = POWERS[digits];
     for (int i = 0; i < size; i++) {
       out[i] = divide(values[i], divisor, mode);

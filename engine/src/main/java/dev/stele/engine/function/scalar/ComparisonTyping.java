@@ -59,7 +59,9 @@ public final class ComparisonTyping {
         && call.argument(mirrored ? 0 : 1) instanceof Literal literal
         && isWidening(operand)) {
       String facing = mirrored ? Operators.mirror(operator) : operator;
-      return against(facing, operand.argument(0), literal).map(ComparisonTyping::unwrapAny).orElse(call);
+      return against(facing, operand.argument(0), literal)
+          .map(ComparisonTyping::unwrapAny)
+          .orElse(call);
     }
     return call;
   }
@@ -243,7 +245,9 @@ public final class ComparisonTyping {
 
   private static Expression unwrapAny(Expression test) {
     if (test instanceof InList in && in.value() instanceof Call operand && isWidening(operand)) {
-      return lookUp(operand.argument(0), in.constants()).map(ComparisonTyping::unwrapAny).orElse(in);
+      return lookUp(operand.argument(0), in.constants())
+          .map(ComparisonTyping::unwrapAny)
+          .orElse(in);
     }
     return test instanceof Call call ? unwrap(call) : test;
   }

@@ -70,7 +70,8 @@ public final class TextSliceFunctions {
         position += Utf8.countCharacters(bytes, start, end - start) + 1L;
       }
       int from = position <= 0 ? end : Utf8.skip(bytes, start, end, position - 1);
-      slices.set(i, from, counts == null ? end : Utf8.skip(bytes, from, end, Math.max(0, counts[i])));
+      slices.set(
+          i, from, counts == null ? end : Utf8.skip(bytes, from, end, Math.max(0, counts[i])));
     }
     return slices.finish(in.nulls());
   }

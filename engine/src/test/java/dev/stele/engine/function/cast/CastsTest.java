@@ -34,7 +34,9 @@ class CastsTest {
           samples.values(DataType.DOUBLE),
           samples.exactType(),
           (value, type) ->
-              fit(BigDecimal.valueOf(Double.isFinite(value.asDouble()) ? value.asDouble() : 1e99), type));
+              fit(
+                  BigDecimal.valueOf(Double.isFinite(value.asDouble()) ? value.asDouble() : 1e99),
+                  type));
     }
   }
 

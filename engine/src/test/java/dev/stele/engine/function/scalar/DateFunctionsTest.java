@@ -146,7 +146,8 @@ class DateFunctionsTest {
     if (end.isBefore(start)) {
       return -between(unit, end, start);
     }
-    long months = 12L * (end.getYear() - start.getYear()) + end.getMonthValue() - start.getMonthValue();
+    long months =
+        12L * (end.getYear() - start.getYear()) + end.getMonthValue() - start.getMonthValue();
     boolean early = end.withMonth(1).withYear(0).isBefore(start.withMonth(1).withYear(0));
     return (months - (early ? 1 : 0)) / (unit.getDuration().toDays() / 30);
   }

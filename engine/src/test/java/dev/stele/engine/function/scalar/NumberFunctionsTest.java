@@ -189,7 +189,8 @@ class NumberFunctionsTest {
                   row.getFirst().isNull()
                       ? null
                       : ModelCheck.holds(
-                          operator, Double.compare(decimal(row.getFirst()).doubleValue(), literal)));
+                          operator,
+                          Double.compare(decimal(row.getFirst()).doubleValue(), literal)));
     }
   }
 

@@ -118,7 +118,8 @@ class TextFunctionsTest {
   }
 
   private static boolean like(List<Literal> row, String escape) {
-    List<String> letters = row.get(1).asString().codePoints().mapToObj(Character::toString).toList();
+    List<String> letters =
+        row.get(1).asString().codePoints().mapToObj(Character::toString).toList();
     StringBuilder regex = new StringBuilder();
     int at = 0;
     while (at < letters.size()) {
