@@ -49,7 +49,7 @@ public final class ModelCheck {
 
   public ModelCheck(Samples samples, List<Supplier<Literal>> inputs) {
     this.samples = samples;
-    this.size = 1 + samples.below(40);
+    this.size = samples.oneIn(400) ? Batch.MAX_ROWS : 1 + samples.below(40);
     for (Supplier<Literal> input : inputs) {
       Literal constant = input.get();
       boolean literal = !layout.isEmpty() && samples.oneIn(3);

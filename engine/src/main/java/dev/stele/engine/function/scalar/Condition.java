@@ -3,7 +3,6 @@ package dev.stele.engine.function.scalar;
 import dev.stele.engine.vector.Vector;
 
 /** The kernel of a predicate, which a filter can use without making a vector of its results. */
-@FunctionalInterface
 public interface Condition extends Kernel {
   /**
    * Writes to {@code out}, ascending, the rows for which the predicate holds, and returns their
@@ -18,7 +17,6 @@ public interface Condition extends Kernel {
   }
 
   /** A test of the first argument against constants that were known when it was bound. */
-  @FunctionalInterface
   interface Unary extends Condition {
     @Override
     default boolean readsOnlyFirstArgument() {

@@ -144,7 +144,7 @@ public final class MathFunctions {
     ExactRows.Step wide(Int128Vector left, Int128Vector right) {
       return (row, result) -> {
         result.set(0);
-        return absolute && left.high()[row] >= 0
+        return (absolute && left.high()[row] >= 0)
             ? result.add(left.high()[row], left.low()[row])
             : result.subtract(left.high()[row], left.low()[row]);
       };
