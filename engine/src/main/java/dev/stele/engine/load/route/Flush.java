@@ -1,5 +1,7 @@
 package dev.stele.engine.load.route;
 
+import java.util.Comparator;
+import java.util.stream.Collectors;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.TableDescriptor;
@@ -18,7 +20,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a buffer's segments on several threads, each to a file of its own, and syncs the files. */
+/** Writes segments on several threads, each to a file of its own, and syncs the files. */
 final class Flush {
   /** Fewer rows than this are not worth another thread, file and sync. */
   private static final int ROWS_PER_WRITER = 1 << 15;
@@ -26,26 +28,30 @@ final class Flush {
   private final SegmentStore store;
   private final TableDescriptor table;
   private final MemoryReservation memory;
-  private final Queue<UnsortedRows> waiting;
+  private final Queue<SegmentTask> waiting;
   private final List<Long> fileIds;
-  private final Queue<SegmentRef> written = new ConcurrentLinkedQueue<>();
+  private final Queue<SegmentTask.Done> written = new ConcurrentLinkedQueue<>();
   private final AtomicInteger running;
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   private final CompletableFuture<Boolean> done = new CompletableFuture<>();
 
-  /** Takes over the buffer, and its reservation, which is closed when the writers have ended. */
+  /** Takes over the reservation, and closes it when the writers have ended. */
   Flush(
       SegmentStore store,
       TableDescriptor table,
-      RowBuffer buffer,
+      List<SegmentTask> tasks,
       MemoryReservation memory,
       int maxWriters) {
     this.store = store;
     this.table = table;
     this.memory = memory;
-    this.waiting = new ConcurrentLinkedQueue<>(buffer.segments());
-    int writers =
-        Math.clamp(buffer.rowCount() / ROWS_PER_WRITER, 1, Math.min(maxWriters, waiting.size()));
+    // The largest go first, so that the writers end at about the same time.
+    this.waiting =
+        tasks.stream()
+            .sorted(Comparator.comparingLong(SegmentTask::workBytes).reversed())
+            .collect(Collectors.toCollection(ConcurrentLinkedQueue::new));
+    long rows = tasks.stream().mapToLong(task -> task.rows().rowCount()).sum();
+    int writers = Math.clamp(rows / ROWS_PER_WRITER, 1, Math.min(maxWriters, tasks.size()));
     this.fileIds = Stream.generate(store::newFileId).limit(writers).toList();
     this.running = new AtomicInteger(writers);
   }
@@ -53,7 +59,12 @@ final class Flush {
   /** Starts the writers. If {@code help} is set, the calling thread is one of them. */
   void start(boolean help) {
     for (long fileId : fileIds.subList(help ? 1 : 0, fileIds.size())) {
-      Thread.ofPlatform().daemon().name("stele-segment-writer").start(() -> write(fileId));
+      try {
+        Thread.ofPlatform().daemon().name("stele-segment-writer").start(() -> write(fileId));
+      } catch (OutOfMemoryError _) {
+        // The system has no thread to spare, and every writer has to run for the flush to end.
+        write(fileId);
+      }
     }
     if (help) {
       write(fileIds.getFirst());
@@ -61,7 +72,7 @@ final class Flush {
   }
 
   /** Waits for the writers, and returns the segments or fails as the first of them did. */
-  List<SegmentRef> await() {
+  List<SegmentTask.Done> await() {
     done.join();
     Throwable cause = failure.get();
     if (cause instanceof IOException e) {
@@ -89,11 +100,11 @@ final class Flush {
 
   private void write(long fileId) {
     try {
-      UnsortedRows rows = waiting.poll();
-      if (rows != null) {
+      SegmentTask task = waiting.poll();
+      if (task != null) {
         try (SegmentWriter writer = new SegmentWriter(table, store.files(), fileId)) {
-          for (; rows != null; rows = waiting.poll()) {
-            written.add(writer.write(rows));
+          for (; task != null; task = waiting.poll()) {
+            written.add(new SegmentTask.Done(writer.write(task.rows()), task.workBytes()));
           }
           writer.sync();
         }

@@ -1,5 +1,9 @@
 package dev.stele.engine.load.route;
 
+import java.util.stream.IntStream;
+import dev.stele.engine.vector.Vector;
+import dev.stele.engine.vector.LongVector;
+import dev.stele.engine.vector.RowSorter;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.TableDescriptor;
@@ -17,11 +21,14 @@ import java.util.List;
  * Turns the rows of one load into synced segments. Thread-safe.
  *
  * <p>Rows are buffered until a tablet has enough for a segment or the load has its share of memory.
- * That buffer is then written in the background while the next one fills.
+ * That buffer is then written in the background while the next one fills. If that leaves many small
+ * segments, they are merged at the end.
  */
 public final class LoadWriter implements AutoCloseable {
   /** A buffer takes at most this fraction of the memory that other work has left free. */
   private static final double MEMORY_SHARE = 0.4;
+
+  private static final long MAX_STAGING_BYTES = 64 << 20;
 
   private final SegmentStore store;
   private final TableDescriptor table;
@@ -29,6 +36,7 @@ public final class LoadWriter implements AutoCloseable {
   private final Router router;
   private final int writers = Runtime.getRuntime().availableProcessors();
   private final List<Flush> flushes = new ArrayList<>();
+  private Staging staging;
   private RowBuffer buffer;
   private MemoryReservation memory;
   private State state = State.OPEN;
@@ -46,6 +54,7 @@ public final class LoadWriter implements AutoCloseable {
     this.budget = budget;
     this.router = new Router(table);
     this.buffer = new RowBuffer(table.keyCount(), writers);
+    this.staging = new Staging(table.columns());
     this.memory = newReservation();
   }
 
@@ -61,12 +70,17 @@ public final class LoadWriter implements AutoCloseable {
       return;
     }
     // Columns are fetched before the mark, so that the caller can still use the batch afterwards.
-    for (int position = 0; position < batch.columnCount(); position++) {
-      batch.column(position);
-    }
+    List<Vector> columns = IntStream.range(0, batch.columnCount()).mapToObj(batch::column).toList();
     Scratch.Mark mark = batch.scratch().mark();
     try {
-      add(new RoutedBatch(batch, router.tablets(batch)), batch.size());
+      LongVector tablets = router.tablets(batch);
+      int[] order = RowSorter.ascending(List.of(tablets), batch.size());
+      if (Staging.suits(tablets, order)) {
+        add(() -> staging.add(columns, tablets));
+      } else {
+        RoutedBatch routed = new RoutedBatch(columns, tablets, order, batch.size(), batch.scratch());
+        add(() -> buffer.add(routed));
+      }
     } finally {
       batch.scratch().release(mark);
     }
@@ -79,7 +93,8 @@ public final class LoadWriter implements AutoCloseable {
   public synchronized List<SegmentRef> finish() {
     beginStep();
     flush(true);
-    List<SegmentRef> segments = flushes.stream().flatMap(flush -> flush.await().stream()).toList();
+    mergeSmallSegments();
+    List<SegmentRef> segments = written(flushes).stream().map(SegmentTask.Done::ref).toList();
     if (!segments.isEmpty()) {
       try {
         store.files().syncFolder();
@@ -95,6 +110,7 @@ public final class LoadWriter implements AutoCloseable {
   public synchronized void discard() {
     state = State.DISCARDED;
     buffer = new RowBuffer(table.keyCount(), writers);
+    staging = new Staging(table.columns());
     memory.close();
     flushes.forEach(Flush::discard);
     flushes.clear();
@@ -108,21 +124,26 @@ public final class LoadWriter implements AutoCloseable {
     }
   }
 
-  private synchronized void add(RoutedBatch batch, int size) {
+  /** Puts a batch into the staging area or the buffer, and then makes room as needed. */
+  private synchronized void add(Runnable insertion) {
     beginStep();
-    buffer.add(batch, size);
-    long needed = buffer.neededBytes();
-    long available = budget.limit() - budget.reserved() + memory.bytes();
-    if (needed > available * MEMORY_SHARE && !flushes.isEmpty()) {
+    boolean alone = buffer.isEmpty() && staging.isEmpty();
+    insertion.run();
+    if (staging.retainedBytes() > Math.min(memoryShare() / 4, MAX_STAGING_BYTES)) {
+      releaseStaging();
+    } else if (staging.isFull()) {
+      staging.drainTo(buffer);
+    }
+    long needed = buffer.neededBytes() + staging.retainedBytes();
+    if (needed > memoryShare() && !flushes.isEmpty()) {
       // What this load is still writing out is about to be free again.
       flushes.getLast().await();
-      available = budget.limit() - budget.reserved() + memory.bytes();
     }
     boolean reserved = memory.tryResize(needed);
-    if (!reserved && buffer.rowCount() == size) {
+    if (!reserved && alone) {
       memory.resize(needed);
     }
-    if (!reserved || needed > available * MEMORY_SHARE || buffer.isFull()) {
+    if (!reserved || needed > memoryShare() || buffer.isFull()) {
       flush(!reserved);
     }
     state = State.OPEN;
@@ -137,18 +158,55 @@ public final class LoadWriter implements AutoCloseable {
     state = State.FAILED;
   }
 
+  private void releaseStaging() {
+    staging.drainTo(buffer);
+    staging = new Staging(table.columns());
+  }
+
   private void flush(boolean help) {
-    if (buffer.rowCount() == 0) {
+    releaseStaging();
+    if (buffer.isEmpty()) {
       return;
     }
     if (!flushes.isEmpty()) {
       flushes.getLast().await();
     }
-    Flush flush = new Flush(store, table, buffer, memory, writers);
-    flushes.add(flush);
+    List<SegmentTask> tasks = buffer.tasks();
     buffer = new RowBuffer(table.keyCount(), writers);
+    start(tasks, help);
+  }
+
+  /** Rewrites the flushes that made small segments, if that at least halves their number. */
+  private void mergeSmallSegments() {
+    List<Flush> small = flushes.stream().filter(flush -> MergePlan.areSmall(flush.await())).toList();
+    if (small.size() < 2) {
+      return;
+    }
+    List<SegmentTask.Done> segments = written(small);
+    long share = memoryShare();
+    List<SegmentTask> tasks = new MergePlan(table, store.files()).tasks(segments, share / writers);
+    long mostWork = tasks.stream().mapToLong(SegmentTask::workBytes).max().orElseThrow();
+    if (tasks.size() * 2 <= segments.size() && memory.tryResize(mostWork * writers)) {
+      start(tasks, true).await();
+      small.forEach(Flush::discard);
+      flushes.removeAll(small);
+    }
+  }
+
+  private Flush start(List<SegmentTask> tasks, boolean help) {
+    Flush flush = new Flush(store, table, tasks, memory, writers);
+    flushes.add(flush);
     memory = newReservation();
     flush.start(help);
+    return flush;
+  }
+
+  private static List<SegmentTask.Done> written(List<Flush> flushes) {
+    return flushes.stream().flatMap(flush -> flush.await().stream()).toList();
+  }
+
+  private long memoryShare() {
+    return (long) ((budget.limit() - budget.reserved() + memory.bytes()) * MEMORY_SHARE);
   }
 
   private MemoryReservation newReservation() {

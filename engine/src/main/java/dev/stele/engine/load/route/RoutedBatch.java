@@ -31,6 +31,7 @@ final class RoutedBatch {
   private static final int COLUMN_OVERHEAD = 160;
   private static final int SLICE_OVERHEAD = 40;
 
+  private final int size;
   private final Page[] columns;
   private final List<Slice> slices = new ArrayList<>();
   private long retainedBytes;
@@ -46,10 +47,9 @@ final class RoutedBatch {
     }
   }
 
-  RoutedBatch(Batch batch, LongVector tablets) {
-    int size = batch.size();
-    Scratch scratch = batch.scratch();
-    int[] order = RowSorter.ascending(List.of(tablets), size);
+  /** Copies the rows at {@code order[0..size)}, which are in order of their tablets. */
+  RoutedBatch(List<Vector> values, LongVector tablets, int[] order, int size, Scratch scratch) {
+    this.size = size;
     long[] ids = Gather.longs(tablets.values(), order, size, scratch);
     for (int from = 0, to = 1; to <= size; to++) {
       if (to == size || ids[to] != ids[from]) {
@@ -58,14 +58,18 @@ final class RoutedBatch {
         from = to;
       }
     }
-    columns = new Page[batch.columnCount()];
+    columns = new Page[values.size()];
     for (int position = 0; position < columns.length; position++) {
-      Vector column = batch.column(position);
+      Vector column = values.get(position);
       Scratch.Mark mark = scratch.mark();
       columns[position] = Page.of(copy(column.gather(order, size, scratch), scratch));
       scratch.release(mark);
       retainedBytes += columns[position].retainedBytes() + COLUMN_OVERHEAD;
     }
+  }
+
+  int size() {
+    return size;
   }
 
   List<Slice> slices() {
@@ -83,7 +87,6 @@ final class RoutedBatch {
 
   /** The values on arrays that {@link Page#of} may take over. */
   private Vector copy(Vector values, Scratch scratch) {
-    int size = values.size();
     boolean[] nulls = values.nulls() == null ? null : Arrays.copyOf(values.nulls(), size);
     return switch (values) {
       case LongVector longs -> LongVector.of(size, longs.values(), nulls);
@@ -99,7 +102,6 @@ final class RoutedBatch {
   }
 
   private Vector copyText(Vector values, Scratch scratch) {
-    int size = values.size();
     StringVector text = StringVector.flatten(values, scratch);
     int[] sourceLengths = text.lengths();
     long total = 0;

@@ -11,11 +11,6 @@ import java.util.Map;
 
 /** Routed rows that are written out together, as a segment for each tablet. Not thread-safe. */
 final class RowBuffer {
-  private static final int SEGMENT_ROWS = 1 << 20;
-
-  /** Keeps a column of a segment well within one array. */
-  private static final long SEGMENT_TEXT_BYTES = 256 << 20;
-
   /** For each row: the sort's arrays, and one column of each kind while it is encoded. */
   private static final int WORK_BYTES_PER_ROW = 64;
 
@@ -25,9 +20,8 @@ final class RowBuffer {
   private final int writers;
   private final Map<Long, Tablet> tablets = new HashMap<>();
   private long retainedBytes;
-  private long rowCount;
   private int mostRows;
-  private long mostText;
+  private long mostWork;
 
   /** A buffer that up to this many threads will write out at once. */
   RowBuffer(int keyCount, int writers) {
@@ -35,45 +29,46 @@ final class RowBuffer {
     this.writers = writers;
   }
 
-  void add(RoutedBatch batch, int size) {
+  void add(RoutedBatch batch) {
     retainedBytes += batch.retainedBytes();
-    rowCount += size;
     for (RoutedBatch.Slice slice : batch.slices()) {
       Tablet tablet = tablets.computeIfAbsent(slice.tabletId(), _ -> new Tablet());
       tablet.slices.add(slice);
       tablet.rowCount += slice.count();
-      tablet.textBytes += batch.longestText() * slice.count() / size;
+      tablet.workBytes += slice.count() * (workBytesPerRow + 2 * batch.longestText() / batch.size());
       mostRows = Math.max(mostRows, tablet.rowCount);
-      mostText = Math.max(mostText, tablet.textBytes);
+      mostWork = Math.max(mostWork, tablet.workBytes);
     }
   }
 
-  long rowCount() {
-    return rowCount;
+  boolean isEmpty() {
+    return tablets.isEmpty();
   }
 
   /** Whether some tablet has a whole segment's worth. */
   boolean isFull() {
-    return mostRows >= SEGMENT_ROWS || mostText >= SEGMENT_TEXT_BYTES;
+    return mostRows >= SegmentTask.FULL_ROWS || mostWork >= SegmentTask.FULL_WORK_BYTES;
   }
 
   /** The memory that the rows take, and that writing them will. */
   long neededBytes() {
-    long work = (long) mostRows * workBytesPerRow + 2 * mostText;
-    return retainedBytes + work * Math.min(writers, tablets.size());
+    return retainedBytes + mostWork * Math.min(writers, tablets.size());
   }
 
-  /** The rows of each tablet, largest first, so that writers finish at about the same time. */
-  List<UnsortedRows> segments() {
-    List<UnsortedRows> segments = new ArrayList<>();
-    tablets.forEach((id, tablet) -> segments.add(new UnsortedRows(id, tablet.rowCount, tablet.slices)));
-    segments.sort(Comparator.comparingInt(UnsortedRows::rowCount).reversed());
-    return segments;
+  /** A segment for each tablet. */
+  List<SegmentTask> tasks() {
+    List<SegmentTask> tasks = new ArrayList<>();
+    tablets.forEach(
+        (id, tablet) ->
+            tasks.add(
+                new SegmentTask(
+                    new UnsortedRows(id, tablet.rowCount, tablet.slices), tablet.workBytes)));
+    return tasks;
   }
 
   private static final class Tablet {
     final List<RoutedBatch.Slice> slices = new ArrayList<>();
     int rowCount;
-    long textBytes;
+    long workBytes;
   }
 }

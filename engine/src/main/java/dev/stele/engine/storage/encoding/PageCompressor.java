@@ -21,6 +21,7 @@ public final class PageCompressor {
 
   private static final double WORTHWHILE_RATIO = 0.75;
   private static final int BACK_OFF = 8;
+  private static final int MAX_PAUSE = 128;
 
   private final ZstdJavaCompressor zstandard = new ZstdJavaCompressor();
   private int pause = 1;
@@ -41,7 +42,7 @@ public final class PageCompressor {
         return;
       }
       out.resize(start);
-      pause *= BACK_OFF;
+      pause = Math.min(pause * BACK_OFF, MAX_PAUSE);
       untried = pause;
     }
     out.writeByte(STORED);

@@ -23,13 +23,14 @@ final class ColumnWriter {
   private final PageOutput output;
   private final Scratch scratch;
   private final @Nullable Symbols symbols;
-  private final PageCompressor compressor = new PageCompressor();
+  private final PageCompressor compressor;
   private final DistinctSketch sketch = new DistinctSketch();
   private final ByteSink directory = new ByteSink();
   private long nullCount;
 
   /** A writer of a vector that {@link ColumnAssembler} made. */
-  ColumnWriter(Vector values, DataType type, PageOutput output, Scratch scratch) {
+  ColumnWriter(Vector values, DataType type, PageCompressor compressor, PageOutput output, Scratch scratch) {
+    this.compressor = compressor;
     this.values = values;
     this.type = type;
     this.output = output;

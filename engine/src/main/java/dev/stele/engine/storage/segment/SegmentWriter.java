@@ -1,5 +1,6 @@
 package dev.stele.engine.storage.segment;
 
+import dev.stele.engine.storage.encoding.PageCompressor;
 import java.util.Arrays;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.VectorBuilder;
@@ -25,8 +26,12 @@ public final class SegmentWriter implements Closeable {
   private final Scratch scratch = new Scratch();
   private final ColumnAssembler assembler = new ColumnAssembler(scratch);
 
+  /** By column, so that what one segment shows about compression holds for the next. */
+  private final List<PageCompressor> compressors;
+
   public SegmentWriter(TableDescriptor table, SegmentFiles files, long fileId) throws IOException {
     this.table = table;
+    this.compressors = table.columns().stream().map(_ -> new PageCompressor()).toList();
     this.fileId = fileId;
     this.file = files.create(fileId);
     this.output = new PageOutput(file);
@@ -51,7 +56,7 @@ public final class SegmentWriter implements Closeable {
           position < keys.size()
               ? keys.get(position)
               : assembler.assemble(rows, position, column.type());
-      directories.add(new ColumnWriter(values, column.type(), output, scratch).write(order));
+      directories.add(new ColumnWriter(values, column.type(), compressors.get(position), output, scratch).write(order));
     }
     output.endSegment(Footer.write(order.length, keyIndex, table.columns(), directories));
     return new SegmentRef(rows.tabletId(), fileId, start, output.position() - start, order.length);

@@ -34,7 +34,7 @@ class LoadWriterTest {
 
   private final MemoryFiles files = new MemoryFiles();
   private final SegmentStore store = new SegmentStore(files, 0);
-  private final MemoryBudget budget = new MemoryBudget(4 << 20);
+  private final MemoryBudget budget = new MemoryBudget(3 << 20);
 
   @Test
   void aLoadLargerThanMemoryBecomesSortedSegmentsThatSurviveACrash() {
@@ -46,7 +46,7 @@ class LoadWriterTest {
     }
     files.crash();
 
-    assertThat(refs).hasSizeGreaterThan(2 * BUCKETS);
+    assertThat(refs).hasSizeGreaterThan(BUCKETS);
     assertThat(budget.reserved()).isZero();
     List<List<Literal>> read = new ArrayList<>();
     for (SegmentRef ref : refs) {
@@ -56,6 +56,26 @@ class LoadWriterTest {
       read.addAll(segment);
     }
     assertThat(counts(read)).isEqualTo(counts(rows));
+  }
+
+  @Test
+  void manyTabletsAndLittleMemoryStillMakeOneSegmentEach() {
+    TestTable table = table(new Distribution(List.of(TestTable.id(0)), 400));
+    List<List<Literal>> rows = rows(100_000);
+    List<SegmentRef> refs;
+    try (LoadWriter writer = new LoadWriter(store, table.descriptor(), budget)) {
+      table.batches(rows).forEach(writer::append);
+      refs = writer.finish();
+    }
+    files.crash();
+
+    assertThat(files.syncs()).as("spilled files").isGreaterThan(files.list().size());
+    assertThat(refs.stream().map(SegmentRef::tabletId)).doesNotHaveDuplicates();
+    assertThat(refs.stream().map(SegmentRef::fileId).distinct())
+        .containsExactlyInAnyOrderElementsOf(files.list());
+    assertThat(counts(refs.stream().flatMap(ref -> table.read(table.open(store, ref)).stream()).toList()))
+        .isEqualTo(counts(rows));
+    assertThat(budget.reserved()).isZero();
   }
 
   @Test
