@@ -5,8 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A part of a sort key, read as signed longs that ascend in the order wanted. A digit's {@code flip}
- * is XORed into each of them: all ones reverse the order.
+ * A part of a sort key, read as signed longs that ascend in the order wanted. A digit's {@code
+ * flip} is XORed into each of them: all ones reverse the order.
  */
 sealed interface SortDigit {
   /** Sets {@code out[i]} to the digit of {@code rows[i]}; only text has more than one depth. */

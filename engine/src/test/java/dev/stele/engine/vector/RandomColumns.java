@@ -60,7 +60,8 @@ public final class RandomColumns {
           values.size() < distinct
               ? new Literal(type, source.apply(values.size()))
               : values.get(random.nextInt(distinct));
-      values.addAll(Collections.nCopies(Math.min(1 + random.nextInt(run), size - values.size()), value));
+      values.addAll(
+          Collections.nCopies(Math.min(1 + random.nextInt(run), size - values.size()), value));
     }
     if (random.nextInt(4) == 0) {
       Collections.sort(values);
@@ -153,7 +154,9 @@ public final class RandomColumns {
     return switch (random.nextInt(4)) {
       case 0 -> _ -> characters(random.nextInt(12));
       case 1 -> _ -> prefix + characters(random.nextInt(12));
-      case 2 -> _ -> "https://example.com/items/" + random.nextInt(100_000) + "?page=" + random.nextInt(9);
+      case 2 ->
+          _ ->
+              "https://example.com/items/" + random.nextInt(100_000) + "?page=" + random.nextInt(9);
       default -> _ -> sentence();
     };
   }

@@ -1,22 +1,20 @@
 package dev.stele.engine.load.route;
 
-import java.util.Comparator;
-import java.util.stream.Collectors;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.memory.MemoryReservation;
-import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.storage.segment.SegmentWriter;
-import dev.stele.engine.storage.segment.UnsortedRows;
 import dev.stele.engine.storage.tablet.SegmentStore;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,5 @@
 package dev.stele.engine.load.route;
 
-import java.util.stream.IntStream;
-import dev.stele.engine.vector.Vector;
-import dev.stele.engine.vector.LongVector;
-import dev.stele.engine.vector.RowSorter;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.TableDescriptor;
@@ -12,10 +8,14 @@ import dev.stele.engine.memory.MemoryReservation;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.storage.tablet.SegmentStore;
 import dev.stele.engine.vector.Batch;
+import dev.stele.engine.vector.LongVector;
+import dev.stele.engine.vector.RowSorter;
 import dev.stele.engine.vector.Scratch;
+import dev.stele.engine.vector.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Turns the rows of one load into synced segments. Thread-safe.
@@ -78,8 +78,9 @@ public final class LoadWriter implements AutoCloseable {
       if (Staging.suits(tablets, order)) {
         add(() -> staging.add(columns, tablets));
       } else {
-        RoutedBatch routed = new RoutedBatch(columns, tablets, order, batch.size(), batch.scratch());
-        add(() -> buffer.add(routed));
+        RoutedBatch routed =
+            new RoutedBatch(columns, tablets, order, batch.size(), batch.scratch());
+        add(() -> addAfterStaged(routed));
       }
     } finally {
       batch.scratch().release(mark);
@@ -158,6 +159,14 @@ public final class LoadWriter implements AutoCloseable {
     state = State.FAILED;
   }
 
+  /** Keeps rows in the order of their arrival, which a table with no key then returns them in. */
+  private void addAfterStaged(RoutedBatch batch) {
+    if (!staging.isEmpty()) {
+      staging.drainTo(buffer);
+    }
+    buffer.add(batch);
+  }
+
   private void releaseStaging() {
     staging.drainTo(buffer);
     staging = new Staging(table.columns());
@@ -178,7 +187,8 @@ public final class LoadWriter implements AutoCloseable {
 
   /** Rewrites the flushes that made small segments, if that at least halves their number. */
   private void mergeSmallSegments() {
-    List<Flush> small = flushes.stream().filter(flush -> MergePlan.areSmall(flush.await())).toList();
+    List<Flush> small =
+        flushes.stream().filter(flush -> MergePlan.areSmall(flush.await())).toList();
     if (small.size() < 2) {
       return;
     }

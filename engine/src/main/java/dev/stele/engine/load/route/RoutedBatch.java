@@ -1,7 +1,7 @@
 package dev.stele.engine.load.route;
 
-import dev.stele.engine.storage.segment.UnsortedRows;
 import dev.stele.engine.storage.encoding.TextDictionary;
+import dev.stele.engine.storage.segment.UnsortedRows;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.DictionaryVector;
 import dev.stele.engine.vector.DoubleVector;
@@ -11,7 +11,6 @@ import dev.stele.engine.vector.Int128Vector;
 import dev.stele.engine.vector.IntegerVectorBuilder;
 import dev.stele.engine.vector.LongVector;
 import dev.stele.engine.vector.Page;
-import dev.stele.engine.vector.RowSorter;
 import dev.stele.engine.vector.Scratch;
 import dev.stele.engine.vector.StringVector;
 import dev.stele.engine.vector.StringVectorBuilder;
@@ -38,7 +37,8 @@ final class RoutedBatch {
   private long longestText;
 
   /** The rows of a batch that go to one tablet. */
-  record Slice(long tabletId, RoutedBatch batch, int from, int count) implements UnsortedRows.Piece {
+  record Slice(long tabletId, RoutedBatch batch, int from, int count)
+      implements UnsortedRows.Piece {
     @Override
     public Vector read(int position, Scratch scratch) {
       int[] rows = scratch.ints();

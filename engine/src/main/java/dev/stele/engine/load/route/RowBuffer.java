@@ -1,10 +1,7 @@
 package dev.stele.engine.load.route;
 
 import dev.stele.engine.storage.segment.UnsortedRows;
-import dev.stele.engine.vector.Scratch;
-import dev.stele.engine.vector.Vector;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +32,8 @@ final class RowBuffer {
       Tablet tablet = tablets.computeIfAbsent(slice.tabletId(), _ -> new Tablet());
       tablet.slices.add(slice);
       tablet.rowCount += slice.count();
-      tablet.workBytes += slice.count() * (workBytesPerRow + 2 * batch.longestText() / batch.size());
+      tablet.workBytes +=
+          slice.count() * (workBytesPerRow + 2 * batch.longestText() / batch.size());
       mostRows = Math.max(mostRows, tablet.rowCount);
       mostWork = Math.max(mostWork, tablet.workBytes);
     }

@@ -1,14 +1,14 @@
 package dev.stele.engine.storage.encoding;
 
-import java.util.Arrays;
-import dev.stele.engine.vector.Page;
 import dev.stele.engine.vector.DictionaryVector;
 import dev.stele.engine.vector.DoubleVector;
 import dev.stele.engine.vector.Int128Vector;
 import dev.stele.engine.vector.LongVector;
+import dev.stele.engine.vector.Page;
 import dev.stele.engine.vector.Scratch;
 import dev.stele.engine.vector.StringVector;
 import dev.stele.engine.vector.Vector;
+import java.util.Arrays;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +67,8 @@ public final class PageCodec {
   }
 
   /** Reads a page that owns its arrays. Integers get tight bounds, and text lies end to end. */
-  public static Page read(ByteSource in, int size, Supplier<StringVector> lexicon, Scratch scratch) {
+  public static Page read(
+      ByteSource in, int size, Supplier<StringVector> lexicon, Scratch scratch) {
     Scratch.Mark mark = scratch.mark();
     try {
       boolean[] nulls = readNulls(in, size, scratch);

@@ -1,8 +1,8 @@
 package dev.stele.engine.storage.encoding;
 
-import java.util.Arrays;
 import dev.stele.engine.vector.LongVector;
 import dev.stele.engine.vector.Scratch;
+import java.util.Arrays;
 
 /**
  * Integers as runs of equal values.

@@ -1,7 +1,6 @@
 package dev.stele.engine.storage.encoding;
 
 import dev.stele.engine.vector.StringVector;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Splits one column's text into the symbols of {@link SymbolEncoding}. Not thread-safe. */

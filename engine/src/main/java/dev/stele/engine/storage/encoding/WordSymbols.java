@@ -60,7 +60,8 @@ final class WordSymbols extends Symbols {
       }
     }
     long sampled = PlainTextEncoding.totalLength(sample);
-    return new WordSymbols(words, (cost + 1.0) / (sampled + 1) + (double) lexiconBytes / totalBytes);
+    return new WordSymbols(
+        words, (cost + 1.0) / (sampled + 1) + (double) lexiconBytes / totalBytes);
   }
 
   @Override

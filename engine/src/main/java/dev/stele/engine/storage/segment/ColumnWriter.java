@@ -29,7 +29,8 @@ final class ColumnWriter {
   private long nullCount;
 
   /** A writer of a vector that {@link ColumnAssembler} made. */
-  ColumnWriter(Vector values, DataType type, PageCompressor compressor, PageOutput output, Scratch scratch) {
+  ColumnWriter(
+      Vector values, DataType type, PageCompressor compressor, PageOutput output, Scratch scratch) {
     this.compressor = compressor;
     this.values = values;
     this.type = type;

@@ -1,6 +1,5 @@
 package dev.stele.engine.storage.segment;
 
-import dev.stele.engine.vector.Scratch;
 import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.engine.source.SplitColumn;
 import dev.stele.engine.source.ZoneMap;
@@ -10,6 +9,7 @@ import dev.stele.engine.storage.encoding.PageCodec;
 import dev.stele.engine.storage.encoding.PageCompressor;
 import dev.stele.engine.storage.encoding.UnknownEncodingException;
 import dev.stele.engine.vector.Page;
+import dev.stele.engine.vector.Scratch;
 import dev.stele.engine.vector.StringVector;
 import java.lang.ref.SoftReference;
 import java.util.Objects;

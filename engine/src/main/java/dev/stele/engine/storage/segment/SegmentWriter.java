@@ -1,20 +1,20 @@
 package dev.stele.engine.storage.segment;
 
-import dev.stele.engine.storage.encoding.PageCompressor;
-import java.util.Arrays;
-import dev.stele.engine.vector.Batch;
-import dev.stele.engine.vector.VectorBuilder;
 import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.storage.encoding.ByteSink;
+import dev.stele.engine.storage.encoding.PageCompressor;
 import dev.stele.engine.storage.file.SegmentFiles;
+import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.RowSorter;
 import dev.stele.engine.vector.Scratch;
 import dev.stele.engine.vector.Vector;
+import dev.stele.engine.vector.VectorBuilder;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Sorts and encodes segments of one table into one new file. Not thread-safe. */
@@ -56,7 +56,9 @@ public final class SegmentWriter implements Closeable {
           position < keys.size()
               ? keys.get(position)
               : assembler.assemble(rows, position, column.type());
-      directories.add(new ColumnWriter(values, column.type(), compressors.get(position), output, scratch).write(order));
+      directories.add(
+          new ColumnWriter(values, column.type(), compressors.get(position), output, scratch)
+              .write(order));
     }
     output.endSegment(Footer.write(order.length, keyIndex, table.columns(), directories));
     return new SegmentRef(rows.tabletId(), fileId, start, output.position() - start, order.length);
@@ -73,7 +75,9 @@ public final class SegmentWriter implements Closeable {
     file.close();
   }
 
-  /** Sorted input that was parsed in parallel is sorted again after this, and needs no more work. */
+  /**
+   * Sorted input that was parsed in parallel is sorted again after this, and needs no more work.
+   */
   private UnsortedRows withPiecesInOrder(UnsortedRows rows) {
     VectorBuilder firstKeys = VectorBuilder.of(table.columns().getFirst().type());
     Scratch.Mark mark = scratch.mark();
@@ -83,6 +87,8 @@ public final class SegmentWriter implements Closeable {
     }
     int[] order = RowSorter.ascending(List.of(firstKeys.build()), firstKeys.size());
     return new UnsortedRows(
-        rows.tabletId(), rows.rowCount(), Arrays.stream(order).mapToObj(rows.pieces()::get).toList());
+        rows.tabletId(),
+        rows.rowCount(),
+        Arrays.stream(order).mapToObj(rows.pieces()::get).toList());
   }
 }

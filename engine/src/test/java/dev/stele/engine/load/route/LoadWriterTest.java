@@ -73,7 +73,9 @@ class LoadWriterTest {
     assertThat(refs.stream().map(SegmentRef::tabletId)).doesNotHaveDuplicates();
     assertThat(refs.stream().map(SegmentRef::fileId).distinct())
         .containsExactlyInAnyOrderElementsOf(files.list());
-    assertThat(counts(refs.stream().flatMap(ref -> table.read(table.open(store, ref)).stream()).toList()))
+    assertThat(
+            counts(
+                refs.stream().flatMap(ref -> table.read(table.open(store, ref)).stream()).toList()))
         .isEqualTo(counts(rows));
     assertThat(budget.reserved()).isZero();
   }
@@ -145,7 +147,8 @@ class LoadWriterTest {
       MemoryFiles disk = new MemoryFiles();
       disk.failChange(failing);
       SteleException failure;
-      try (LoadWriter writer = new LoadWriter(new SegmentStore(disk, 0), TABLE.descriptor(), budget)) {
+      try (LoadWriter writer =
+          new LoadWriter(new SegmentStore(disk, 0), TABLE.descriptor(), budget)) {
         failure =
             catchThrowableOfType(
                 SteleException.class,

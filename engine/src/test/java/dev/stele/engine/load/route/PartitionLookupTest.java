@@ -70,7 +70,8 @@ class PartitionLookupTest {
     TreeSet<RangeBound> points = new TreeSet<>();
     for (List<Literal> row : rows.subList(0, 12)) {
       int length = random.nextInt(row.size() + 1);
-      points.add(new RangeBound(row.subList(0, length), length < row.size() && random.nextBoolean()));
+      points.add(
+          new RangeBound(row.subList(0, length), length < row.size() && random.nextBoolean()));
     }
     return points.headSet(points.last()).stream()
         .filter(_ -> random.nextInt(5) > 0)

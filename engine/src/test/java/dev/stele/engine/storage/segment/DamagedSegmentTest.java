@@ -20,7 +20,8 @@ import org.junit.jupiter.api.Test;
 class DamagedSegmentTest {
   private final MemoryFiles files = new MemoryFiles();
   private final SegmentStore store = new SegmentStore(files, 0);
-  private final TestTable table = TestTable.of(1, DataType.BIGINT, DataType.STRING, DataType.STRING);
+  private final TestTable table =
+      TestTable.of(1, DataType.BIGINT, DataType.STRING, DataType.STRING);
   private final SegmentRef ref =
       table
           .load(

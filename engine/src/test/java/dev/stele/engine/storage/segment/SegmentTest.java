@@ -130,7 +130,8 @@ class SegmentTest {
   @Test
   void theCacheKeepsToItsBudgetAndKeepsWhatIsUsed() {
     TestTable table = TestTable.of(0, DataType.BIGINT);
-    SegmentRef ref = table.load(store, rows(20 * BLOCK, row -> List.of(Literal.of(row)))).getFirst();
+    SegmentRef ref =
+        table.load(store, rows(20 * BLOCK, row -> List.of(Literal.of(row)))).getFirst();
     PageCache cache = new PageCache(40_000);
     Segment segment = new Segment(table.descriptor(), ref, files, cache);
     SegmentColumn column = segment.column(TestTable.id(0));

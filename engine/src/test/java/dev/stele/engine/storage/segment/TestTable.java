@@ -51,7 +51,8 @@ public record TestTable(TableDescriptor descriptor) {
     List<PartitionDescriptor> partitions = new ArrayList<>();
     for (PartitionBounds partition : bounds) {
       long id = 1000L * (partitions.size() + 1);
-      List<Long> tablets = LongStream.rangeClosed(id + 1, id + distribution.buckets()).boxed().toList();
+      List<Long> tablets =
+          LongStream.rangeClosed(id + 1, id + distribution.buckets()).boxed().toList();
       partitions.add(new PartitionDescriptor(id, "p" + id, partition, tablets));
     }
     return new TestTable(

@@ -58,7 +58,8 @@ class SegmentStoreTest {
     ColumnStatistics numbers = source.statistics(TestTable.id(0));
     assertThat(source.rowCount()).isEqualTo(120_020);
     assertThat(numbers.distinctCount()).isCloseTo(100_000, withinPercentage(5));
-    assertThat(numbers.range()).isEqualTo(new ZoneMap(Literal.of(0), Literal.of(99_999), false, true));
+    assertThat(numbers.range())
+        .isEqualTo(new ZoneMap(Literal.of(0), Literal.of(99_999), false, true));
     assertThat(source.statistics(TestTable.id(1)))
         .isEqualTo(
             new ColumnStatistics(
@@ -137,7 +138,9 @@ class SegmentStoreTest {
   private static List<List<Literal>> rows(int from, int to) {
     return IntStream.range(from, to)
         .mapToObj(
-            i -> List.of(Literal.of(i), new Literal(DataType.STRING, i % 10 == 0 ? null : "v" + i % 10)))
+            i ->
+                List.of(
+                    Literal.of(i), new Literal(DataType.STRING, i % 10 == 0 ? null : "v" + i % 10)))
         .toList();
   }
 }
