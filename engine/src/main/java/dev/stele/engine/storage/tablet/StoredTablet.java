@@ -34,7 +34,7 @@ final class StoredTablet {
 
   /** The tablet with these segments. It shares what is known of those that both start with. */
   StoredTablet with(List<SegmentRef> newRefs, Function<SegmentRef, Segment> opener) {
-    if (newRefs == refs) {
+    if (newRefs.equals(refs)) {
       return this;
     }
     List<Segment> opened = new ArrayList<>(newRefs.size());
