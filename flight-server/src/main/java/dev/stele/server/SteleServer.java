@@ -3,6 +3,7 @@ package dev.stele.server;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.engine.Engine;
+import dev.stele.server.flight.FlightService;
 import dev.stele.server.http.HttpService;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -83,6 +84,7 @@ public final class SteleServer implements AutoCloseable {
       String host = options.host();
       Engine engine = LocalEngine.open(options.dataFolder(), options.rootPassword());
       server.parts.push(engine);
+      server.listen(host, options.flightPort(), port -> FlightService.start(engine, host, port));
       server.listen(
           host,
           options.httpPort(),

@@ -1,5 +1,6 @@
 package dev.stele.engine.load.format;
 
+import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -107,7 +108,9 @@ public final class CsvReader {
         parser.parse(chunk);
         return true;
       } catch (IOException | RuntimeException | Error e) {
-        fail(new Failure(line, e));
+        // A sink that has failed for another thread cancels this one, which is no cause.
+        boolean cancelled = e instanceof SteleException known && known.code() == ErrorCode.CANCELLED;
+        fail(new Failure(cancelled ? Long.MAX_VALUE : line, e));
         return false;
       }
     }
