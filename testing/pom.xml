@@ -22,6 +22,18 @@
       <artifactId>stele-api</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.stele</groupId>
+      <artifactId>stele-client</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <version>4.3.0</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Only orders the build: the server runs in another process, on its own class path. -->
     <dependency>
       <groupId>dev.stele</groupId>
