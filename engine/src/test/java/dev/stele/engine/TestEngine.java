@@ -19,19 +19,27 @@ import java.util.stream.Stream;
 
 /** An engine on a temporary folder and an in-memory log, with a session in the database "test". */
 public final class TestEngine implements AutoCloseable {
-  private static final int THREADS = 2;
-
   private final Path folder;
   private final MemoryLog log = new MemoryLog();
   private final MemoryBudget memory;
+  private final int threads;
   private Engine engine;
   private Session session;
 
   public TestEngine() {
-    this(new MemoryBudget(512L << 20), Clock.systemUTC());
+    this(2);
+  }
+
+  public TestEngine(int threads) {
+    this(new MemoryBudget(512L << 20), Clock.systemUTC(), threads);
   }
 
   public TestEngine(MemoryBudget memory, Clock clock) {
+    this(memory, clock, 2);
+  }
+
+  private TestEngine(MemoryBudget memory, Clock clock, int threads) {
+    this.threads = threads;
     this.memory = memory;
     try {
       folder = Files.createTempDirectory("stele");
@@ -127,7 +135,7 @@ public final class TestEngine implements AutoCloseable {
   }
 
   private void open(Clock clock) {
-    engine = new Engine(folder, log, clock, memory, THREADS, "");
+    engine = new Engine(folder, log, clock, memory, threads, "");
     session = engine.login("root", "");
     execute("CREATE DATABASE IF NOT EXISTS test", "USE test");
   }

@@ -1,0 +1,95 @@
+package dev.stele.engine.exec;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.engine.TestEngine;
+import dev.stele.engine.memory.MemoryBudget;
+import dev.stele.engine.statement.Result;
+import dev.stele.engine.vector.BatchStream;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class ExecutionTest {
+  private static final String ENDLESS = " FROM n a, n b, n c, n d";
+
+  private final MemoryBudget memory = new MemoryBudget(32 << 20);
+  private final TestEngine engine = new TestEngine(memory, Clock.systemUTC());
+
+  @BeforeEach
+  void load() {
+    engine.execute(
+        "CREATE TABLE n (i BIGINT)",
+        IntStream.range(0, 3000).mapToObj(i -> "(" + i + ")").collect(Collectors.joining(",", "INSERT INTO n VALUES ", "")));
+  }
+
+  @AfterEach
+  void close() {
+    engine.close();
+  }
+
+  @Test
+  void aQueryBeyondTheBudgetFailsAndFreesItsMemory() {
+    for (String query :
+        List.of(
+            "SELECT a.i, b.i FROM n a, n b ORDER BY 1, 2",
+            "SELECT count(*) FROM (SELECT DISTINCT a.i * 7919, b.i FROM n a, n b) x",
+            "SELECT count(*) FROM (SELECT a.i + b.i s FROM n a, n b) x FULL JOIN (SELECT a.i - b.i d FROM n a, n b) y ON s = d")) {
+      assertThat(engine.failure(query).code()).isEqualTo(ErrorCode.MEMORY_LIMIT_EXCEEDED);
+      assertThat(memory.reserved()).isZero();
+    }
+    assertThat(engine.rows("SELECT a.i, b.i FROM n a, n b ORDER BY 1 DESC, 2 LIMIT 1")).containsExactly("2999|0");
+  }
+
+  @Test
+  void aLimitStopsItsInput() {
+    assertThat(engine.rows("SELECT a.i" + ENDLESS + " LIMIT 5")).hasSize(5);
+  }
+
+  @Test
+  void closingCancelsAQueryThatProducesNothing() {
+    BatchStream stream = open("SELECT count(*)" + ENDLESS + " WHERE a.i + b.i + c.i + d.i < 0");
+    stream.close();
+    assertThat(memory.reserved()).isZero();
+    assertThatThrownBy(stream::next)
+        .isInstanceOfSatisfying(SteleException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.CANCELLED));
+  }
+
+  @Test
+  void stalledReadersAndBusyQueriesHoldUpNobodyElse() {
+    List<BatchStream> streams = new ArrayList<>();
+    for (int i = 0; i < 2 * Runtime.getRuntime().availableProcessors(); i++) {
+      streams.add(open("SELECT a.i" + ENDLESS));
+      assertThat(streams.getLast().next()).isNotNull();
+      streams.add(open("SELECT sum(a.i + d.i)" + ENDLESS));
+    }
+    assertThat(engine.rows("SELECT sum(i) FROM n")).containsExactly("4498500");
+    streams.forEach(BatchStream::close);
+    assertThat(memory.reserved()).isZero();
+  }
+
+  @Test
+  void sumsAreExactOrAnError() {
+    engine.execute(
+        "CREATE TABLE w (b BIGINT, d DECIMAL(38,0))",
+        "INSERT INTO w VALUES (9223372036854775807, %s), (1, 1), (-2, NULL)".formatted("9".repeat(38)));
+    assertThat(engine.rows("SELECT sum(b) FROM w")).containsExactly("9223372036854775806");
+    assertThat(engine.rows("SELECT avg(b) > 4e18 FROM w WHERE b > 0")).containsExactly("true");
+    assertThat(engine.failure("SELECT sum(b) FROM w WHERE b > 0").code()).isEqualTo(ErrorCode.NUMERIC_OVERFLOW);
+    assertThat(engine.failure("SELECT sum(d) FROM w").code()).isEqualTo(ErrorCode.NUMERIC_OVERFLOW);
+    assertThat(engine.rows("SELECT avg(CAST(i AS DECIMAL(9,0))), avg(CAST(-i AS DECIMAL(9,0))) FROM n WHERE i IN (0, 1, 4)"))
+        .containsExactly("1.6667|-1.6667");
+  }
+
+  private BatchStream open(String query) {
+    return ((Result.Rows) engine.session().execute(query)).open();
+  }
+}
