@@ -22,7 +22,6 @@ import dev.stele.engine.plan.physical.TopN;
 import dev.stele.engine.plan.prune.Tablet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 
 /** Makes the operators for one execution of a plan, and reports on them afterwards. */

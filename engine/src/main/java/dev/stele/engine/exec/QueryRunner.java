@@ -23,6 +23,8 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Predicate;
 
 /** Optimizes and runs the queries of one node. Thread-safe. */
@@ -30,6 +32,8 @@ public final class QueryRunner implements AutoCloseable {
   private static final int IDLE_SCRATCH_PER_THREAD = 8;
 
   private final int threads;
+  private final ExecutorService pool =
+      Executors.newCachedThreadPool(Thread.ofPlatform().name("query-", 1).daemon().factory());
   private final MemoryBudget memory;
   private final Queue<Scratch> idleScratch;
   private final Set<Execution> running = ConcurrentHashMap.newKeySet();
@@ -55,6 +59,7 @@ public final class QueryRunner implements AutoCloseable {
   public void close() {
     SteleException cause = new SteleException(ErrorCode.CANCELLED, "The server is shutting down");
     running.forEach(execution -> execution.fail(cause));
+    pool.shutdown();
   }
 
   private final class PreparedQuery implements Query {
@@ -100,7 +105,7 @@ public final class QueryRunner implements AutoCloseable {
 
     @Override
     public List<String> explainAnalyze() {
-      Execution execution = new Execution(threads, memory, idleScratch);
+      Execution execution = new Execution(threads, pool, memory, idleScratch);
       OperatorTree tree = new OperatorTree(execution, _ -> true, true);
       Operator root = tree.build(plan);
       long start = System.nanoTime();
@@ -113,7 +118,7 @@ public final class QueryRunner implements AutoCloseable {
     }
 
     private BatchStream open(Predicate<Tablet> tablets) {
-      Execution execution = new Execution(threads, memory, idleScratch);
+      Execution execution = new Execution(threads, pool, memory, idleScratch);
       return start(execution, new OperatorTree(execution, tablets, false).build(plan));
     }
 

@@ -6,7 +6,6 @@ import dev.stele.api.type.DataType;
 import dev.stele.engine.exec.schedule.Execution;
 import dev.stele.engine.exec.schedule.Operator;
 import dev.stele.engine.exec.schedule.PerWorker;
-import dev.stele.engine.exec.schedule.Worker;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.BatchStream;
 import dev.stele.engine.vector.RowBuffer;
@@ -38,9 +37,10 @@ final class ResultStream implements BatchStream {
    *
    * @param onEnd runs when the workers have stopped
    */
-  static ResultStream start(Execution execution, Operator root, List<DataType> types, Runnable onEnd) {
+  static ResultStream start(
+      Execution execution, Operator root, List<DataType> types, Runnable onEnd) {
     ResultStream stream = new ResultStream(execution, types);
-    Thread.startVirtualThread(() -> stream.drive(root, onEnd));
+    execution.threads().execute(() -> stream.drive(root, onEnd));
     return stream;
   }
 
@@ -78,7 +78,11 @@ final class ResultStream implements BatchStream {
     try (execution) {
       PerWorker<Outbox> outboxes = execution.perWorker(_ -> new Outbox());
       root.run(execution.rootScope(), (worker, batch) -> outboxes.get(worker).add(batch));
-      last = outboxes.all().stream().map(outbox -> outbox.rows).filter(rows -> rows.size() > 0).toList();
+      last =
+          outboxes.all().stream()
+              .map(outbox -> outbox.rows)
+              .filter(rows -> rows.size() > 0)
+              .toList();
     } catch (RuntimeException | Error failure) {
       execution.fail(failure);
     } finally {

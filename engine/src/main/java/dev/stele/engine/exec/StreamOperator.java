@@ -1,6 +1,5 @@
 package dev.stele.engine.exec;
 
-import dev.stele.api.expression.Variable;
 import dev.stele.engine.exec.schedule.Execution;
 import dev.stele.engine.exec.schedule.Operator;
 import dev.stele.engine.exec.schedule.PerWorker;

@@ -1,6 +1,5 @@
 package dev.stele.engine.plan;
 
-import dev.stele.api.expression.Expression;
 import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Plan;
 import dev.stele.engine.plan.physical.PhysicalPlan;

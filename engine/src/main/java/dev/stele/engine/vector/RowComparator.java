@@ -21,12 +21,14 @@ public interface RowComparator {
     if (left instanceof DoubleVector doubles) {
       double[] others = ((DoubleVector) right).values();
       return (l, r) ->
-          Long.compare(DoubleVector.sortable(doubles.values()[l]), DoubleVector.sortable(others[r]));
+          Long.compare(
+              DoubleVector.sortable(doubles.values()[l]), DoubleVector.sortable(others[r]));
     }
     if (left instanceof LongVector longs && right instanceof LongVector others) {
       return (l, r) -> Long.compare(longs.values()[l], others.values()[r]);
     }
-    return (l, r) -> Int128Vector.compare(high(left, l), low(left, l), high(right, r), low(right, r));
+    return (l, r) ->
+        Int128Vector.compare(high(left, l), low(left, l), high(right, r), low(right, r));
   }
 
   private static long high(Vector vector, int row) {

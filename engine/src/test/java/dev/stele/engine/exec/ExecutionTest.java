@@ -19,7 +19,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class ExecutionTest {
-  private static final String ENDLESS = " FROM n a, n b, n c, n d";
+  private static final String ENDLESS = " FROM n a, n b, n c";
 
   private final MemoryBudget memory = new MemoryBudget(32 << 20);
   private final TestEngine engine = new TestEngine(memory, Clock.systemUTC());
@@ -28,7 +28,9 @@ class ExecutionTest {
   void load() {
     engine.execute(
         "CREATE TABLE n (i BIGINT)",
-        IntStream.range(0, 3000).mapToObj(i -> "(" + i + ")").collect(Collectors.joining(",", "INSERT INTO n VALUES ", "")));
+        IntStream.range(0, 3000)
+            .mapToObj(i -> "(" + i + ")")
+            .collect(Collectors.joining(",", "INSERT INTO n VALUES ", "")));
   }
 
   @AfterEach
@@ -46,7 +48,8 @@ class ExecutionTest {
       assertThat(engine.failure(query).code()).isEqualTo(ErrorCode.MEMORY_LIMIT_EXCEEDED);
       assertThat(memory.reserved()).isZero();
     }
-    assertThat(engine.rows("SELECT a.i, b.i FROM n a, n b ORDER BY 1 DESC, 2 LIMIT 1")).containsExactly("2999|0");
+    assertThat(engine.rows("SELECT a.i, b.i FROM n a, n b ORDER BY 1 DESC, 2 LIMIT 1"))
+        .containsExactly("2999|0");
   }
 
   @Test
@@ -56,11 +59,12 @@ class ExecutionTest {
 
   @Test
   void closingCancelsAQueryThatProducesNothing() {
-    BatchStream stream = open("SELECT count(*)" + ENDLESS + " WHERE a.i + b.i + c.i + d.i < 0");
+    BatchStream stream = open("SELECT count(*)" + ENDLESS + " WHERE a.i + b.i + c.i < 0");
     stream.close();
     assertThat(memory.reserved()).isZero();
     assertThatThrownBy(stream::next)
-        .isInstanceOfSatisfying(SteleException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.CANCELLED));
+        .isInstanceOfSatisfying(
+            SteleException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.CANCELLED));
   }
 
   @Test
@@ -69,7 +73,7 @@ class ExecutionTest {
     for (int i = 0; i < 2 * Runtime.getRuntime().availableProcessors(); i++) {
       streams.add(open("SELECT a.i" + ENDLESS));
       assertThat(streams.getLast().next()).isNotNull();
-      streams.add(open("SELECT sum(a.i + d.i)" + ENDLESS));
+      streams.add(open("SELECT sum(a.i + c.i)" + ENDLESS));
     }
     assertThat(engine.rows("SELECT sum(i) FROM n")).containsExactly("4498500");
     streams.forEach(BatchStream::close);
@@ -80,12 +84,16 @@ class ExecutionTest {
   void sumsAreExactOrAnError() {
     engine.execute(
         "CREATE TABLE w (b BIGINT, d DECIMAL(38,0))",
-        "INSERT INTO w VALUES (9223372036854775807, %s), (1, 1), (-2, NULL)".formatted("9".repeat(38)));
+        "INSERT INTO w VALUES (9223372036854775807, %s), (1, 1), (-2, NULL)"
+            .formatted("9".repeat(38)));
     assertThat(engine.rows("SELECT sum(b) FROM w")).containsExactly("9223372036854775806");
     assertThat(engine.rows("SELECT avg(b) > 4e18 FROM w WHERE b > 0")).containsExactly("true");
-    assertThat(engine.failure("SELECT sum(b) FROM w WHERE b > 0").code()).isEqualTo(ErrorCode.NUMERIC_OVERFLOW);
+    assertThat(engine.failure("SELECT sum(b) FROM w WHERE b > 0").code())
+        .isEqualTo(ErrorCode.NUMERIC_OVERFLOW);
     assertThat(engine.failure("SELECT sum(d) FROM w").code()).isEqualTo(ErrorCode.NUMERIC_OVERFLOW);
-    assertThat(engine.rows("SELECT avg(CAST(i AS DECIMAL(9,0))), avg(CAST(-i AS DECIMAL(9,0))) FROM n WHERE i IN (0, 1, 4)"))
+    assertThat(
+            engine.rows(
+                "SELECT avg(CAST(i AS DECIMAL(9,0))), avg(CAST(-i AS DECIMAL(9,0))) FROM n WHERE i IN (0, 1, 4)"))
         .containsExactly("1.6667|-1.6667");
   }
 

@@ -33,7 +33,11 @@ class LargeQueryTest {
     engine = new TestEngine(WORKERS);
     duckDb = DriverManager.getConnection("jdbc:duckdb:");
     both("CREATE TABLE digits (d INT)", "");
-    both(IntStream.range(0, 50).mapToObj(d -> "(" + d + ")").collect(Collectors.joining(",", "INSERT INTO digits VALUES ", "")), "");
+    both(
+        IntStream.range(0, 50)
+            .mapToObj(d -> "(" + d + ")")
+            .collect(Collectors.joining(",", "INSERT INTO digits VALUES ", "")),
+        "");
     for (String table : List.of("f", "g")) {
       both("CREATE TABLE " + table + COLUMNS, " DUPLICATE KEY(k) DISTRIBUTED BY HASH(k) BUCKETS 4");
       both(
@@ -67,7 +71,12 @@ class LargeQueryTest {
               .formatted(keys));
     }
     for (String on :
-        List.of("f.k = g.k", "f.sparse = g.sparse", "f.name = g.name AND f.n < g.n", "f.k = g.k AND f.word = g.word", "f.big = g.big")) {
+        List.of(
+            "f.k = g.k",
+            "f.sparse = g.sparse",
+            "f.name = g.name AND f.n < g.n",
+            "f.k = g.k AND f.word = g.word",
+            "f.big = g.big")) {
       for (String size : List.of("g", "(SELECT * FROM g WHERE n < 30) g")) {
         for (String kind : List.of("INNER", "LEFT", "RIGHT", "FULL")) {
           queries.add(
@@ -75,20 +84,30 @@ class LargeQueryTest {
                   .formatted(kind, size, on));
         }
         for (String not : List.of("", "NOT ")) {
-          queries.add("SELECT count(*), sum(n) FROM f WHERE %sEXISTS (SELECT 1 FROM %s WHERE %s)".formatted(not, size, on));
-          queries.add("SELECT count(*), max(name) FROM %s WHERE %sEXISTS (SELECT 1 FROM f WHERE %s)".formatted(size, not, on));
+          queries.add(
+              "SELECT count(*), sum(n) FROM f WHERE %sEXISTS (SELECT 1 FROM %s WHERE %s)"
+                  .formatted(not, size, on));
+          queries.add(
+              "SELECT count(*), max(name) FROM %s WHERE %sEXISTS (SELECT 1 FROM f WHERE %s)"
+                  .formatted(size, not, on));
         }
       }
     }
-    queries.add("SELECT count(*), count(m), sum(CASE WHEN m THEN 1 ELSE 0 END) FROM (SELECT k IN (SELECT k FROM g WHERE n < 500) m FROM f) x");
-    queries.add("SELECT count(*) FROM f WHERE name NOT IN (SELECT name FROM g WHERE n < 90 AND name IS NOT NULL)");
-    queries.add("SELECT f.word, count(*), sum(g.n) FROM f JOIN g ON f.n = g.n AND g.k < 900 GROUP BY 1 ORDER BY 1");
-    queries.add("SELECT count(DISTINCT name), count(DISTINCT k), min(name), max(name), min(k), max(n) FROM f");
-    queries.add("SELECT name, k FROM f ORDER BY name DESC NULLS FIRST, k NULLS LAST LIMIT 20 OFFSET 9610");
+    queries.add(
+        "SELECT count(*), count(m), sum(CASE WHEN m THEN 1 ELSE 0 END) FROM (SELECT k IN (SELECT k FROM g WHERE n < 500) m FROM f) x");
+    queries.add(
+        "SELECT count(*) FROM f WHERE name NOT IN (SELECT name FROM g WHERE n < 90 AND name IS NOT NULL)");
+    queries.add(
+        "SELECT f.word, count(*), sum(g.n) FROM f JOIN g ON f.n = g.n AND g.k < 900 GROUP BY 1 ORDER BY 1");
+    queries.add(
+        "SELECT count(DISTINCT name), count(DISTINCT k), min(name), max(name), min(k), max(n) FROM f");
+    queries.add(
+        "SELECT name, k FROM f ORDER BY name DESC NULLS FIRST, k NULLS LAST LIMIT 20 OFFSET 9610");
     queries.add("SELECT n, big FROM f ORDER BY n DESC NULLS LAST, big LIMIT 300");
     queries.add("SELECT big FROM f WHERE n < 100 ORDER BY big");
     queries.add("SELECT count(*) FROM (SELECT k FROM f LIMIT 10000 OFFSET 5000) x");
-    queries.add("SELECT count(*), sum(k) FROM (SELECT k, word FROM f UNION SELECT k, word FROM g) x");
+    queries.add(
+        "SELECT count(*), sum(k) FROM (SELECT k, word FROM f UNION SELECT k, word FROM g) x");
     return queries.stream();
   }
 

@@ -19,7 +19,9 @@ class ExplainTest {
     engine = new TestEngine();
     engine.execute(
         "CREATE TABLE n (i INT)",
-        IntStream.range(0, 200).mapToObj(i -> "(" + i + ")").collect(Collectors.joining(",", "INSERT INTO n VALUES ", "")),
+        IntStream.range(0, 200)
+            .mapToObj(i -> "(" + i + ")")
+            .collect(Collectors.joining(",", "INSERT INTO n VALUES ", "")),
         """
         CREATE TABLE sales (id INT, day INT, shop INT, code VARCHAR(9)) DUPLICATE KEY(id)
         PARTITION BY RANGE(day) (FROM (0) TO (200) INTERVAL 50) DISTRIBUTED BY HASH(shop) BUCKETS 8""",
@@ -27,12 +29,15 @@ class ExplainTest {
         "CREATE TABLE shops (shop INT, day INT, town VARCHAR(9)) DISTRIBUTED BY HASH(shop) BUCKETS 8",
         "INSERT INTO shops SELECT i, i, concat('t', i) FROM n",
         "CREATE TABLE sorted (x INT, y INT) DUPLICATE KEY(x, y) DISTRIBUTED BY RANDOM BUCKETS 1",
-        "INSERT INTO sorted SELECT id / 20000, id FROM sales");
+        "INSERT INTO sorted SELECT id DIV 20000, id FROM sales");
   }
 
   @AfterEach
   void resetSwitches() {
-    engine.execute("SET enable_pruning = true", "SET enable_runtime_filters = true", "SET enable_colocation = true");
+    engine.execute(
+        "SET enable_pruning = true",
+        "SET enable_runtime_filters = true",
+        "SET enable_colocation = true");
   }
 
   @AfterAll
@@ -43,11 +48,14 @@ class ExplainTest {
   @Test
   void predicatesPrunePartitionsAndBuckets() {
     assertThat(explain("SELECT * FROM sales")).contains("partitions=4/4 tablets=32/32");
-    assertThat(explain("SELECT * FROM sales WHERE day > 49 AND day < 100")).contains("partitions=1/4 tablets=8/32");
-    assertThat(explain("SELECT * FROM sales WHERE shop = 3")).contains("partitions=4/4 tablets=4/32");
+    assertThat(explain("SELECT * FROM sales WHERE day > 49 AND day < 100"))
+        .contains("partitions=1/4 tablets=8/32");
+    assertThat(explain("SELECT * FROM sales WHERE shop = 3"))
+        .contains("partitions=4/4 tablets=4/32");
     assertThat(explain("SELECT * FROM sales WHERE shop + 0 = 3")).contains("tablets=32/32");
     engine.execute("SET enable_pruning = false");
-    assertThat(explain("SELECT * FROM sales WHERE day = 1 AND shop = 3")).contains("partitions=4/4 tablets=32/32");
+    assertThat(explain("SELECT * FROM sales WHERE day = 1 AND shop = 3"))
+        .contains("partitions=4/4 tablets=32/32");
   }
 
   @Test
@@ -66,34 +74,48 @@ class ExplainTest {
 
   @Test
   void runtimeFiltersPrunePartitionsAndBuckets() {
-    String query = "ANALYZE SELECT count(*) FROM sales s JOIN shops h ON s.day = h.day AND s.shop = h.shop WHERE town = 't60'";
-    assertThat(explain(query)).containsPattern("sales .* rows=1 .*\\s+- read: partitions=1 tablets=1 ").contains("(IN)");
+    String query =
+        "ANALYZE SELECT count(*) FROM sales s JOIN shops h ON s.day = h.day AND s.shop = h.shop WHERE town = 't60'";
+    assertThat(explain(query))
+        .containsPattern("sales .* rows=1 .*\\s+- read: partitions=1 tablets=1 ")
+        .contains("(IN)");
     engine.execute("SET enable_runtime_filters = false");
     assertThat(explain(query)).containsPattern("sales .* rows=40000 ").doesNotContain("RF");
   }
 
   @Test
   void manyTextKeysMakeABloomFilter() {
-    assertThat(explain("ANALYZE SELECT count(*) FROM sales a JOIN sales b ON a.code = b.code WHERE b.id < 300"))
+    assertThat(
+            explain(
+                "ANALYZE SELECT count(*) FROM sales a JOIN sales b ON a.code = b.code WHERE b.id < 300"))
         .containsPattern("RF1 on code \\(min/max, Bloom\\): removed blocks=0 rows=3\\d{4}");
   }
 
   @Test
   void joinsAndGroupsOnTheBucketColumnAreColocated() {
-    String query = "SELECT h.shop, count(*) FROM sales s JOIN shops h ON s.shop = h.shop GROUP BY 1";
+    String query =
+        "SELECT h.shop, count(*) FROM sales s JOIN shops h ON s.shop = h.shop GROUP BY 1";
     assertThat(explain(query)).contains("Aggregate colocated", "Join inner colocated");
-    assertThat(explain("SELECT count(*) FROM sales s JOIN shops h ON s.day = h.shop")).doesNotContain("colocated");
+    assertThat(explain("SELECT count(*) FROM sales s JOIN shops h ON s.day = h.shop"))
+        .doesNotContain("colocated");
     engine.execute("SET enable_colocation = false");
     assertThat(explain(query)).doesNotContain("colocated");
   }
 
   @Test
   void theLargeTableIsStreamedWhateverTheWrittenOrder() {
-    for (String from : new String[] {"n, shops h, sales s", "sales s, n, shops h", "h2 h, sales s, n"}) {
+    for (String from :
+        new String[] {"n, shops h, sales s", "sales s, n, shops h", "h2 h, sales s, n"}) {
       String plan =
-          explain("WITH h2 AS (SELECT * FROM shops) SELECT town FROM " + from + " WHERE s.shop = h.shop AND h.day = n.i AND n.i < 9");
-      assertThat(plan.lines().filter(line -> line.contains("Scan")).findFirst().orElseThrow()).contains("sales");
-      assertThat(plan.lines().filter(line -> line.contains("Join"))).hasSize(2).allMatch(line -> line.contains(" on "));
+          explain(
+              "WITH h2 AS (SELECT * FROM shops) SELECT town FROM "
+                  + from
+                  + " WHERE s.shop = h.shop AND h.day = n.i AND n.i < 9");
+      assertThat(plan.lines().filter(line -> line.contains("Scan")).findFirst().orElseThrow())
+          .contains("sales");
+      assertThat(plan.lines().filter(line -> line.contains("Join")))
+          .hasSize(2)
+          .allMatch(line -> line.contains(" on "));
     }
   }
 

@@ -6,7 +6,6 @@ import dev.stele.engine.exec.schedule.PerWorker;
 import dev.stele.engine.exec.schedule.Scope;
 import dev.stele.engine.exec.schedule.Sink;
 import dev.stele.engine.plan.physical.HashAggregate;
-import dev.stele.engine.vector.Scratch;
 import java.util.Comparator;
 import java.util.List;
 

@@ -8,7 +8,6 @@ import dev.stele.engine.function.aggregate.Aggregates;
 import dev.stele.engine.function.aggregate.Groups;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.LongVector;
-import dev.stele.engine.vector.Nulls;
 import dev.stele.engine.vector.Scratch;
 import dev.stele.engine.vector.Vector;
 import java.util.ArrayList;

@@ -9,7 +9,6 @@ import dev.stele.engine.vector.LongVector;
 import dev.stele.engine.vector.Scratch;
 import dev.stele.engine.vector.StringVector;
 import dev.stele.engine.vector.Vector;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -4,7 +4,6 @@ import dev.stele.api.table.BucketHash;
 import dev.stele.engine.vector.Capacity;
 import dev.stele.engine.vector.StringVector;
 import dev.stele.engine.vector.StringVectorBuilder;
-import java.util.Arrays;
 
 /** Numbers distinct strings. Any number of threads may look up while none adds. */
 final class StringPool {

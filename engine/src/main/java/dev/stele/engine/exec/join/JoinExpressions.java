@@ -41,7 +41,10 @@ record JoinExpressions(
   /** The payload, followed by the keys that are not part of it. */
   static List<Expression> storedColumns(HashJoin node) {
     List<Expression> columns = new ArrayList<>(node.payload());
-    node.keys().stream().map(JoinKey::build).filter(key -> !columns.contains(key)).forEach(columns::add);
+    node.keys().stream()
+        .map(JoinKey::build)
+        .filter(key -> !columns.contains(key))
+        .forEach(columns::add);
     return columns;
   }
 }

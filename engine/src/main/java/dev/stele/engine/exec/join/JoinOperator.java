@@ -64,7 +64,8 @@ public final class JoinOperator implements Operator {
     try (MemoryReservation reservation = execution.newReservation()) {
       return probeTable(buildTable(scope, reservation), scope, sink);
     } finally {
-      node.keys().forEach(key -> key.filterId().ifPresent(id -> runtimeFilters.withdraw(scope, id)));
+      node.keys()
+          .forEach(key -> key.filterId().ifPresent(id -> runtimeFilters.withdraw(scope, id)));
     }
   }
 

@@ -152,7 +152,8 @@ final class Probe {
     }
     Batch selected = batch.filter(rows, count);
     return sink.accept(
-        worker, padding == null ? selected : selected.concat(padding.batch(count, batch.scratch())));
+        worker,
+        padding == null ? selected : selected.concat(padding.batch(count, batch.scratch())));
   }
 
   private Batch marks(Batch keys) {

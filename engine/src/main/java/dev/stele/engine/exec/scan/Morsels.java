@@ -26,7 +26,8 @@ final class Morsels {
   void require(Constraints constraints, LongAdder removedBlocks) {
     constraints
         .byColumnId()
-        .forEach((columnId, allowed) -> checks.add(new ZoneCheck(columnId, allowed, removedBlocks)));
+        .forEach(
+            (columnId, allowed) -> checks.add(new ZoneCheck(columnId, allowed, removedBlocks)));
   }
 
   /** Adds the blocks of a split that may hold keys between two bounds. */

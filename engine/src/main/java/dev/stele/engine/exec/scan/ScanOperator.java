@@ -1,6 +1,7 @@
 package dev.stele.engine.exec.scan;
 
 import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Expressions;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.exec.schedule.Execution;
 import dev.stele.engine.exec.schedule.Operator;
@@ -16,7 +17,7 @@ import dev.stele.engine.plan.prune.Constraints;
 import dev.stele.engine.plan.prune.KeyRange;
 import dev.stele.engine.plan.prune.Tablet;
 import dev.stele.engine.plan.prune.TabletPruner;
-import dev.stele.engine.plan.rewrite.Expressions;
+import dev.stele.engine.plan.rewrite.Predicates;
 import dev.stele.engine.source.Split;
 import dev.stele.engine.source.SplitColumn;
 import dev.stele.engine.vector.Batch;
@@ -45,7 +46,10 @@ public final class ScanOperator implements Operator {
    * @param wanted says which
    */
   public ScanOperator(
-      Execution execution, TableScan node, Predicate<Tablet> wanted, RuntimeFilters runtimeFilters) {
+      Execution execution,
+      TableScan node,
+      Predicate<Tablet> wanted,
+      RuntimeFilters runtimeFilters) {
     this.execution = execution;
     this.node = node;
     this.wanted = wanted;
@@ -131,7 +135,7 @@ public final class ScanOperator implements Operator {
       Expression predicate = node.predicates().get(i);
       chain.add(
           predicates.get(worker).get(i),
-          Expressions.canFail(predicate) ? FilterChain.Freedom.FIXED : FilterChain.Freedom.MOVABLE,
+          Predicates.canFail(predicate) ? FilterChain.Freedom.FIXED : FilterChain.Freedom.MOVABLE,
           report.removedBy(predicate).rows);
     }
     return chain;

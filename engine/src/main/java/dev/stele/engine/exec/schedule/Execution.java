@@ -9,12 +9,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 
 /** One run of a query: its workers, its memory, and the first thing that went wrong. */
 public final class Execution implements AutoCloseable {
   private final List<Worker> workers = new ArrayList<>();
+  private final Executor threads;
   private final MemoryBudget memory;
   private final Queue<Scratch> idleScratch;
   private final Queue<MemoryReservation> reservations = new ConcurrentLinkedQueue<>();
@@ -25,7 +27,8 @@ public final class Execution implements AutoCloseable {
    *
    * @param idleScratch borrowed from, and offered to on closing; thread-safe
    */
-  public Execution(int parallelism, MemoryBudget memory, Queue<Scratch> idleScratch) {
+  public Execution(int parallelism, Executor threads, MemoryBudget memory, Queue<Scratch> idleScratch) {
+    this.threads = threads;
     this.memory = memory;
     this.idleScratch = idleScratch;
     for (int i = 0; i < parallelism; i++) {
@@ -37,6 +40,11 @@ public final class Execution implements AutoCloseable {
   /** The scope of all rows and all workers, for the one thread that drives the query. */
   public Scope rootScope() {
     return new Scope(this, workers, Scope.ALL_BUCKETS);
+  }
+
+  /** Runs each task at once, on a thread of its own. */
+  public Executor threads() {
+    return threads;
   }
 
   public <T> PerWorker<T> perWorker(Function<Worker, T> factory) {

@@ -85,7 +85,7 @@ public final class Scope {
                 work(helper, count, task, next, stopped);
                 helper.chargeTo(null);
               },
-              Thread::startVirtualThread));
+              execution.threads()));
     }
     work(caller(), count, task, next, stopped);
     caller().chargeTo(null);

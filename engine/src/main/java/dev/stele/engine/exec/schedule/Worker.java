@@ -6,12 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One of a query's lanes of execution. At most one thread uses it at a time. */
 public final class Worker {
-  private static final long TIME_SLICE_NANOS = 5_000_000;
-
   private final Execution execution;
   private final int index;
   private final Scratch scratch;
-  private long sliceStart = System.nanoTime();
   private @Nullable LongAdder account;
   private long chargedUntil;
 
@@ -25,13 +22,9 @@ public final class Worker {
     return scratch;
   }
 
-  /** Fails if the query was cancelled, and lets other queries have the processor now and then. */
+  /** Fails if the query was cancelled, or has failed on another worker. */
   public void checkpoint() {
     execution.checkRunning();
-    if (System.nanoTime() - sliceStart > TIME_SLICE_NANOS) {
-      yieldProcessor();
-      sliceStart = System.nanoTime();
-    }
   }
 
   /** Adds this worker's time from now on to another account, and returns the current one. */
@@ -52,10 +45,5 @@ public final class Worker {
 
   @Nullable LongAdder account() {
     return account;
-  }
-
-  @SuppressWarnings("ThreadPriorityCheck") // Virtual threads are not preempted; they must yield.
-  private static void yieldProcessor() {
-    Thread.yield();
   }
 }

@@ -1,6 +1,7 @@
 /**
- * The contract between operators, and the workers that run them. Workers are virtual threads, so
- * one that waits for a slow reader holds no processor. Uses the memory and vector packages.
+ * The contract between operators, and the workers that run them. Workers borrow threads from a pool
+ * that grows, so one that waits for a slow reader holds up no other query. Uses the memory and
+ * vector packages.
  */
 @NullMarked
 package dev.stele.engine.exec.schedule;

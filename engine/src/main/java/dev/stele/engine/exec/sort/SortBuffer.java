@@ -75,7 +75,8 @@ final class SortBuffer implements AutoCloseable {
     List<RowSorter.Key> sortKeys = new ArrayList<>();
     for (int i = 0; i < keys.size(); i++) {
       Sort.Key key = keys.get(i);
-      sortKeys.add(new RowSorter.Key(columns.get(keyColumns[i]), key.descending(), key.nullsFirst()));
+      sortKeys.add(
+          new RowSorter.Key(columns.get(keyColumns[i]), key.descending(), key.nullsFirst()));
     }
     return RowSorter.order(sortKeys, rows.size());
   }
@@ -92,16 +93,16 @@ final class SortBuffer implements AutoCloseable {
     Vector kept = trimmed.get(keyColumns[0]);
     int last = (int) limit - 1;
     RowComparator comparator = RowComparator.of(values, kept);
-    int direction = key.descending() ? -1 : 1;
-    int nullDirection = key.nullsFirst() ? -1 : 1;
     int[] selected = batch.scratch().ints();
     int count = 0;
     for (int row = 0; row < batch.size(); row++) {
+      boolean anyNull = values.isNull(row) || kept.isNull(last);
       int order =
-          values.isNull(row) || kept.isNull(last)
-              ? nullDirection * Boolean.compare(values.isNull(row), kept.isNull(last))
-              : direction * comparator.compare(row, last);
-      if (order < 0 || (order == 0 && keys.size() > 1)) {
+          anyNull
+              ? Boolean.compare(values.isNull(row), kept.isNull(last))
+              : comparator.compare(row, last);
+      boolean greaterFirst = anyNull ? key.nullsFirst() : key.descending();
+      if (order == 0 ? keys.size() > 1 : (order > 0) == greaterFirst) {
         selected[count++] = row;
       }
     }

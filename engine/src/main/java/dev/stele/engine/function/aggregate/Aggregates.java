@@ -104,7 +104,9 @@ public final class Aggregates {
     Vector first = batch.column(columns.getFirst());
     for (int i = 1; i < columns.size(); i++) {
       boolean[] nulls = batch.column(columns.get(i)).nulls();
-      first = first.with(batch.size(), Nulls.union(first.nulls(), nulls, batch.size(), batch.scratch()));
+      first =
+          first.with(
+              batch.size(), Nulls.union(first.nulls(), nulls, batch.size(), batch.scratch()));
     }
     return first;
   }

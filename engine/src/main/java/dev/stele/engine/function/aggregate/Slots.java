@@ -10,7 +10,9 @@ final class Slots {
 
   /** The array, or a longer copy with zeros in the new slots. */
   static long[] cover(long[] slots, int groups) {
-    return groups <= slots.length ? slots : Arrays.copyOf(slots, Capacity.grow(slots.length, groups));
+    return groups <= slots.length
+        ? slots
+        : Arrays.copyOf(slots, Capacity.grow(slots.length, groups));
   }
 
   static long[] copy(long[] slots, int from, int count, Scratch scratch) {

@@ -2,6 +2,7 @@ package dev.stele.engine.plan.order;
 
 import dev.stele.api.expression.Call;
 import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Expressions;
 import dev.stele.api.expression.Operators;
 import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Filter;
@@ -9,7 +10,7 @@ import dev.stele.api.plan.Join;
 import dev.stele.api.plan.JoinKind;
 import dev.stele.api.plan.Plan;
 import dev.stele.engine.expression.ExpressionCompiler;
-import dev.stele.engine.plan.rewrite.Expressions;
+import dev.stele.engine.plan.rewrite.Predicates;
 import dev.stele.engine.plan.stats.Estimator;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -137,7 +138,9 @@ final class JoinGraph {
     }
     for (Edge edge : edges) {
       boolean appliedToRight = (edge.relations & ~right) == 0 && attachment(right) == null;
-      if ((edge.relations & ~(left | right)) == 0 && (edge.relations & ~left) != 0 && !appliedToRight) {
+      if ((edge.relations & ~(left | right)) == 0
+          && (edge.relations & ~left) != 0
+          && !appliedToRight) {
         predicates.add(edge.predicate);
       }
     }
@@ -182,7 +185,7 @@ final class JoinGraph {
 
   private void addPredicate(Expression predicate) {
     long read = relationsOf(Expressions.variables(predicate));
-    boolean equality = Expressions.isCall(predicate, Operators.EQUAL);
+    boolean equality = Predicates.isCall(predicate, Operators.EQUAL);
     if (!ExpressionCompiler.isDeterministic(predicate) || read == 0) {
       edges.add(new Edge(predicate, (1L << relations.size()) - 1));
     } else if (Long.bitCount(read) == 1 && attachment(read) == null) {
@@ -199,7 +202,7 @@ final class JoinGraph {
       classes.add(merged);
     } else {
       edges.add(new Edge(predicate, read));
-      connect(read, equality || Expressions.isCall(predicate, Operators.NULL_SAFE_EQUAL));
+      connect(read, equality || Predicates.isCall(predicate, Operators.NULL_SAFE_EQUAL));
     }
   }
 

@@ -1,13 +1,13 @@
 package dev.stele.engine.plan.order;
 
 import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Expressions;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.plan.Aggregate;
 import dev.stele.api.plan.Join;
 import dev.stele.api.plan.JoinKind;
 import dev.stele.api.plan.Limit;
 import dev.stele.api.plan.Plan;
-import dev.stele.engine.plan.rewrite.Expressions;
 import dev.stele.engine.plan.rewrite.JoinCondition;
 import dev.stele.engine.plan.stats.Estimator;
 import java.util.ArrayList;
@@ -138,7 +138,8 @@ public final class JoinOrder {
 
   private Candidate leaf(int index) {
     Plan plan = graph.relation(index).plan();
-    return new Candidate(1L << index, estimator.rows(plan), 0, groupingCost(plan), null, null, false);
+    return new Candidate(
+        1L << index, estimator.rows(plan), 0, groupingCost(plan), null, null, false);
   }
 
   /** The work inside a relation that a runtime filter can reach and cut. */
@@ -161,7 +162,8 @@ public final class JoinOrder {
     Expression after = attachment == null ? Literal.TRUE : Expressions.and(between);
     double pairs = estimator.pairs(left.rows, right.rows, condition);
     double rows = Estimator.joinRows(kind, left.rows, right.rows, pairs);
-    return new Step(kind, condition, after, pairs, Math.max(1, rows * estimator.selectivity(after)));
+    return new Step(
+        kind, condition, after, pairs, Math.max(1, rows * estimator.selectivity(after)));
   }
 
   /** Inner joins are tried in both directions by the callers; others choose their side here. */

@@ -1,8 +1,8 @@
 package dev.stele.engine.plan.physical;
 
 import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Expressions;
 import dev.stele.api.expression.Variable;
-import dev.stele.engine.plan.rewrite.Expressions;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -21,7 +21,7 @@ record Demand(Set<Variable> columns, List<RuntimeFilterUse> filters) {
 
   Demand reading(Collection<? extends Expression> expressions) {
     Set<Variable> more = new HashSet<>(columns);
-    expressions.forEach(expression -> Expressions.collectVariables(expression, more));
+    expressions.forEach(expression -> more.addAll(Expressions.variables(expression)));
     return new Demand(more, filters);
   }
 

@@ -57,7 +57,9 @@ final class JoinPlanner {
     Demand read = kept.reading(keyExpressions);
     PhysicalPlan probe = plan(flipped ? pair.right() : pair.left(), read.withFilters(toProbe));
     PhysicalPlan build =
-        plan(flipped ? pair.left() : pair.right(), read.withFilters(inherited(pair, demand, flipped)));
+        plan(
+            flipped ? pair.left() : pair.right(),
+            read.withFilters(inherited(pair, demand, flipped)));
     return new HashJoin(
         mode,
         probe,

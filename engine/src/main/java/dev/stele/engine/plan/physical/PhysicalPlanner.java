@@ -52,7 +52,8 @@ public final class PhysicalPlanner {
       case Filter(Scan scan, Expression predicate) -> scan(scan, predicate, plan, demand);
       case Filter filter when !JoinOrder.appliesTo(filter) ->
           new Selection(
-              plan(filter.input(), demand.reading(List.of(filter.predicate()))), filter.predicate());
+              plan(filter.input(), demand.reading(List.of(filter.predicate()))),
+              filter.predicate());
       case Filter _, Join _ -> joins.plan(JoinOrder.choose(plan, estimator), demand);
       case Values values -> new ConstantRows(values);
       case Project project -> project(project, demand);

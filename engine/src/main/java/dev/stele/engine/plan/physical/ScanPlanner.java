@@ -1,13 +1,14 @@
 package dev.stele.engine.plan.physical;
 
 import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Expressions;
 import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Scan;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.plan.prune.Constraints;
 import dev.stele.engine.plan.prune.Tablet;
 import dev.stele.engine.plan.prune.TabletPruner;
-import dev.stele.engine.plan.rewrite.Expressions;
+import dev.stele.engine.plan.rewrite.Predicates;
 import dev.stele.engine.settings.QueryOptions;
 import dev.stele.engine.source.TableSource;
 import dev.stele.engine.source.TableSources;
@@ -46,7 +47,7 @@ record ScanPlanner(TableSources tables, QueryOptions options, int workers) {
     Map<Object, List<Expression>> groups = new LinkedHashMap<>();
     for (Expression conjunct : Expressions.conjuncts(predicate)) {
       Set<Variable> read = Expressions.variables(conjunct);
-      boolean simple = read.size() == 1 && !Expressions.canFail(conjunct);
+      boolean simple = read.size() == 1 && !Predicates.canFail(conjunct);
       groups.computeIfAbsent(simple ? read : conjunct, _ -> new ArrayList<>()).add(conjunct);
     }
     return groups.values().stream().map(Expressions::and).toList();

@@ -6,7 +6,7 @@ import dev.stele.api.expression.InList;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.expression.Operators;
 import dev.stele.api.expression.Variable;
-import dev.stele.engine.plan.rewrite.Expressions;
+import dev.stele.engine.plan.rewrite.Predicates;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +26,8 @@ public final class AllowedValues {
       case Call call when call.function().equals(Operators.OR) -> ofAny(call.arguments());
       case Call call when call.function().equals(Operators.IS_TRUE) -> of(call.argument(0));
       case Call call when call.function().equals(Operators.NOT) -> ofNegated(call.argument(0));
-      case Call call when !call.arguments().isEmpty() && call.argument(0) instanceof Variable column ->
+      case Call call
+          when !call.arguments().isEmpty() && call.argument(0) instanceof Variable column ->
           ofTest(call, column);
       default -> Map.of();
     };
@@ -58,7 +59,7 @@ public final class AllowedValues {
       case InList(Variable column, List<Literal> constants) when !constants.isEmpty() ->
           Map.of(column, ValueSet.noneOf(constants));
       case Call call
-          when Expressions.isCall(call, Operators.IS_NULL)
+          when Predicates.isCall(call, Operators.IS_NULL)
               && call.argument(0) instanceof Variable column ->
           Map.of(column, ValueSet.NOT_NULL);
       default -> Map.of();

@@ -17,13 +17,15 @@ public record Constraints(Map<Integer, ValueSet> byColumnId) {
   public static Constraints of(Expression predicate, Scan scan) {
     Map<Integer, ValueSet> allowed = new HashMap<>();
     AllowedValues.of(predicate)
-        .forEach((column, values) -> allowed.merge(scan.columnId(column), values, ValueSet::intersect));
+        .forEach(
+            (column, values) -> allowed.merge(scan.columnId(column), values, ValueSet::intersect));
     return new Constraints(allowed);
   }
 
   public Constraints and(Constraints other) {
     Map<Integer, ValueSet> both = new HashMap<>(byColumnId);
-    other.byColumnId.forEach((columnId, values) -> both.merge(columnId, values, ValueSet::intersect));
+    other.byColumnId.forEach(
+        (columnId, values) -> both.merge(columnId, values, ValueSet::intersect));
     return new Constraints(both);
   }
 

@@ -35,7 +35,8 @@ public final class TabletPruner {
             .computeIfAbsent(ids.size(), count -> buckets(table, constraints, count))
             .stream()
             .forEach(
-                bucket -> tablets.add(new Tablet(ids.get(bucket), partition.id(), bucket, ids.size())));
+                bucket ->
+                    tablets.add(new Tablet(ids.get(bucket), partition.id(), bucket, ids.size())));
       }
     }
     return tablets;
@@ -49,7 +50,8 @@ public final class TabletPruner {
           list.keys().stream()
               .anyMatch(
                   key ->
-                      IntStream.range(0, key.size()).allMatch(i -> allowed.get(i).contains(key.get(i))));
+                      IntStream.range(0, key.size())
+                          .allMatch(i -> allowed.get(i).contains(key.get(i))));
     };
   }
 

@@ -19,7 +19,10 @@ public record ValueRange(
       low = new Literal(low.type(), value + 1);
       lowIncluded = true;
     }
-    if (!highIncluded && high != null && high.value() instanceof Long value && value > Long.MIN_VALUE) {
+    if (!highIncluded
+        && high != null
+        && high.value() instanceof Long value
+        && value > Long.MIN_VALUE) {
       high = new Literal(high.type(), value - 1);
       highIncluded = true;
     }

@@ -93,7 +93,8 @@ public final class ValueSet {
     }
     Literal min = zone.min();
     return zone.hasValue()
-        && overlaps(new ValueRange(min == null ? ValueRange.NULL : min, min != null, zone.max(), true));
+        && overlaps(
+            new ValueRange(min == null ? ValueRange.NULL : min, min != null, zone.max(), true));
   }
 
   boolean contains(Literal value) {
@@ -122,7 +123,8 @@ public final class ValueSet {
       ValueRange left = ranges.get(i);
       ValueRange right = other.ranges.get(j);
       boolean leftEndsFirst = left.compareEnd(right) <= 0;
-      ValueRange common = (left.compareStart(right) >= 0 ? left : right).upTo(leftEndsFirst ? left : right);
+      ValueRange common =
+          (left.compareStart(right) >= 0 ? left : right).upTo(leftEndsFirst ? left : right);
       if (!common.isEmpty()) {
         both.add(common);
       }

@@ -1,6 +1,7 @@
 package dev.stele.engine.plan.rewrite;
 
 import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Expressions;
 import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Aggregate;
 import dev.stele.api.plan.AggregateCall;
@@ -47,7 +48,7 @@ public final class DeadColumns {
       case Project project -> {
         Map<Variable, Expression> computed = Normalizer.computedBy(project);
         computed.keySet().retainAll(live);
-        computed.values().forEach(expression -> Expressions.collectVariables(expression, live));
+        computed.values().forEach(expression -> live.addAll(Expressions.variables(expression)));
         yield Normalizer.extend(visit(project.input()), computed);
       }
       case Aggregate aggregate -> {
@@ -68,7 +69,8 @@ public final class DeadColumns {
 
   private Plan union(Union union) {
     List<Variable> outputs = union.outputs();
-    int[] kept = IntStream.range(0, outputs.size()).filter(i -> live.contains(outputs.get(i))).toArray();
+    int[] kept =
+        IntStream.range(0, outputs.size()).filter(i -> live.contains(outputs.get(i))).toArray();
     List<Plan> arms =
         union.inputs().stream()
             .<Plan>map(
@@ -82,7 +84,7 @@ public final class DeadColumns {
   }
 
   private Plan visitInputs(Plan plan, Expression read) {
-    Expressions.collectVariables(read, live);
+    live.addAll(Expressions.variables(read));
     return visitInputs(plan);
   }
 

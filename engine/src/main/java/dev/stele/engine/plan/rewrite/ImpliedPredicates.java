@@ -2,6 +2,7 @@ package dev.stele.engine.plan.rewrite;
 
 import dev.stele.api.expression.Call;
 import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Expressions;
 import dev.stele.api.expression.InList;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.expression.Operators;
@@ -21,10 +22,10 @@ final class ImpliedPredicates {
   static Set<Expression> on(Set<Variable> side, Collection<Expression> conjuncts) {
     Set<Expression> implied = new LinkedHashSet<>();
     for (Expression conjunct : conjuncts) {
-      if (Expressions.readsOnly(conjunct, side)) {
+      if (Predicates.readsOnly(conjunct, side)) {
         continue;
       }
-      if (Expressions.isCall(conjunct, Operators.OR)) {
+      if (Predicates.isCall(conjunct, Operators.OR)) {
         implied.addAll(Expressions.conjuncts(fromEachArm(conjunct, side)));
       } else if (subjectOf(conjunct) instanceof Variable subject) {
         for (Variable equal : equalTo(subject, conjuncts)) {
@@ -40,17 +41,17 @@ final class ImpliedPredicates {
   /** From {@code (a1 AND b1) OR (a2 AND b2)} follows {@code a1 OR a2}. */
   private static Expression fromEachArm(Expression disjunction, Set<Variable> side) {
     Set<Expression> arms = new LinkedHashSet<>();
-    for (Expression arm : Expressions.disjuncts(disjunction)) {
+    for (Expression arm : Predicates.disjuncts(disjunction)) {
       List<Expression> local =
           Expressions.conjuncts(arm).stream()
-              .filter(each -> Expressions.readsOnly(each, side) && !Expressions.canFail(each))
+              .filter(each -> Predicates.readsOnly(each, side) && !Predicates.canFail(each))
               .toList();
       if (local.isEmpty()) {
         return Literal.TRUE;
       }
       arms.add(Expressions.and(local));
     }
-    return Expressions.or(arms);
+    return Predicates.or(arms);
   }
 
   /** What a predicate compares with constants; the predicate itself if it has another form. */

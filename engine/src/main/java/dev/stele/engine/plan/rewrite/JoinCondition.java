@@ -2,6 +2,7 @@ package dev.stele.engine.plan.rewrite;
 
 import dev.stele.api.expression.Call;
 import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Expressions;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.expression.Operators;
 import dev.stele.api.expression.Variable;
@@ -27,9 +28,8 @@ public record JoinCondition(List<Key> keys, Expression residual, boolean nullAwa
     List<Expression> residual = new ArrayList<>();
     boolean nullAware = false;
     for (Expression conjunct : conjuncts) {
-      Key key = keyOf(Expressions.withoutIsTrue(conjunct), left);
-      boolean threeValued =
-          kind == JoinKind.MARK && Expressions.isCall(conjunct, Operators.EQUAL);
+      Key key = keyOf(Predicates.withoutIsTrue(conjunct), left);
+      boolean threeValued = kind == JoinKind.MARK && Predicates.isCall(conjunct, Operators.EQUAL);
       if (key == null || (threeValued && conjuncts.size() > 1)) {
         residual.add(conjunct);
       } else {
@@ -45,8 +45,8 @@ public record JoinCondition(List<Key> keys, Expression residual, boolean nullAwa
   }
 
   private static @Nullable Key keyOf(Expression conjunct, Set<Variable> left) {
-    boolean nullSafe = Expressions.isCall(conjunct, Operators.NULL_SAFE_EQUAL);
-    if (!(nullSafe || Expressions.isCall(conjunct, Operators.EQUAL))
+    boolean nullSafe = Predicates.isCall(conjunct, Operators.NULL_SAFE_EQUAL);
+    if (!(nullSafe || Predicates.isCall(conjunct, Operators.EQUAL))
         || !ExpressionCompiler.isDeterministic(conjunct)) {
       return null;
     }

@@ -1,6 +1,7 @@
 package dev.stele.engine.plan.rewrite;
 
 import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Expressions;
 import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Aggregate;
 import dev.stele.api.plan.AggregateCall;
@@ -72,7 +73,8 @@ public final class Normalizer {
               inputs.getFirst(),
               renamed(aggregate.keys()).stream().distinct().toList(),
               aggregate.calls().stream().map(this::renamed).toList());
-      case Sort sort -> new Sort(inputs.getFirst(), sort.keys().stream().map(this::renamed).toList());
+      case Sort sort ->
+          new Sort(inputs.getFirst(), sort.keys().stream().map(this::renamed).toList());
       case Limit limit -> limit(limit, inputs.getFirst());
       case Union union -> {
         List<Plan> arms = new ArrayList<>();

@@ -91,7 +91,8 @@ public final class Nullability {
       case Aggregate aggregate when !aggregate.keys().contains(output) ->
           aggregate.calls().stream()
               .anyMatch(
-                  call -> call.output().equals(output) && call.function().equals(AggregateCall.COUNT));
+                  call ->
+                      call.output().equals(output) && call.function().equals(AggregateCall.COUNT));
       case Union union -> {
         int column = union.outputs().indexOf(output);
         yield union.inputs().stream().allMatch(arm -> neverNull(arm.outputs().get(column), arm));

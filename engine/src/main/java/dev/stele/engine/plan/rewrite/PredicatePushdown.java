@@ -2,6 +2,7 @@ package dev.stele.engine.plan.rewrite;
 
 import dev.stele.api.expression.Call;
 import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Expressions;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.expression.Operators;
 import dev.stele.api.expression.Variable;
@@ -46,7 +47,7 @@ public final class PredicatePushdown {
   private Plan push(Plan plan, Collection<Expression> conjuncts) {
     Set<Expression> pending = new LinkedHashSet<>();
     for (Expression conjunct : conjuncts) {
-      Expressions.conjuncts(conjunct).forEach(each -> pending.add(Expressions.withoutIsTrue(each)));
+      Expressions.conjuncts(conjunct).forEach(each -> pending.add(Predicates.withoutIsTrue(each)));
     }
     if (pending.stream().anyMatch(each -> each instanceof Literal && !each.equals(Literal.TRUE))) {
       return new Values(plan.outputs(), List.of());
@@ -66,11 +67,12 @@ public final class PredicatePushdown {
       case Aggregate aggregate -> {
         Set<Variable> keys = Set.copyOf(aggregate.keys());
         List<Expression> below =
-            take(pending, each -> !keys.isEmpty() && Expressions.readsOnly(each, keys));
+            take(pending, each -> !keys.isEmpty() && Predicates.readsOnly(each, keys));
         yield filter(plan.withInputs(List.of(push(aggregate.input(), below))), pending);
       }
       case Union union ->
-          plan.withInputs(union.inputs().stream().map(arm -> pushInto(arm, union, pending)).toList());
+          plan.withInputs(
+              union.inputs().stream().map(arm -> pushInto(arm, union, pending)).toList());
       case Join join when join.kind() == JoinKind.MARK -> pushThroughMark(join, pending);
       case Join join -> pushThrough(strengthened(join, pending), pending);
     };
@@ -101,7 +103,7 @@ public final class PredicatePushdown {
       boolean twoValued = nullability.neverNull(conjunct, join.inputs());
       condition.add(
           twoValued
-              ? Call.predicate(Operators.IS_TRUE, Expressions.withoutIsTrue(conjunct))
+              ? Call.predicate(Operators.IS_TRUE, Predicates.withoutIsTrue(conjunct))
               : conjunct);
     }
     boolean twoValued = condition.stream().allMatch(PredicatePushdown::isTwoValued);
@@ -137,7 +139,7 @@ public final class PredicatePushdown {
     Set<Variable> right = Set.copyOf(join.right().outputs());
     Set<Expression> condition = new LinkedHashSet<>();
     for (Expression conjunct : Expressions.conjuncts(join.condition())) {
-      condition.add(kind == JoinKind.MARK ? conjunct : Expressions.withoutIsTrue(conjunct));
+      condition.add(kind == JoinKind.MARK ? conjunct : Predicates.withoutIsTrue(conjunct));
     }
     if (kind == JoinKind.INNER) {
       condition.addAll(take(above, _ -> true));
@@ -145,18 +147,18 @@ public final class PredicatePushdown {
     List<Expression> toLeft = new ArrayList<>();
     List<Expression> toRight = new ArrayList<>();
     if (kind != JoinKind.FULL) {
-      toLeft.addAll(take(above, each -> Expressions.readsOnly(each, left)));
+      toLeft.addAll(take(above, each -> Predicates.readsOnly(each, left)));
       Predicate<Expression> movable =
           each ->
               (kind != JoinKind.MARK || isTwoValued(each))
                   && ExpressionCompiler.isDeterministic(each);
       List<Expression> known = new ArrayList<>(toLeft);
-      condition.stream().filter(movable).map(Expressions::withoutIsTrue).forEach(known::add);
+      condition.stream().filter(movable).map(Predicates::withoutIsTrue).forEach(known::add);
       if (!kind.keepsUnmatchedLeft()) {
-        toLeft.addAll(take(condition, movable.and(each -> Expressions.readsOnly(each, left))));
+        toLeft.addAll(take(condition, movable.and(each -> Predicates.readsOnly(each, left))));
         toLeft.addAll(ImpliedPredicates.on(left, known));
       }
-      toRight.addAll(take(condition, movable.and(each -> Expressions.readsOnly(each, right))));
+      toRight.addAll(take(condition, movable.and(each -> Predicates.readsOnly(each, right))));
       toRight.addAll(ImpliedPredicates.on(right, known));
     }
     List<Expression> remaining = condition.stream().map(each -> plainEquality(each, join)).toList();
@@ -172,7 +174,7 @@ public final class PredicatePushdown {
 
   /** Replaces a null-safe comparison that has no two NULLs to match, as it allows less pruning. */
   private Expression plainEquality(Expression conjunct, Join join) {
-    if (Expressions.withoutIsTrue(conjunct) instanceof Call call
+    if (Predicates.withoutIsTrue(conjunct) instanceof Call call
         && call.function().equals(Operators.NULL_SAFE_EQUAL)
         && call.arguments().stream().anyMatch(each -> nullability.neverNull(each, join.inputs()))) {
       Call equality = new Call(Operators.EQUAL, call.arguments(), call.type());
@@ -182,7 +184,7 @@ public final class PredicatePushdown {
   }
 
   private static boolean isTwoValued(Expression markConjunct) {
-    return Expressions.isCall(markConjunct, Operators.IS_TRUE);
+    return Predicates.isCall(markConjunct, Operators.IS_TRUE);
   }
 
   private static boolean rejectsNulls(Set<Expression> predicates, Plan side) {
@@ -205,6 +207,6 @@ public final class PredicatePushdown {
   }
 
   private static Plan filter(Plan input, Collection<Expression> conjuncts) {
-    return conjuncts.isEmpty() ? input : new Filter(input, Expressions.and(conjuncts));
+    return conjuncts.isEmpty() ? input : new Filter(input, Expressions.and(List.copyOf(conjuncts)));
   }
 }

@@ -3,6 +3,7 @@ package dev.stele.engine.plan.rewrite;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Call;
 import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Expressions;
 import dev.stele.api.expression.InList;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.expression.Operators;
@@ -45,7 +46,7 @@ final class Simplifier {
     }
     return switch (call.function()) {
       case Operators.AND -> conjunction(Expressions.conjuncts(call));
-      case Operators.OR -> disjunction(Expressions.disjuncts(call));
+      case Operators.OR -> disjunction(Predicates.disjuncts(call));
       case Operators.NOT -> negation(call.argument(0));
       case Operators.IS_TRUE -> truth(call.argument(0));
       case Operators.NULL_SAFE_EQUAL -> literalOnRight(call);
@@ -78,7 +79,8 @@ final class Simplifier {
     if (operands.contains(Literal.FALSE)) {
       return Literal.FALSE;
     }
-    return Expressions.and(operands.stream().flatMap(each -> Expressions.conjuncts(each).stream()).toList());
+    return Expressions.and(
+        operands.stream().flatMap(each -> Expressions.conjuncts(each).stream()).toList());
   }
 
   private static Expression disjunction(List<Expression> operands) {
@@ -87,14 +89,14 @@ final class Simplifier {
     }
     List<Expression> arms = operands.stream().filter(arm -> !arm.equals(Literal.FALSE)).toList();
     if (arms.size() < 2) {
-      return Expressions.or(arms);
+      return Predicates.or(arms);
     }
     // A conjunct that can fail stays behind whatever guards it in its arm.
     Set<Expression> shared = new LinkedHashSet<>(Expressions.conjuncts(arms.getFirst()));
     arms.forEach(arm -> shared.retainAll(Expressions.conjuncts(arm)));
-    shared.removeIf(Expressions::canFail);
+    shared.removeIf(Predicates::canFail);
     if (shared.isEmpty()) {
-      return Expressions.or(arms);
+      return Predicates.or(arms);
     }
     List<Expression> remainders = new ArrayList<>();
     for (Expression arm : arms) {
@@ -127,9 +129,10 @@ final class Simplifier {
   }
 
   private static Expression truth(Expression operand) {
-    if (Expressions.isCall(operand, Operators.AND)) {
-      return Expressions.and(Expressions.conjuncts(operand).stream().map(Simplifier::truth).toList());
+    if (Predicates.isCall(operand, Operators.AND)) {
+      return Expressions.and(
+          Expressions.conjuncts(operand).stream().map(Simplifier::truth).toList());
     }
-    return Call.predicate(Operators.IS_TRUE, Expressions.withoutIsTrue(operand));
+    return Call.predicate(Operators.IS_TRUE, Predicates.withoutIsTrue(operand));
   }
 }

@@ -1,7 +1,7 @@
 package dev.stele.engine.plan.stats;
 
-import dev.stele.api.expression.Call;
 import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Expressions;
 import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Aggregate;
 import dev.stele.api.plan.Filter;
@@ -14,7 +14,6 @@ import dev.stele.api.plan.Scan;
 import dev.stele.api.plan.Sort;
 import dev.stele.api.plan.Union;
 import dev.stele.api.plan.Values;
-import dev.stele.engine.plan.rewrite.Expressions;
 import dev.stele.engine.plan.rewrite.JoinCondition;
 import dev.stele.engine.source.TableSources;
 import java.util.IdentityHashMap;

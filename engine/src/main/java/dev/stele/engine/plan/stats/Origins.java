@@ -1,12 +1,12 @@
 package dev.stele.engine.plan.stats;
 
 import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Expressions;
 import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Plan;
 import dev.stele.api.plan.Project;
 import dev.stele.api.plan.Scan;
 import dev.stele.api.plan.Union;
-import dev.stele.engine.plan.rewrite.Expressions;
 import dev.stele.engine.plan.rewrite.Normalizer;
 import dev.stele.engine.source.ColumnStatistics;
 import dev.stele.engine.source.TableSource;

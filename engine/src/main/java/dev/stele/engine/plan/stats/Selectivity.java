@@ -2,6 +2,7 @@ package dev.stele.engine.plan.stats;
 
 import dev.stele.api.expression.Call;
 import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Expressions;
 import dev.stele.api.expression.InList;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.expression.Operators;
@@ -9,7 +10,7 @@ import dev.stele.api.expression.Variable;
 import dev.stele.engine.plan.prune.AllowedValues;
 import dev.stele.engine.plan.prune.ValueRange;
 import dev.stele.engine.plan.prune.ValueSet;
-import dev.stele.engine.plan.rewrite.Expressions;
+import dev.stele.engine.plan.rewrite.Predicates;
 import dev.stele.engine.source.ColumnStatistics;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,7 +38,7 @@ final class Selectivity {
       Set<Variable> read = Expressions.variables(conjunct);
       if (read.size() == 1
           && origins.column(read.iterator().next()) != null
-          && !Expressions.isCall(conjunct, Operators.LIKE)
+          && !Predicates.isCall(conjunct, Operators.LIKE)
           && !AllowedValues.of(conjunct).isEmpty()) {
         byColumn.computeIfAbsent(read.iterator().next(), _ -> new ArrayList<>()).add(conjunct);
       } else {
@@ -45,7 +46,8 @@ final class Selectivity {
       }
     }
     for (List<Expression> tests : byColumn.values()) {
-      for (Map.Entry<Variable, ValueSet> entry : AllowedValues.of(Expressions.and(tests)).entrySet()) {
+      for (Map.Entry<Variable, ValueSet> entry :
+          AllowedValues.of(Expressions.and(tests)).entrySet()) {
         share *= share(entry.getValue(), origins.column(entry.getKey()));
       }
     }
@@ -76,7 +78,8 @@ final class Selectivity {
       return UNKNOWN;
     }
     ColumnStatistics statistics = column.statistics();
-    double nulls = (double) statistics.nullCount() / (double) Math.max(1, column.table().rowCount());
+    double nulls =
+        (double) statistics.nullCount() / (double) Math.max(1, column.table().rowCount());
     double min = position(statistics.range().min(), Double.NaN);
     double max = position(statistics.range().max(), Double.NaN);
     double oneValue = 1.0 / (double) Math.max(1, statistics.distinctCount());

@@ -24,7 +24,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class KeyIndexTest {
   private static final List<DataType> TYPES =
-      List.of(DataType.BIGINT, DataType.BIGINT, DataType.LARGEINT, DataType.DOUBLE, DataType.STRING);
+      List.of(
+          DataType.BIGINT, DataType.BIGINT, DataType.LARGEINT, DataType.DOUBLE, DataType.STRING);
 
   static IntStream seeds() {
     return IntStream.range(0, 60);
@@ -44,7 +45,8 @@ class KeyIndexTest {
     for (int round = 0; round < 12; round++) {
       List<List<Literal>> rows = rows(columns, 1 + random.nextInt(1500));
       int[] ids = index.add(batch(types, rows, random));
-      int[] expected = rows.stream().mapToInt(row -> model.computeIfAbsent(row, _ -> model.size())).toArray();
+      int[] expected =
+          rows.stream().mapToInt(row -> model.computeIfAbsent(row, _ -> model.size())).toArray();
       assertThat(ids).startsWith(expected);
     }
 
@@ -57,7 +59,8 @@ class KeyIndexTest {
         known.add(literals(keys, types, row));
       }
     }
-    assertThat(known.stream().map(model::get)).isEqualTo(IntStream.range(0, known.size()).boxed().toList());
+    assertThat(known.stream().map(model::get))
+        .isEqualTo(IntStream.range(0, known.size()).boxed().toList());
 
     index.freeze();
     List<List<Literal>> probes = new ArrayList<>(rows(columns, 1000));
@@ -65,10 +68,14 @@ class KeyIndexTest {
     int[] rows = new int[Batch.MAX_ROWS];
     int[] ids = new int[Batch.MAX_ROWS];
     int found = index.newLookup().find(batch(types, probes, random), rows, ids);
-    int[] present = IntStream.range(0, probes.size()).filter(row -> model.containsKey(probes.get(row))).toArray();
+    int[] present =
+        IntStream.range(0, probes.size())
+            .filter(row -> model.containsKey(probes.get(row)))
+            .toArray();
     assertThat(found).isEqualTo(present.length);
     assertThat(rows).startsWith(present);
-    assertThat(ids).startsWith(IntStream.of(present).map(row -> model.get(probes.get(row))).toArray());
+    assertThat(ids)
+        .startsWith(IntStream.of(present).map(row -> model.get(probes.get(row))).toArray());
   }
 
   @ParameterizedTest
@@ -76,7 +83,8 @@ class KeyIndexTest {
   void aBitmapFindsExactlyItsKeys(int seed) {
     Random random = new Random(seed);
     long base = List.of(0L, -500L, Long.MIN_VALUE, Long.MAX_VALUE - 999).get(seed % 4);
-    List<Long> keys = random.longs(1 + random.nextInt(300), 0, 1000).map(k -> base + k).boxed().toList();
+    List<Long> keys =
+        random.longs(1 + random.nextInt(300), 0, 1000).map(k -> base + k).boxed().toList();
     VectorBuilder build = VectorBuilder.of(DataType.BIGINT);
     keys.forEach(key -> build.append(Literal.of(key)));
     build.appendNull();
@@ -93,10 +101,12 @@ class KeyIndexTest {
     int[] ids = new int[Batch.MAX_ROWS];
     int found = KeyBitmap.of(build.build()).find(probe.build(), rows, ids);
 
-    int[] present = IntStream.range(0, probes.size()).filter(row -> sorted.contains(probes.get(row))).toArray();
+    int[] present =
+        IntStream.range(0, probes.size()).filter(row -> sorted.contains(probes.get(row))).toArray();
     assertThat(found).isEqualTo(present.length);
     assertThat(rows).startsWith(present);
-    assertThat(ids).startsWith(IntStream.of(present).map(row -> sorted.indexOf(probes.get(row))).toArray());
+    assertThat(ids)
+        .startsWith(IntStream.of(present).map(row -> sorted.indexOf(probes.get(row))).toArray());
   }
 
   /** Values that rise, fall, stay dense, or spread over ever more bits, with or without NULLs. */
@@ -120,7 +130,8 @@ class KeyIndexTest {
       return new Literal(
           type,
           switch (type.kind()) {
-            case LARGEINT -> BigInteger.valueOf(number).shiftLeft(at > 4000 ? random.nextInt(2) * 64 : 0);
+            case LARGEINT ->
+                BigInteger.valueOf(number).shiftLeft(at > 4000 ? random.nextInt(2) * 64 : 0);
             case DOUBLE -> number / 4.0;
             case STRING -> number == 0 ? "" : "k" + number;
             default -> number;
@@ -129,7 +140,9 @@ class KeyIndexTest {
   }
 
   private static List<List<Literal>> rows(List<Supplier<Literal>> columns, int count) {
-    return Stream.generate(() -> columns.stream().map(Supplier::get).toList()).limit(count).toList();
+    return Stream.generate(() -> columns.stream().map(Supplier::get).toList())
+        .limit(count)
+        .toList();
   }
 
   private static Batch batch(List<DataType> types, List<List<Literal>> rows, Random random) {
@@ -142,13 +155,16 @@ class KeyIndexTest {
       Vector vector = builder.build();
       vectors.add(
           vector instanceof StringVector text && random.nextBoolean()
-              ? new DictionaryVector(rows.size(), Batch.allRows(), text.with(rows.size(), null), text.nulls())
+              ? new DictionaryVector(
+                  rows.size(), Batch.allRows(), text.with(rows.size(), null), text.nulls())
               : vector);
     }
     return Batch.of(rows.size(), vectors, new Scratch());
   }
 
   private static List<Literal> literals(List<Vector> columns, List<DataType> types, int row) {
-    return IntStream.range(0, types.size()).mapToObj(i -> columns.get(i).literal(row, types.get(i))).toList();
+    return IntStream.range(0, types.size())
+        .mapToObj(i -> columns.get(i).literal(row, types.get(i)))
+        .toList();
   }
 }

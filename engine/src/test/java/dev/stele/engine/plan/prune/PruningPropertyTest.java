@@ -46,9 +46,11 @@ class PruningPropertyTest {
         new KeyType("SMALLINT", n -> Integer.toString(n * 700 - 9000), true, true),
         new KeyType("INT", n -> Integer.toString(n * 3 - 30), true, true),
         new KeyType("BIGINT", n -> Long.toString((n - 20) * (Long.MAX_VALUE / 25)), true, true),
-        new KeyType("LARGEINT", n -> big.multiply(BigInteger.valueOf(n - 15)).toString(), true, true),
+        new KeyType(
+            "LARGEINT", n -> big.multiply(BigInteger.valueOf(n - 15)).toString(), true, true),
         new KeyType("DECIMAL(9,2)", n -> (n - 20) + ".25", false, false),
-        new KeyType("DECIMAL(38,10)", n -> big.multiply(BigInteger.valueOf(n - 9)) + ".5", false, false),
+        new KeyType(
+            "DECIMAL(38,10)", n -> big.multiply(BigInteger.valueOf(n - 9)) + ".5", false, false),
         new KeyType("DATE", n -> day.plusDays(n).toString(), true, true),
         new KeyType("DATETIME", n -> day.plusDays(n) + " 23:59:59", true, true),
         new KeyType("DATETIME(6)", n -> "2024-02-29 10:00:00.%06d".formatted(n + 5), true, true),
@@ -102,7 +104,12 @@ class PruningPropertyTest {
             PARTITION p2 VALUES LESS THAN (%s, %s), PARTITION p3 VALUES LESS THAN (%3$s, %s),
             PARTITION p4 VALUES LESS THAN (MAXVALUE))
           DISTRIBUTED BY HASH(b) BUCKETS 2"""
-              .formatted(quoted.apply(10), quoted.apply(20), quoted.apply(25), quoted.apply(5), quoted.apply(30)));
+              .formatted(
+                  quoted.apply(10),
+                  quoted.apply(20),
+                  quoted.apply(25),
+                  quoted.apply(5),
+                  quoted.apply(30)));
     }
     if (type.lists()) {
       List<String> partitions = new ArrayList<>(List.of("PARTITION none VALUES IN (NULL)"));
@@ -112,16 +119,22 @@ class PruningPropertyTest {
                 .mapToObj(quoted)
                 .collect(Collectors.joining(", ", "PARTITION p" + first + " VALUES IN (", ")")));
       }
-      layouts.add("PARTITION BY LIST(a) (" + String.join(", ", partitions) + ") DISTRIBUTED BY HASH(a) BUCKETS 2");
+      layouts.add(
+          "PARTITION BY LIST(a) ("
+              + String.join(", ", partitions)
+              + ") DISTRIBUTED BY HASH(a) BUCKETS 2");
     }
     String columns = " (a %s, b %1$s, id INT) DUPLICATE KEY(a, b) ".formatted(type.sql());
-    engine.execute("CREATE TABLE small" + columns + layouts.getFirst(), insert("small", 30, type, random));
+    engine.execute(
+        "CREATE TABLE small" + columns + layouts.getFirst(), insert("small", 30, type, random));
     List<String> tables = new ArrayList<>();
     for (String layout : layouts) {
       String table = "t" + tables.size();
       engine.execute(
           "CREATE TABLE " + table + columns + layout,
-          tables.isEmpty() ? insert(table, ROWS, type, random) : "INSERT INTO " + table + " SELECT * FROM t0",
+          tables.isEmpty()
+              ? insert(table, ROWS, type, random)
+              : "INSERT INTO " + table + " SELECT * FROM t0",
           insert(table, 3, type, random));
       tables.add(table);
     }
@@ -131,7 +144,13 @@ class PruningPropertyTest {
   private static String insert(String table, int rows, KeyType type, Random random) {
     IntFunction<String> value = n -> n == VALUES ? "NULL" : "'" + type.value().apply(n) + "'";
     return IntStream.range(0, rows)
-        .mapToObj(id -> "(%s, %s, %d)".formatted(value.apply(random.nextInt(VALUES + 1)), value.apply(random.nextInt(VALUES + 1)), id))
+        .mapToObj(
+            id ->
+                "(%s, %s, %d)"
+                    .formatted(
+                        value.apply(random.nextInt(VALUES + 1)),
+                        value.apply(random.nextInt(VALUES + 1)),
+                        id))
         .collect(Collectors.joining(", ", "INSERT INTO " + table + " VALUES ", ""));
   }
 
@@ -154,8 +173,18 @@ class PruningPropertyTest {
             ? column + " LIKE '" + text.substring(0, text.length() - random.nextInt(2)) + "%'"
             : "a < b";
       }
-      case 8, 9, 10 -> "(" + predicate(type, random, depth - 1) + " AND " + predicate(type, random, depth - 1) + ")";
-      case 11, 12 -> "(" + predicate(type, random, depth - 1) + " OR " + predicate(type, random, depth - 1) + ")";
+      case 8, 9, 10 ->
+          "("
+              + predicate(type, random, depth - 1)
+              + " AND "
+              + predicate(type, random, depth - 1)
+              + ")";
+      case 11, 12 ->
+          "("
+              + predicate(type, random, depth - 1)
+              + " OR "
+              + predicate(type, random, depth - 1)
+              + ")";
       default -> "NOT (" + predicate(type, random, depth - 1) + ")";
     };
   }
@@ -165,6 +194,7 @@ class PruningPropertyTest {
     if (random.nextInt(20) == 0) {
       return "NULL";
     }
-    return type.literal(random.nextBoolean() ? 5 * random.nextInt(1, 7) : random.nextInt(-2, VALUES + 2));
+    return type.literal(
+        random.nextBoolean() ? 5 * random.nextInt(1, 7) : random.nextInt(-2, VALUES + 2));
   }
 }
