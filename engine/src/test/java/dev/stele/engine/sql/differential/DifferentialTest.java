@@ -1,0 +1,119 @@
+package dev.stele.engine.sql.differential;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.expression.Literal;
+import dev.stele.engine.TestEngine;
+import dev.stele.engine.statement.Result;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Random queries over random tables give DuckDB's answers. {@code -Dstele.seeds=N} runs more seeds,
+ * and {@code -Dstele.firstSeed=N} others.
+ */
+class DifferentialTest {
+  static final int QUERIES = 100;
+
+  static LongStream seeds() {
+    long first = Long.getLong("stele.firstSeed", 0);
+    return LongStream.range(first, first + Long.getLong("stele.seeds", 8));
+  }
+
+  /** Every fourth seed has a table of several batches. */
+  static RandomTables tables(Dice dice, long seed) {
+    return new RandomTables(dice, seed % 4 == 3 ? 2500 + dice.below(4000) : 5 + dice.below(25));
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void agreesWithDuckDb(long seed) throws SQLException {
+    Dice dice = new Dice(seed);
+    RandomTables tables = tables(dice, seed);
+    try (TestEngine stele = new TestEngine();
+        Connection connection = DriverManager.getConnection("jdbc:duckdb:")) {
+      tables.forStele.forEach(stele::execute);
+      prepare(connection, tables);
+      int compared = 0;
+      for (int i = 0; i < QUERIES; i++) {
+        RandomQuery query = new RandomQuery(dice);
+        List<String> expected = duckDbRows(connection, query);
+        for (boolean optimized : expected == null ? List.<Boolean>of() : List.of(true, false)) {
+          stele.execute("SET enable_pruning = " + optimized, "SET enable_runtime_filters = " + optimized);
+          List<String> actual = steleRows(stele, query);
+          if (actual != null) {
+            assertThat(actual).as("seed %d, switches %s: %s", seed, optimized, query.sql).isEqualTo(expected);
+            compared++;
+          }
+        }
+      }
+      assertThat(compared).as("answers compared").isGreaterThan(2 * QUERIES * 4 / 5);
+    }
+  }
+
+  static void prepare(Connection duckDb, RandomTables tables) throws SQLException {
+    try (Statement statement = duckDb.createStatement()) {
+      statement.execute("SET autoinstall_known_extensions = false; SET threads = 1");
+      for (String sql : tables.forDuckDb) {
+        statement.execute(sql);
+      }
+    }
+  }
+
+  /** Null if DuckDB refuses the query, as it does some joins and sums of narrow integers. */
+  static List<String> duckDbRows(Connection duckDb, RandomQuery query) {
+    List<List<String>> rows = new ArrayList<>();
+    try (Statement statement = duckDb.createStatement();
+        ResultSet result = statement.executeQuery(query.sql)) {
+      int width = result.getMetaData().getColumnCount();
+      while (result.next()) {
+        List<String> row = new ArrayList<>();
+        for (int column = 1; column <= width; column++) {
+          String value = result.getString(column);
+          row.add(value == null ? "NULL" : value);
+        }
+        rows.add(row);
+      }
+    } catch (SQLException _) {
+      return null;
+    }
+    return comparable(rows, query);
+  }
+
+  /** Null if Stele refuses the query as not supported. */
+  static List<String> steleRows(TestEngine stele, RandomQuery query) {
+    try {
+      List<List<Literal>> rows = TestEngine.values((Result.Rows) stele.session().execute(query.sql));
+      return comparable(rows.stream().map(row -> row.stream().map(Literal::text).toList()).toList(), query);
+    } catch (SteleException failure) {
+      if (failure.code() == ErrorCode.NOT_SUPPORTED) {
+        return null;
+      }
+      throw new AssertionError(query.sql, failure);
+    }
+  }
+
+  static List<String> comparable(List<List<String>> rows, RandomQuery query) {
+    List<String> texts =
+        rows.stream().map(row -> row.stream().map(DifferentialTest::canonical).toList().toString()).toList();
+    return query.ordered ? texts : texts.stream().sorted().toList();
+  }
+
+  /** Leaves out what depends on a value's type alone: trailing zeros and exponents. */
+  private static String canonical(String value) {
+    return value.matches("-?[0-9.]+([eE][-+]?[0-9]+)?")
+        ? new BigDecimal(value).stripTrailingZeros().toPlainString()
+        : value.replaceAll("(:[0-9]{2})\\.0+$", "$1");
+  }
+}

@@ -1,0 +1,179 @@
+package dev.stele.engine.sql.differential;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** One query over {@link RandomTables}, whose result SQL defines completely. */
+final class RandomQuery {
+  private static final int MAX_TABLES = 5;
+
+  private record Source(String sql, List<Term> columns) {}
+
+  final boolean ordered;
+  final String sql;
+  private final Dice dice;
+  private int aliases;
+  private int tables;
+  private boolean usedLargeTable;
+
+  RandomQuery(Dice dice) {
+    this.dice = dice;
+    List<Kind> kinds = kinds();
+    ordered = dice.oneIn(3);
+    sql = query(kinds, List.of()) + (ordered ? orderBy(kinds.size()) : "");
+  }
+
+  private List<Kind> kinds() {
+    return Stream.generate(() -> Kind.any(dice)).limit(1 + dice.below(3)).toList();
+  }
+
+  private String orderBy(int width) {
+    int first = dice.below(width);
+    List<String> keys =
+        IntStream.range(0, width)
+            .mapToObj(i -> (1 + (first + i) % width) + dice.pick("", " DESC") + " NULLS " + dice.pick("FIRST", "LAST"))
+            .toList();
+    return " ORDER BY " + String.join(", ", keys) + dice.pick("", " LIMIT 1", " LIMIT 4", " LIMIT 5 OFFSET 2");
+  }
+
+  private String query(List<Kind> kinds, List<Term> outer) {
+    String first = select(kinds, outer, dice.oneIn(3));
+    return hasRoom() && dice.oneIn(7)
+        ? first + dice.pick(" UNION ", " UNION ALL ") + select(kinds, outer, dice.oneIn(4))
+        : first;
+  }
+
+  private String select(List<Kind> kinds, List<Term> outer, boolean grouped) {
+    return select(kinds, outer, grouped, grouped ? dice.below(3) : 0);
+  }
+
+  private String select(List<Kind> kinds, List<Term> outer, boolean aggregates, int keyCount) {
+    Source from = from(outer);
+    RandomExpressions rows = new RandomExpressions(dice, from.columns());
+    String where = where(from.columns(), outer);
+    List<Term> keys = Stream.generate(rows::column).limit(keyCount).toList();
+    List<Term> visible = aggregates ? keys : from.columns();
+    RandomExpressions output =
+        new RandomExpressions(dice, !aggregates && dice.oneIn(5) ? concat(visible, outer) : visible);
+    List<String> items = new ArrayList<>();
+    for (Kind kind : kinds) {
+      String item;
+      if (!visible.isEmpty() && hasRoom() && dice.oneIn(8)) {
+        item = kind == Kind.BOOLEAN ? subqueryTest(visible, outer) : scalar(kind, visible);
+      } else {
+        item = aggregates && (keys.isEmpty() || dice.oneIn(2)) ? rows.aggregate(kind) : output.value(kind);
+      }
+      items.add(item + " AS c" + items.size());
+    }
+    String tail = keys.isEmpty() ? "" : " GROUP BY " + String.join(", ", keys.stream().map(Term::sql).toList());
+    if (aggregates && dice.oneIn(4)) {
+      tail += " HAVING " + rows.aggregate(Kind.INTEGER) + dice.pick(" > 1", " < 3", " = 0");
+    } else if (aggregates && keys.isEmpty() && items.stream().noneMatch(item -> item.contains("("))) {
+      tail += " HAVING count(*) >= 0";
+    }
+    return "SELECT " + (dice.oneIn(7) ? "DISTINCT " : "") + String.join(", ", items) + " FROM " + from.sql() + where + tail;
+  }
+
+  private String where(List<Term> columns, List<Term> outer) {
+    RandomExpressions rows = new RandomExpressions(dice, columns);
+    List<String> conjuncts = new ArrayList<>();
+    for (int links = outer.isEmpty() ? 0 : dice.pick(List.of(0, 1, 1, 1, 2)); links > 0; links--) {
+      String link = rows.link(new RandomExpressions(dice, outer));
+      conjuncts.add(dice.oneIn(8) ? "(" + link + " OR " + rows.condition() + ")" : link);
+    }
+    if (dice.oneIn(2)) {
+      conjuncts.add(new RandomExpressions(dice, dice.oneIn(6) ? concat(columns, outer) : columns).condition());
+    }
+    while (hasRoom() && dice.oneIn(3)) {
+      String test = subqueryTest(columns, outer);
+      conjuncts.add(dice.oneIn(5) ? "(" + test + " OR " + rows.condition() + ")" : test);
+    }
+    return conjuncts.isEmpty() ? "" : " WHERE " + String.join(" AND ", conjuncts);
+  }
+
+  private String subqueryTest(List<Term> columns, List<Term> outer) {
+    List<Term> visible = dice.oneIn(3) ? concat(columns, outer) : columns;
+    Term tested = new RandomExpressions(dice, columns).column();
+    Kind kind = tested.kind();
+    String comparison = tested.sql() + dice.pick(" = ", " <> ", " < ", " >= ");
+    String test =
+        switch (dice.below(7)) {
+          case 0, 1 -> dice.pick("", "NOT ") + "EXISTS (" + query(List.of(kind), visible) + ")";
+          case 2, 3 -> tested.sql() + dice.pick(" IN (", " NOT IN (") + query(List.of(kind), maybe(visible)) + ")";
+          case 4 -> comparison + dice.pick("ANY (", "ALL (") + query(List.of(kind), maybe(visible)) + ")";
+          default -> comparison + scalar(kind, maybe(visible));
+        };
+    return "(" + test + ")";
+  }
+
+  private String scalar(Kind kind, List<Term> outer) {
+    if (outer.isEmpty() || !dice.oneIn(5)) {
+      return "(" + select(List.of(kind), outer, true, 0) + ")";
+    }
+    Source table = table();
+    return "(SELECT %s FROM %s WHERE %s = %s)"
+        .formatted(
+            new RandomExpressions(dice, table.columns()).value(kind),
+            table.sql(),
+            table.columns().getFirst().sql(),
+            new RandomExpressions(dice, outer).value(Kind.INTEGER));
+  }
+
+  private Source from(List<Term> outer) {
+    Source left = source(outer);
+    while (hasRoom() && dice.below(5) < 2) {
+      Source right = source(outer);
+      List<Term> both = concat(left.columns(), right.columns());
+      String kind = dice.pick("", "", "", " LEFT", " LEFT", " RIGHT", " FULL");
+      RandomExpressions rightRows = new RandomExpressions(dice, right.columns());
+      String on = rightRows.link(new RandomExpressions(dice, left.columns()));
+      if (dice.oneIn(4)) {
+        on += dice.pick(" AND ", " AND ", " OR ") + rightRows.link(new RandomExpressions(dice, left.columns()));
+      }
+      if (dice.oneIn(4)) {
+        on += " AND " + new RandomExpressions(dice, both).condition();
+      }
+      left = new Source(left.sql() + kind + " JOIN " + right.sql() + " ON " + on, both);
+    }
+    return left;
+  }
+
+  private Source source(List<Term> outer) {
+    if (!hasRoom() || !dice.oneIn(5)) {
+      return table();
+    }
+    List<Kind> kinds = concat(List.of(Kind.INTEGER), kinds());
+    String inner = query(kinds, maybe(outer));
+    if (outer.isEmpty() && dice.oneIn(4)) {
+      inner += orderBy(kinds.size());
+    }
+    String alias = "q" + aliases++;
+    return new Source(
+        "(" + inner + ") " + alias,
+        IntStream.range(0, kinds.size()).mapToObj(i -> new Term(alias + ".c" + i, kinds.get(i))).toList());
+  }
+
+  private Source table() {
+    tables++;
+    int table = usedLargeTable ? 1 + dice.below(RandomTables.COUNT - 1) : dice.below(RandomTables.COUNT);
+    usedLargeTable |= table == 0;
+    String alias = "a" + aliases++;
+    return new Source(
+        "t" + table + " " + alias,
+        RandomTables.COLUMNS.stream().map(column -> new Term(alias + "." + column.sql(), column.kind())).toList());
+  }
+
+  private boolean hasRoom() {
+    return tables < MAX_TABLES - 1 && aliases < 2 * MAX_TABLES;
+  }
+
+  private List<Term> maybe(List<Term> outer) {
+    return dice.oneIn(2) ? outer : List.of();
+  }
+
+  private static <T> List<T> concat(List<T> first, List<T> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+}
