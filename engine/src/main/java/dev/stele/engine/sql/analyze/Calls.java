@@ -1,6 +1,8 @@
 package dev.stele.engine.sql.analyze;
 
+import dev.stele.api.error.ErrorCode;
 import dev.stele.api.expression.Call;
+import dev.stele.api.expression.InList;
 import dev.stele.api.expression.Expression;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.expression.Operators;
@@ -12,12 +14,19 @@ import org.apache.calcite.sql.SqlNode;
 
 /** Has the function registry type each call, and gives its errors a place in the text. */
 record Calls(Syntax syntax, SessionValues session, ParameterTypes parameters) {
+  /** BETWEEN and its like repeat an operand, so nesting them doubles the size at each level. */
+  private static final int MAX_TERMS = 200_000;
+
   Expression call(String function, List<Expression> arguments, SqlNode node) {
     Expression fromSession = syntax.at(node, () -> session.call(function, arguments));
     if (fromSession != null) {
       return fromSession;
     }
     Expression call = syntax.at(node, () -> FunctionRegistry.call(function, arguments));
+    if (termsLeft(call, MAX_TERMS) < 0) {
+      throw syntax.error(
+          ErrorCode.LIMIT_EXCEEDED, "The expression grows to more than " + MAX_TERMS + " terms", node);
+    }
     if (!parameters.standIns().isEmpty()) {
       suggestTypes(function, arguments, call);
     }
@@ -41,6 +50,20 @@ record Calls(Syntax syntax, SessionValues session, ParameterTypes parameters) {
   /** AND or OR of one or more conditions. */
   Expression connect(String connective, List<Expression> conditions, SqlNode node) {
     return conditions.size() == 1 ? conditions.getFirst() : call(connective, conditions, node);
+  }
+
+  private static int termsLeft(Expression expression, int budget) {
+    List<Expression> parts =
+        switch (expression) {
+          case Call call -> call.arguments();
+          case InList in -> List.of(in.value());
+          default -> List.of();
+        };
+    int left = budget - 1;
+    for (int i = 0; i < parts.size() && left >= 0; i++) {
+      left = termsLeft(parts.get(i), left);
+    }
+    return left;
   }
 
   private void suggestTypes(String function, List<Expression> arguments, Expression result) {

@@ -96,10 +96,10 @@ final class SelectBinder {
         expand(star);
       } else if (item.getKind() == SqlKind.AS) {
         SqlIdentifier alias = ((SqlCall) item).operand(1);
-        items.add(new Column(alias.getSimple(), binder.bind(((SqlCall) item).operand(0))));
+        items.add(new Column(alias.getSimple(), binder.bindOnce(((SqlCall) item).operand(0))));
       } else {
         String name = item instanceof SqlIdentifier column ? column.names.getLast() : texts.get(i);
-        items.add(new Column(name, binder.bind(item)));
+        items.add(new Column(name, binder.bindOnce(item)));
       }
     }
   }

@@ -21,6 +21,7 @@ final class LaterSyntax {
           case "RECURSIVE" -> previous.is("WITH") && !next.is("AS");
           case "VALUES" -> next.is("(");
           case "PARTITION", "PARTITIONS", "TABLET", "TABLESAMPLE" -> afterOperand && next.is("(");
+          case "X", "B" -> next.kind() == Token.Kind.STRING && next.start() == tokens.get(index).end();
           default -> false;
         };
     if (found) {
@@ -36,6 +37,7 @@ final class LaterSyntax {
       case "INTO" -> "SELECT ... INTO";
       case "VALUES" -> "VALUES outside INSERT";
       case "PARTITION", "PARTITIONS", "TABLET" -> "Naming a table's " + word + " in a query";
+      case "X", "B" -> "A binary string";
       default -> word;
     };
   }

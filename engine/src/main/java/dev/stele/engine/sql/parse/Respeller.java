@@ -166,6 +166,9 @@ final class Respeller {
   private void word(int index) {
     String word = tokens.get(index).keyword();
     LaterSyntax.refuse(tokens, index, afterOperand);
+    if (word.equals("BY") && !tokens.get(index - 1).is("GROUP") && !tokens.get(index - 1).is("ORDER")) {
+      throw tokens.unexpected(index);
+    }
     boolean called = tokens.get(index + 1).is("(");
     if (!afterOperand && keywordCalls.respell(index)) {
       return;

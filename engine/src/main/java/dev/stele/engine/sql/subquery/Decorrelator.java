@@ -17,6 +17,7 @@ import dev.stele.api.plan.Project;
 import dev.stele.api.plan.Sort;
 import dev.stele.api.plan.Values;
 import dev.stele.api.type.DataType;
+import dev.stele.engine.expression.ExpressionCompiler;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -76,14 +77,16 @@ public final class Decorrelator {
 
   private Joined scalar(Plan plan) {
     Variable column = plan.outputs().getFirst();
-    if (hasAtMostOneRow(plan)) {
+    if (isOneRowToInline(plan)) {
       return oneRow(plan, column);
     }
     Variable value = variables.like(column);
-    if (plan instanceof Limit limit && limit.count() == 1 && limit.offset() == 0 && !isOrdered(limit.input())) {
-      return correlation.reaches(limit)
-          ? oneRow(reduce(limit.input(), AggregateCall.ANY_VALUE, value), value)
-          : oneRow(reduce(limit, AggregateCall.ANY_VALUE, value), value);
+    if (plan instanceof Limit(Plan input, long offset, long count)
+        && offset == 0
+        && count == 1
+        && !isOrdered(input)
+        && correlation.reaches(input)) {
+      return oneRow(reduce(input, AggregateCall.ANY_VALUE, value), value);
     }
     return oneRow(reduce(plan, AggregateCall.SINGLE_VALUE, value), value);
   }
@@ -144,12 +147,15 @@ public final class Decorrelator {
         plan, List.of(), List.of(new AggregateCall(output, function, plan.outputs(), false)));
   }
 
-  private static boolean hasAtMostOneRow(Plan plan) {
+  /** Whether the plan has at most one row, from expressions that may be computed more than once. */
+  private static boolean isOneRowToInline(Plan plan) {
     return switch (plan) {
       case Aggregate aggregate -> aggregate.keys().isEmpty();
       case Values values -> values.outputs().isEmpty() && values.rows().size() == 1;
-      case Project _, Filter _, Sort _ -> hasAtMostOneRow(plan.inputs().getFirst());
-      case Limit limit -> keepsFirstRow(limit) && hasAtMostOneRow(limit.input());
+      case Project _, Filter _, Sort _ ->
+          Correlation.expressions(plan).stream().allMatch(ExpressionCompiler::isDeterministic)
+              && isOneRowToInline(plan.inputs().getFirst());
+      case Limit limit -> keepsFirstRow(limit) && isOneRowToInline(limit.input());
       default -> false;
     };
   }

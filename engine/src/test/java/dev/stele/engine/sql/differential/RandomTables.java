@@ -31,7 +31,7 @@ final class RandomTables {
     this.dice = dice;
     String colocated = distribution();
     for (int table = 0; table < COUNT; table++) {
-      create("t" + table, dice.oneIn(3) ? distribution() : colocated, table == 0 ? rowsInFirst : dice.below(14));
+      create("t" + table, dice.oneIn(3) ? distribution() : colocated, table == 0 ? rowsInFirst : dice.oneIn(12) ? 0 : 4 + dice.below(14));
     }
   }
 
