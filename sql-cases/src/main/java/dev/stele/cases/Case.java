@@ -23,7 +23,8 @@ record Case(int line, String sql, List<String> expectations) {
               && (error.length == 1 || failure.message().contains(error[1]));
       return same
           ? List.of()
-          : List.of("expected " + expectations + ", but got " + failure.code() + " " + failure.message());
+          : List.of(
+              "expected " + expectations + ", but got " + failure.code() + " " + failure.message());
     }
     SqlClient.Rows result = (SqlClient.Rows) outcome;
     List<String> rows = result.rows().stream().map(Case::render).toList();

@@ -14,11 +14,17 @@ public record CaseFile(Path path) {
   /** Every case file, for a test that runs in a module's folder. */
   public static List<CaseFile> all() throws IOException {
     try (Stream<Path> files = Files.list(Path.of("..", "sql-cases"))) {
-      return files.filter(file -> file.toString().endsWith(EXTENSION)).sorted().map(CaseFile::new).toList();
+      return files
+          .filter(file -> file.toString().endsWith(EXTENSION))
+          .sorted()
+          .map(CaseFile::new)
+          .toList();
     }
   }
 
-  /** Plays the cases in a new database, and throws an AssertionError that lists every wrong answer. */
+  /**
+   * Plays the cases in a new database, and throws an AssertionError that lists every wrong answer.
+   */
   public void play(SqlClient client) throws IOException {
     List<String> faults = new ArrayList<>();
     String database = toString().replace('-', '_');
@@ -29,7 +35,15 @@ public record CaseFile(Path path) {
       for (int switches = next.isQuery() ? 0 : 3; switches <= 3; switches++) {
         String settings = next.isQuery() ? setSwitches(client, switches) : "";
         for (String difference : next.differences(client.run(next.sql()))) {
-          faults.add(path.getFileName() + ":" + next.line() + settings + ": " + next.sql() + "\n    " + difference);
+          faults.add(
+              path.getFileName()
+                  + ":"
+                  + next.line()
+                  + settings
+                  + ": "
+                  + next.sql()
+                  + "\n    "
+                  + difference);
         }
       }
     }
@@ -78,7 +92,11 @@ public record CaseFile(Path path) {
         next++;
       }
       String sql = String.join("\n", lines.subList(first, firstExpectation));
-      cases.add(new Case(first + 1, sql.substring(0, sql.length() - 1), lines.subList(firstExpectation, next)));
+      cases.add(
+          new Case(
+              first + 1,
+              sql.substring(0, sql.length() - 1),
+              lines.subList(firstExpectation, next)));
     }
     return cases;
   }

@@ -1,6 +1,6 @@
 /**
- * Plays the SQL case files through any interface to Stele. Uses nothing else of Stele, so that every
- * module's tests can use it.
+ * Plays the SQL case files through any interface to Stele. Uses nothing else of Stele, so that
+ * every module's tests can use it.
  */
 @NullMarked
 package dev.stele.cases;

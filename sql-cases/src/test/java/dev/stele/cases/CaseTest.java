@@ -12,7 +12,8 @@ class CaseTest {
 
   @Test
   void orderCountsOnlyUnderAnOuterOrderBy() {
-    assertThat(differences("SELECT a FROM (SELECT a ORDER BY a) t", TWO_ROWS, "> 1", "> 2")).isEmpty();
+    assertThat(differences("SELECT a FROM (SELECT a ORDER BY a) t", TWO_ROWS, "> 1", "> 2"))
+        .isEmpty();
     assertThat(differences("SELECT a FROM t ORDER BY a", TWO_ROWS, "> 1", "> 2")).hasSize(1);
   }
 

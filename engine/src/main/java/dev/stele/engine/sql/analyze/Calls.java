@@ -2,8 +2,8 @@ package dev.stele.engine.sql.analyze;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.expression.Call;
-import dev.stele.api.expression.InList;
 import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.InList;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.expression.Operators;
 import dev.stele.api.type.DataType;
@@ -25,7 +25,9 @@ record Calls(Syntax syntax, SessionValues session, ParameterTypes parameters) {
     Expression call = syntax.at(node, () -> FunctionRegistry.call(function, arguments));
     if (termsLeft(call, MAX_TERMS) < 0) {
       throw syntax.error(
-          ErrorCode.LIMIT_EXCEEDED, "The expression grows to more than " + MAX_TERMS + " terms", node);
+          ErrorCode.LIMIT_EXCEEDED,
+          "The expression grows to more than " + MAX_TERMS + " terms",
+          node);
     }
     if (!parameters.standIns().isEmpty()) {
       suggestTypes(function, arguments, call);

@@ -53,7 +53,7 @@ final class ExpressionBinder {
   }
 
   Expression bind(SqlNode node) {
-    queries.descend(node);
+    queries.descend(node, 1);
     Expression bound =
         switch (node) {
           case SqlIdentifier name -> column(name);
@@ -64,7 +64,7 @@ final class ExpressionBinder {
           case SqlLiteral _ -> Literal.nullOf(DataType.TINYINT);
           default -> constant(node);
         };
-    queries.ascend();
+    queries.ascend(1);
     return bound;
   }
 
@@ -83,7 +83,11 @@ final class ExpressionBinder {
     if (found != width) {
       throw syntax.error(
           ErrorCode.INVALID_STATEMENT,
-          "The subquery must have " + width + (width == 1 ? " column" : " columns") + ", but has " + found,
+          "The subquery must have "
+              + width
+              + (width == 1 ? " column" : " columns")
+              + ", but has "
+              + found,
           query);
     }
     return relation;
@@ -170,7 +174,8 @@ final class ExpressionBinder {
       arguments.add(
           subject == null
               ? condition(when)
-              : calls.call(Operators.EQUAL, List.of(subject, bind(((SqlCall) when).operand(1))), when));
+              : calls.call(
+                  Operators.EQUAL, List.of(subject, bind(((SqlCall) when).operand(1))), when));
       arguments.add(bind(choice.getThenOperands().get(i)));
     }
     arguments.add(bind(choice.getOperandList().getLast()));

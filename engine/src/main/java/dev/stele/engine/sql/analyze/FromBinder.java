@@ -4,6 +4,7 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.plan.Values;
 import dev.stele.engine.sql.parse.Syntax;
+import dev.stele.engine.sql.parse.Token;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.JoinType;
@@ -55,7 +56,9 @@ final class FromBinder {
   }
 
   private boolean isDual(SqlIdentifier name) {
-    return name.isSimple() && syntax.tokens().get(syntax.indexOf(name)).is("DUAL");
+    return name.isSimple()
+        && name.getSimple().equalsIgnoreCase("dual")
+        && syntax.tokens().get(syntax.indexOf(name)).kind() != Token.Kind.QUOTED_NAME;
   }
 
   private Relation named(SqlIdentifier name) {
@@ -95,7 +98,7 @@ final class FromBinder {
     List<SqlJoin> fromTheRight = new ArrayList<>();
     SqlNode first = last;
     while (first instanceof SqlJoin join) {
-      queries.descend(join);
+      queries.descend(join, 1);
       fromTheRight.add(join);
       first = join.getLeft();
     }
@@ -112,7 +115,7 @@ final class FromBinder {
       } else {
         current = joiner.bind(join, current, right);
       }
-      queries.ascend();
+      queries.ascend(1);
     }
     return beforeComma == null ? current : joiner.bind(comma, beforeComma, current);
   }

@@ -80,7 +80,8 @@ final class Grouping {
     }
     if (filter != null) {
       Expression value = arguments.isEmpty() ? Literal.TRUE : arguments.removeFirst();
-      List<Expression> choice = List.of(binder.condition(filter), value, Literal.nullOf(value.type()));
+      List<Expression> choice =
+          List.of(binder.condition(filter), value, Literal.nullOf(value.type()));
       arguments.addFirst(queries.calls().call(Operators.CASE, choice, filter));
     }
     arguments.forEach(argument -> withoutAggregates(argument, call));
@@ -148,9 +149,7 @@ final class Grouping {
     boolean numeric = function.equals(AggregateCall.SUM) || function.equals(AggregateCall.AVG);
     for (SqlNode operand : call.getOperandList()) {
       Expression value = binder.bind(operand);
-      if (numeric && value.type().equals(DataType.BOOLEAN)) {
-        value = queries.calls().cast(value, DataType.TINYINT, operand);
-      } else if (numeric && value.type().kind().isText()) {
+      if (numeric && value.type().kind().isText()) {
         value = queries.calls().cast(value, DataType.DOUBLE, operand);
       }
       arguments.add(value);

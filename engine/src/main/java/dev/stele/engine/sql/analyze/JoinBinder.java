@@ -10,9 +10,7 @@ import dev.stele.api.plan.JoinKind;
 import dev.stele.engine.sql.parse.Syntax;
 import dev.stele.engine.sql.parse.Token;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlNode;
@@ -54,7 +52,8 @@ final class JoinBinder {
     SqlNode condition = join.getCondition();
     if (join.isNatural()) {
       if (condition != null) {
-        throw syntax.error(ErrorCode.SYNTAX_ERROR, "A NATURAL JOIN takes no ON or USING", condition);
+        throw syntax.error(
+            ErrorCode.SYNTAX_ERROR, "A NATURAL JOIN takes no ON or USING", condition);
       }
       return using(sharedNames(join, left, right), kind, left, right);
     }
@@ -72,10 +71,12 @@ final class JoinBinder {
     Environment inside = environment.inside(Scope.of(columns, syntax));
     Deferred deferred = new Deferred(queries.variables());
     Expression on =
-        new ExpressionBinder(queries, inside, deferred, inside.outer(), Aggregates.refusedIn("ON", syntax))
+        new ExpressionBinder(
+                queries, inside, deferred, inside.outer(), Aggregates.refusedIn("ON", syntax))
             .condition(condition);
     if (kind == JoinKind.INNER && !deferred.isEmpty()) {
-      Rows pairs = new Rows(Join.of(kind, left.plan(), right.plan(), Literal.TRUE), deferred, syntax);
+      Rows pairs =
+          new Rows(Join.of(kind, left.plan(), right.plan(), Literal.TRUE), deferred, syntax);
       pairs.filter(on);
       return new Relation(pairs.plan(), columns);
     }
@@ -145,10 +146,9 @@ final class JoinBinder {
   }
 
   private void checkTableNames(SqlJoin join, Relation left, Relation right) {
-    Set<List<String>> added = new HashSet<>();
-    right.columns().forEach(column -> added.add(column.table()));
+    List<List<String>> added = right.columns().stream().map(Column::table).distinct().toList();
     for (Column column : left.columns()) {
-      if (!column.table().isEmpty() && added.contains(column.table())) {
+      if (added.stream().anyMatch(table -> !table.isEmpty() && column.isIn(table))) {
         throw syntax.error(
             ErrorCode.INVALID_STATEMENT,
             "Two tables are named '" + column.table().getLast() + "'; give one an alias",

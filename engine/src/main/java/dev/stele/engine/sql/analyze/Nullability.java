@@ -95,8 +95,15 @@ final class Nullability {
           IntStream.range(0, arguments.size())
               .filter(i -> i % 2 == 1 || i == arguments.size() - 1)
               .allMatch(i -> neverNull(arguments.get(i)));
-      case Operators.AND, Operators.OR, Operators.NOT, Operators.ADD, Operators.SUBTRACT,
-          Operators.MULTIPLY, Operators.NEGATE, Operators.CAST, Operators.LIKE ->
+      case Operators.AND,
+          Operators.OR,
+          Operators.NOT,
+          Operators.ADD,
+          Operators.SUBTRACT,
+          Operators.MULTIPLY,
+          Operators.NEGATE,
+          Operators.CAST,
+          Operators.LIKE ->
           arguments.stream().allMatch(this::neverNull);
       default -> Operators.isComparison(function) && arguments.stream().allMatch(this::neverNull);
     };

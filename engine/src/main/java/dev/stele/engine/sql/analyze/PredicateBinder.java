@@ -32,7 +32,12 @@ final class PredicateBinder {
   Expression bind(SqlCall call) {
     Expression positive =
         switch (call.getKind()) {
-          case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
+          case EQUALS,
+              NOT_EQUALS,
+              LESS_THAN,
+              LESS_THAN_OR_EQUAL,
+              GREATER_THAN,
+              GREATER_THAN_OR_EQUAL ->
               compare(call.getKind().sql, call);
           case IS_NOT_DISTINCT_FROM, IS_DISTINCT_FROM -> compare(Operators.NULL_SAFE_EQUAL, call);
           case IS_NULL, IS_NOT_NULL -> plain(Operators.IS_NULL, call);
@@ -42,10 +47,14 @@ final class PredicateBinder {
           case LIKE -> plain(Operators.LIKE, call);
           case BETWEEN -> between(call);
           case IN, NOT_IN ->
-              call.operand(1) instanceof SqlNodeList list ? in(call, list) : any(Operators.EQUAL, call);
+              call.operand(1) instanceof SqlNodeList list
+                  ? in(call, list)
+                  : any(Operators.EQUAL, call);
           case SOME -> any(quantified(call), call);
           case ALL -> any(Operators.complement(quantified(call)), call);
-          case ROW -> throw syntax.error(ErrorCode.INVALID_STATEMENT, "Expected one value, but found a row of them", call);
+          case ROW ->
+              throw syntax.error(
+                  ErrorCode.INVALID_STATEMENT, "Expected one value, but found a row of them", call);
           default -> throw syntax.unsupported(call.getOperator().getName(), call);
         };
     return isNegated(call) ? calls.not(positive, call) : positive;

@@ -29,17 +29,12 @@ public final class QueryAnalyzer {
 
   /** Analyzes a statement, with one value for each of its {@code ?} marks. */
   public AnalyzedStatement analyze(String sql, List<Literal> parameters) {
-    return analyze(sql, 0, parameters);
-  }
-
-  /** Analyzes the statement that begins at an offset of the text, such as the one after EXPLAIN. */
-  public AnalyzedStatement analyze(String sql, int offset, List<Literal> parameters) {
-    return bind(new Tokens(sql, offset), parameters, new ParameterTypes(0));
+    return bind(new Tokens(sql), parameters, new ParameterTypes(0));
   }
 
   /** Checks a statement whose parameters have no values yet. */
   public StatementShape describe(String sql) {
-    Tokens tokens = new Tokens(sql, 0);
+    Tokens tokens = new Tokens(sql);
     ParameterTypes parameters = new ParameterTypes(tokens.parameterMarks().size());
     AnalyzedStatement statement = bind(tokens, parameters.standIns(), parameters);
     return new StatementShape(

@@ -30,14 +30,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds the queries of one statement: WITH, UNION, and through other binders each SELECT. */
 final class QueryBinder {
-  /** Each use of a common table expression is bound anew, so short text can ask for very many. */
-  private static final int MAX_QUERIES = 20_000;
-
   private final Syntax syntax;
   private final Variables variables = new Variables();
   private final TableBinder tables;
   private final Calls calls;
-  private int queries;
   private int depth;
 
   QueryBinder(Syntax syntax, TableBinder tables, Calls calls) {
@@ -66,30 +62,25 @@ final class QueryBinder {
   }
 
   Relation bind(SqlNode query, Environment environment) {
-    if (++queries > MAX_QUERIES) {
-      throw syntax.error(
-          ErrorCode.LIMIT_EXCEEDED,
-          "The statement has more than " + MAX_QUERIES + " SELECTs, counting each use of a WITH",
-          query);
-    }
-    descend(query);
+    descend(query, Tokens.QUERY_DEPTH);
     Relation bound =
         query instanceof SqlOrderBy order
             ? bind(order.query, order, environment)
             : bind(query, null, environment);
-    ascend();
+    ascend(Tokens.QUERY_DEPTH);
     return bound;
   }
 
-  /** Counts a level of recursion, of any binder of this statement. */
-  void descend(SqlNode node) {
-    if (++depth > Tokens.MAX_DEPTH) {
+  /** Counts levels of recursion, of any binder of this statement. */
+  void descend(SqlNode node, int levels) {
+    depth += levels;
+    if (depth > Tokens.MAX_DEPTH) {
       throw syntax.tokens().tooDeep(syntax.indexOf(node));
     }
   }
 
-  void ascend() {
-    depth--;
+  void ascend(int levels) {
+    depth -= levels;
   }
 
   private Relation bind(SqlNode query, @Nullable SqlOrderBy order, Environment environment) {

@@ -7,6 +7,7 @@ import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Filter;
 import dev.stele.api.plan.Plan;
 import dev.stele.engine.sql.parse.Syntax;
+import dev.stele.engine.sql.parse.Tokens;
 import dev.stele.engine.sql.subquery.Correlation;
 import dev.stele.engine.sql.subquery.Decorrelator;
 import dev.stele.engine.sql.subquery.Projection;
@@ -20,7 +21,9 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlNode;
 
-/** A plan under construction, which grows a join for each subquery that is computed for its rows. */
+/**
+ * A plan under construction, which grows a join for each subquery that is computed for its rows.
+ */
 final class Rows {
   private final Deferred deferred;
   private final Syntax syntax;
@@ -58,7 +61,9 @@ final class Rows {
   /** Restates a bound expression over the columns of {@link #plan}, adding those it needs. */
   Expression resolve(Expression bound) {
     Expression expression = regroup.apply(bound);
-    return deferred.isEmpty() ? expression : Expressions.replaceVariables(expression, this::compute);
+    return deferred.isEmpty()
+        ? expression
+        : Expressions.replaceVariables(expression, this::compute);
   }
 
   /** Conjuncts without subqueries go first, so that no subquery runs for a row that they reject. */
@@ -114,6 +119,9 @@ final class Rows {
   }
 
   private Expression join(Subquery bound, SqlNode node) {
+    if (computed.size() >= Tokens.MAX_DEPTH) {
+      throw syntax.tokens().tooDeep(syntax.indexOf(node));
+    }
     for (Variable used : Correlation.variablesIn(bound.plan())) {
       if (!regroup.apply(used).equals(used)) {
         throw syntax.error(

@@ -72,12 +72,14 @@ final class SelectBinder {
       keys.add(key);
     }
     // In HAVING a grouped column hides an alias, and an alias hides any other column.
-    Scope grouped = Scope.of(fromColumns.stream().filter(c -> keys.contains(c.value())).toList(), syntax);
+    Scope grouped =
+        Scope.of(fromColumns.stream().filter(c -> keys.contains(c.value())).toList(), syntax);
     SqlNode having = select.getHaving();
     Expression condition =
         having == null
             ? Literal.TRUE
-            : perGroup(grouped.orElse(aliases).orElse(from), from.orElse(aliases)).condition(having);
+            : perGroup(grouped.orElse(aliases).orElse(from), from.orElse(aliases))
+                .condition(having);
     return finish(select, condition, select.isDistinct(), order);
   }
 
@@ -136,11 +138,15 @@ final class SelectBinder {
     if (distinct) {
       return distinct(rows, orderItems, orderValues, order);
     }
-    return project(rows, items.stream().map(Column::value).toList(), orderItems, orderValues, order);
+    return project(
+        rows, items.stream().map(Column::value).toList(), orderItems, orderValues, order);
   }
 
   private Relation distinct(
-      Rows rows, List<OrderItem> orderItems, List<Expression> orderValues, @Nullable SqlOrderBy order) {
+      Rows rows,
+      List<OrderItem> orderItems,
+      List<Expression> orderValues,
+      @Nullable SqlOrderBy order) {
     List<Expression> values = items.stream().map(item -> rows.resolve(item.value())).toList();
     List<Expression> sortValues = orderValues.stream().map(rows::resolve).toList();
     Grouping selected = new Grouping(queries, deferred, new Rows(rows.plan(), deferred, syntax));
@@ -193,7 +199,8 @@ final class SelectBinder {
     if (syntax.placeholder(node) instanceof Placeholder.Constant(Literal position)
         && syntax.tokens().get(syntax.indexOf(node)).kind() == Token.Kind.NUMBER
         && position.type().kind().isInteger()) {
-      if (position.compareTo(Literal.of(1)) < 0 || position.compareTo(Literal.of(items.size())) > 0) {
+      if (position.compareTo(Literal.of(1)) < 0
+          || position.compareTo(Literal.of(items.size())) > 0) {
         throw syntax.error(
             ErrorCode.INVALID_STATEMENT,
             "Position " + position + " is not in the select list of " + items.size() + " columns",

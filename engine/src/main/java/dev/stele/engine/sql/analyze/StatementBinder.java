@@ -94,7 +94,10 @@ final class StatementBinder {
     if (query.columns().size() != columns.size()) {
       throw tokens.error(
           ErrorCode.INVALID_STATEMENT,
-          "The INSERT fills " + columns.size() + " columns, but the query has " + query.columns().size(),
+          "The INSERT fills "
+              + columns.size()
+              + " columns, but the query has "
+              + query.columns().size(),
           from);
     }
     for (int i = 0; i < columns.size(); i++) {

@@ -69,7 +69,8 @@ final class ValuesBinder {
     List<Integer> ends = new ArrayList<>(columns.size());
     int start = tokens.expect("(", open);
     do {
-      ends.add(tokens.find(ends.isEmpty() ? start : ends.getLast() + 1, i -> tokens.get(i).is(",")));
+      ends.add(
+          tokens.find(ends.isEmpty() ? start : ends.getLast() + 1, i -> tokens.get(i).is(",")));
     } while (tokens.get(ends.getLast()).is(","));
     int next = tokens.expect(")", ends.getLast());
     if (ends.size() != columns.size()) {
@@ -104,7 +105,9 @@ final class ValuesBinder {
       value = evaluator.evaluate(from, to);
     }
     parameterTypes.suggest(value, type);
-    return value.isNull() ? Literal.nullOf(type) : inColumn(column, from, () -> convert(value, type));
+    return value.isNull()
+        ? Literal.nullOf(type)
+        : inColumn(column, from, () -> convert(value, type));
   }
 
   private Literal defaultOf(ColumnDescriptor column) {

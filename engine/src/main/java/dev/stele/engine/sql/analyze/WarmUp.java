@@ -35,7 +35,8 @@ final class WarmUp {
   private WarmUp() {}
 
   static void run() {
-    SessionFacts session = new SessionFacts("db", "", LocalDate.EPOCH.atStartOfDay(), "", Literal::of);
+    SessionFacts session =
+        new SessionFacts("db", "", LocalDate.EPOCH.atStartOfDay(), "", Literal::of);
     QueryAnalyzer analyzer = new QueryAnalyzer(WarmUp::table, session);
     for (int round = 0; round < ROUNDS; round++) {
       STATEMENTS.forEach(sql -> analyzer.analyze(sql, List.of()));
@@ -50,6 +51,15 @@ final class WarmUp {
             new ColumnDescriptor(2, "p", DataType.decimal(12, 3), true, null, ""),
             new ColumnDescriptor(3, "d", DataType.DATE, true, null, ""));
     return new TableDescriptor(
-        0, name, columns, KeyModel.DUPLICATE, 0, Partitioning.NONE, new Distribution(List.of(), 1), List.of(), Map.of(), "");
+        0,
+        name,
+        columns,
+        KeyModel.DUPLICATE,
+        0,
+        Partitioning.NONE,
+        new Distribution(List.of(), 1),
+        List.of(),
+        Map.of(),
+        "");
   }
 }

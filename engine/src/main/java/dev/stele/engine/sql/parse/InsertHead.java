@@ -13,7 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param sourceAt where VALUES or the query begins
  */
 public record InsertHead(
-    List<String> table, int tableAt, @Nullable String label, List<Integer> columnsAt, int sourceAt) {
+    List<String> table,
+    int tableAt,
+    @Nullable String label,
+    List<Integer> columnsAt,
+    int sourceAt) {
   public static InsertHead parse(Tokens tokens) {
     if (tokens.get(1).is("OVERWRITE") || tokens.get(1).is("IGNORE")) {
       throw tokens.unsupported("INSERT " + tokens.get(1).keyword(), 1);

@@ -13,9 +13,7 @@ import java.util.Set;
  */
 final class KeywordCalls {
   private static final Set<String> UNITS =
-      Set.of(
-          "YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE", "SECOND",
-          "MICROSECOND");
+      Set.of("YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE", "SECOND", "MICROSECOND");
 
   /** The most tokens that the amount of an INTERVAL has outside brackets. */
   private static final int LONGEST_AMOUNT = 32;
@@ -45,20 +43,20 @@ final class KeywordCalls {
         if (tokens.get(first).kind() != Kind.WORD) {
           throw tokens.expected("a field such as YEAR", first);
         }
-        spelling.set(index, Spelling.quote(extractor(tokens.get(first).keyword())));
+        spelling.set(index, Lexer.quoteName(extractor(tokens.get(first).keyword())));
         spelling.drop(first, tokens.expect("FROM", first + 1));
       }
       case "TIMESTAMPADD", "TIMESTAMPDIFF" -> {
-        spelling.set(index, Spelling.quote(word));
+        spelling.set(index, Lexer.quoteName(word));
         spelling.set(first, "?", unit(first));
       }
       case "SUBSTRING", "SUBSTR" -> {
-        spelling.set(index, Spelling.quote(word));
+        spelling.set(index, Lexer.quoteName(word));
         commaFor("FROM", first);
         commaFor("FOR", first);
       }
       case "POSITION" -> {
-        spelling.set(index, Spelling.quote("locate"));
+        spelling.set(index, Lexer.quoteName("locate"));
         commaFor("IN", first);
       }
       case "TRIM" -> trim(index);
@@ -82,7 +80,7 @@ final class KeywordCalls {
       }
       unit++;
       if (!operator && isUnit(unit)) {
-        spelling.set(index, Spelling.quote("interval") + "(");
+        spelling.set(index, Lexer.quoteName("interval") + "(");
         spelling.set(unit, ", ?)", unit(unit));
         return true;
       }
@@ -131,13 +129,13 @@ final class KeywordCalls {
     String function = side.equals("LEADING") ? "ltrim" : side.equals("TRAILING") ? "rtrim" : "trim";
     int characters = sided ? first + 1 : first;
     if (tokens.get(characters).is("FROM")) {
-      spelling.set(index, Spelling.quote(function));
+      spelling.set(index, Lexer.quoteName(function));
       spelling.drop(first, characters + 1);
     } else if (commaFor("FROM", characters)) {
-      spelling.set(index, Spelling.quote(function + " from"));
+      spelling.set(index, Lexer.quoteName(function + " from"));
       spelling.drop(first, characters);
     } else {
-      spelling.set(index, Spelling.quote("trim"));
+      spelling.set(index, Lexer.quoteName("trim"));
     }
   }
 
@@ -161,7 +159,7 @@ final class KeywordCalls {
     }
     tokens.expect(")", next);
     DataType type = tokens.at(name, () -> castType(tokens.get(name).keyword(), sizes));
-    spelling.set(index, Spelling.quote("cast"));
+    spelling.set(index, Lexer.quoteName("cast"));
     spelling.set(split, ", ?", new Placeholder.TargetType(type));
     spelling.drop(name, next);
   }

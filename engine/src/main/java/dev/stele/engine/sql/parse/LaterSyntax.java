@@ -11,7 +11,8 @@ final class LaterSyntax {
     String word = tokens.get(index).keyword();
     boolean found =
         switch (word) {
-          case "INTERSECT", "EXCEPT", "INTO", "LATERAL", "REGEXP", "RLIKE", "XOR", "COLLATE" -> true;
+          case "INTERSECT", "EXCEPT", "INTO", "LATERAL", "REGEXP", "RLIKE", "XOR", "COLLATE" ->
+              true;
           case "OVER" -> previous.is(")");
           case "WINDOW" -> afterOperand && tokens.get(index + 2).is("AS");
           case "QUALIFY" -> afterOperand && next.isName() && !next.is("FROM");
@@ -21,7 +22,8 @@ final class LaterSyntax {
           case "RECURSIVE" -> previous.is("WITH") && !next.is("AS");
           case "VALUES" -> next.is("(");
           case "PARTITION", "PARTITIONS", "TABLET", "TABLESAMPLE" -> afterOperand && next.is("(");
-          case "X", "B" -> next.kind() == Token.Kind.STRING && next.start() == tokens.get(index).end();
+          case "X", "B" ->
+              next.kind() == Token.Kind.STRING && next.start() == tokens.get(index).end();
           default -> false;
         };
     if (found) {

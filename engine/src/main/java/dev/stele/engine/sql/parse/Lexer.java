@@ -15,12 +15,12 @@ public final class Lexer {
   private int lastNameEnd = -1;
 
   public Lexer(String sql) {
-    this(sql, 0);
+    this.sql = sql;
   }
 
-  Lexer(String sql, int offset) {
-    this.sql = sql;
-    this.offset = offset;
+  /** A name in back quotes, which makes any name safe to put in SQL text. */
+  public static String quoteName(String name) {
+    return "`" + name.replace("`", "``") + "`";
   }
 
   /** The value of a string or back-quoted name, given with its quotes. */

@@ -3,6 +3,7 @@ package dev.stele.engine.sql.parse;
 import dev.stele.api.expression.Literal;
 import dev.stele.engine.sql.parse.Token.Kind;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -14,10 +15,43 @@ import java.util.Set;
 final class Respeller {
   private static final Set<String> RESERVED =
       Set.of(
-          "ALL", "AND", "AS", "ASC", "BETWEEN", "BY", "CASE", "CROSS", "DESC", "DISTINCT", "ELSE",
-          "EXISTS", "FROM", "FULL", "GROUP", "HAVING", "IN", "INNER", "IS", "JOIN", "LEFT", "LIKE",
-          "LIMIT", "NATURAL", "NOT", "ON", "OR", "ORDER", "OUTER", "RIGHT", "SELECT", "THEN",
-          "UNION", "USING", "WHEN", "WHERE", "WITH");
+          "ALL",
+          "AND",
+          "AS",
+          "ASC",
+          "BETWEEN",
+          "BY",
+          "CASE",
+          "CROSS",
+          "DESC",
+          "DISTINCT",
+          "ELSE",
+          "EXISTS",
+          "FROM",
+          "FULL",
+          "GROUP",
+          "HAVING",
+          "IN",
+          "INNER",
+          "IS",
+          "JOIN",
+          "LEFT",
+          "LIKE",
+          "LIMIT",
+          "NATURAL",
+          "NOT",
+          "ON",
+          "OR",
+          "ORDER",
+          "OUTER",
+          "RIGHT",
+          "SELECT",
+          "THEN",
+          "UNION",
+          "USING",
+          "WHEN",
+          "WHERE",
+          "WITH");
   private static final Set<String> CALLED_WITHOUT_BRACKETS =
       Set.of("CURRENT_DATE", "CURRENT_TIMESTAMP", "CURRENT_USER", "LOCALTIME", "LOCALTIMESTAMP");
   private static final Set<String> COMPARISONS = Set.of("=", "<>", "!=", "<", "<=", ">", ">=");
@@ -26,6 +60,9 @@ final class Respeller {
   private final ConstantReader constants;
   private final Spelling spelling;
   private final KeywordCalls keywordCalls;
+
+  /** For each depth of brackets, whether a SELECT there has yet to reach its FROM. */
+  private final BitSet inSelectList = new BitSet();
 
   /** Whether the tokens so far end in a complete operand, so that an operator or alias is next. */
   private boolean afterOperand;
@@ -55,8 +92,12 @@ final class Respeller {
 
   private void respell(int index) {
     Token token = tokens.get(index);
-    openBrackets += token.is("(") ? 1 : token.is(")") ? -1 : 0;
-    if (openBrackets + openCases > Tokens.MAX_DEPTH) {
+    if (token.is("(")) {
+      inSelectList.clear(++openBrackets);
+    } else if (token.is(")") && --openBrackets < 0) {
+      throw tokens.unexpected(index);
+    }
+    if ((openBrackets + openCases) * Tokens.BRACKET_DEPTH > Tokens.MAX_DEPTH) {
       throw tokens.tooDeep(index);
     }
     if (spelling.isSet(index)) {
@@ -67,7 +108,10 @@ final class Respeller {
       operand(index, new Placeholder.Constant(constants.read(index)), constants.length(index));
     } else if (token.kind() == Kind.VARIABLE) {
       String name = token.text().toLowerCase(Locale.ROOT);
-      operand(index, new Placeholder.SystemVariable(name.replaceFirst("^(session|global|local)\\.", "")), 1);
+      operand(
+          index,
+          new Placeholder.SystemVariable(name.replaceFirst("^(session|global|local)\\.", "")),
+          1);
     } else if (token.kind() == Kind.WORD) {
       word(index);
     } else {
@@ -107,7 +151,7 @@ final class Respeller {
     if (name.isEmpty() || name.indexOf('\n') >= 0 || name.indexOf('\r') >= 0) {
       throw tokens.expected("a name that is not empty and has no line break", index);
     }
-    spelling.set(index, Spelling.quote(name));
+    spelling.set(index, Lexer.quoteName(name));
     afterOperand = true;
   }
 
@@ -166,22 +210,42 @@ final class Respeller {
   private void word(int index) {
     String word = tokens.get(index).keyword();
     LaterSyntax.refuse(tokens, index, afterOperand);
-    if (word.equals("BY") && !tokens.get(index - 1).is("GROUP") && !tokens.get(index - 1).is("ORDER")) {
-      throw tokens.unexpected(index);
-    }
     boolean called = tokens.get(index + 1).is("(");
     if (!afterOperand && keywordCalls.respell(index)) {
       return;
     }
     if (RESERVED.contains(word) && !(called && (word.equals("LEFT") || word.equals("RIGHT")))) {
-      openCases += word.equals("CASE") ? 1 : 0;
-      keyword(index, word);
-      afterOperand = word.equals("ASC") || word.equals("DESC");
+      reserved(index, word);
     } else if (CALLED_WITHOUT_BRACKETS.contains(word) && !called) {
-      spelling.set(index, Spelling.quote(word) + "()");
+      spelling.set(index, Lexer.quoteName(word) + "()");
       afterOperand = true;
     } else if (!contextualKeyword(index, word)) {
       name(index);
+    }
+  }
+
+  private void reserved(int index, String word) {
+    Token previous = tokens.get(index - 1);
+    keyword(index, word);
+    switch (word) {
+      case "ASC", "DESC" -> afterOperand = true;
+      case "CASE" -> openCases++;
+      case "SELECT" -> inSelectList.set(openBrackets);
+      case "FROM" ->
+          inSelectList.set(openBrackets, previous.is("DISTINCT") && inSelectList.get(openBrackets));
+      case "WHERE", "GROUP", "HAVING" -> {
+        // Calcite takes these clauses only after a FROM.
+        if (inSelectList.get(openBrackets)) {
+          inSelectList.clear(openBrackets);
+          spelling.set(index, "FROM `dual` " + word);
+        }
+      }
+      case "BY" -> {
+        if (!previous.is("GROUP") && !previous.is("ORDER")) {
+          throw tokens.unexpected(index);
+        }
+      }
+      default -> {}
     }
   }
 
@@ -192,7 +256,8 @@ final class Respeller {
     boolean keyword =
         switch (word) {
           case "NULL", "TRUE", "FALSE" -> true;
-          case "UNKNOWN" -> previous.is("IS") || (previous.is("NOT") && tokens.get(index - 2).is("IS"));
+          case "UNKNOWN" ->
+              previous.is("IS") || (previous.is("NOT") && tokens.get(index - 2).is("IS"));
           case "END" -> afterOperand && openCases > 0;
           case "DIV", "MOD" -> afterOperand;
           case "OFFSET" -> afterOperand && (next.kind() == Kind.NUMBER || next.is("?"));

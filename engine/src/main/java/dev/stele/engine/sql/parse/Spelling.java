@@ -21,10 +21,6 @@ final class Spelling {
     placeholders = new Placeholder[to - from];
   }
 
-  static String quote(String name) {
-    return "`" + name.replace("`", "``") + "`";
-  }
-
   boolean isSet(int index) {
     return texts[index - from] != null;
   }

@@ -50,7 +50,7 @@ public final class Syntax {
           from);
     }
     placeholders = spelling.placeholders();
-    // With the last line blank, an error at the end of the input points past the last token.
+    // A last, blank line makes an error at the end of the input point past the last token.
     SqlParser parser = SqlParser.create(spelling.text() + "\n ", DIALECT);
     try {
       root = query ? parser.parseQuery() : parser.parseExpression();

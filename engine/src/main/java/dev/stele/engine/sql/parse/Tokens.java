@@ -11,8 +11,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The tokens of one statement. A token's index stands for its place in the user's text. */
 public final class Tokens {
-  /** How deep brackets, CASE expressions and chains of operators or joins may nest. */
+  /** How deep operations and joins may nest, so that no later step overflows its stack. */
   public static final int MAX_DEPTH = 400;
+
+  /**
+   * How many of those levels a bracket or CASE takes in the parser, whose stack frames are large.
+   */
+  static final int BRACKET_DEPTH = 2;
+
+  /** How many of those levels a query takes. */
+  public static final int QUERY_DEPTH = 4;
 
   private static final int SHOWN_CHARACTERS = 40;
 
@@ -20,10 +28,10 @@ public final class Tokens {
   private final List<Token> tokens = new ArrayList<>();
   private final List<Integer> parameterMarks = new ArrayList<>();
 
-  /** Reads the statement that begins at the offset. Semicolons at its end are dropped. */
-  public Tokens(String sql, int offset) {
+  /** Reads one statement. Semicolons at its end are dropped. */
+  public Tokens(String sql) {
     this.sql = sql;
-    Lexer lexer = new Lexer(sql, offset);
+    Lexer lexer = new Lexer(sql);
     Token token = lexer.next();
     for (; token.kind() != Kind.END && !token.is(";"); token = lexer.next()) {
       if (token.is("?")) {
@@ -39,7 +47,8 @@ public final class Tokens {
       token = lexer.next();
     }
     if (token.kind() != Kind.END) {
-      throw error(ErrorCode.SYNTAX_ERROR, "Expected one statement, but found another after ';'", end());
+      throw error(
+          ErrorCode.SYNTAX_ERROR, "Expected one statement, but found another after ';'", end());
     }
   }
 
@@ -100,7 +109,8 @@ public final class Tokens {
   public SteleException tooDeep(int index) {
     return error(
         ErrorCode.LIMIT_EXCEEDED,
-        "The statement is nested more than " + MAX_DEPTH + " levels deep",
+        "The statement is too deep: it may nest %d operations or joins, %d brackets or %d queries"
+            .formatted(MAX_DEPTH, MAX_DEPTH / BRACKET_DEPTH, MAX_DEPTH / QUERY_DEPTH),
         index);
   }
 

@@ -26,9 +26,9 @@ import java.util.Set;
 
 /**
  * Joins one subquery to the rows of the query around it. Where it can, it lifts the correlated
- * predicates out of the subquery into the join's condition; otherwise it evaluates the subquery once
- * for each distinct value of the outer columns. Variables of queries further out stay as they are,
- * for those queries to deal with.
+ * predicates out of the subquery into the join's condition; otherwise it evaluates the subquery
+ * once for each distinct value of the outer columns. Variables of queries further out stay as they
+ * are, for those queries to deal with.
  */
 public final class Decorrelator {
   /**
@@ -139,7 +139,8 @@ public final class Decorrelator {
   }
 
   private DomainJoin domainJoin(Plan plan) {
-    return new DomainJoin(correlation, new Domain(outer, correlation.usedBy(plan), variables), variables);
+    return new DomainJoin(
+        correlation, new Domain(outer, correlation.usedBy(plan), variables), variables);
   }
 
   private static Aggregate reduce(Plan plan, String function, Variable output) {

@@ -49,7 +49,9 @@ final class Domain {
     return new Copier().copy(values);
   }
 
-  /** Leaves out limits, which may pick other rows on a second run, and joins that only add columns. */
+  /**
+   * Leaves out limits, which may pick other rows on a second run, and joins that only add columns.
+   */
   private static Plan covering(Plan plan, Set<Variable> needed) {
     return switch (plan) {
       case Limit _, Sort _ -> covering(plan.inputs().getFirst(), needed);
@@ -120,7 +122,9 @@ final class Domain {
             new Sort(
                 inputs.getFirst(),
                 sort.keys().stream()
-                    .map(key -> new Sort.Key(copy(key.variable()), key.descending(), key.nullsFirst()))
+                    .map(
+                        key ->
+                            new Sort.Key(copy(key.variable()), key.descending(), key.nullsFirst()))
                     .toList());
         case Limit limit -> {
           if (!isFullyOrdered(limit.input(), limit.outputs())) {

@@ -24,8 +24,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * The general way to remove correlation: join the {@link Domain} to the subquery's leaves, and carry
- * its columns up through every operator in place of the outer ones.
+ * The general way to remove correlation: join the {@link Domain} to the subquery's leaves, and
+ * carry its columns up through every operator in place of the outer ones.
  */
 final class DomainJoin {
   /** A subquery's rows for all domain values; the keys say which value each row is for. */

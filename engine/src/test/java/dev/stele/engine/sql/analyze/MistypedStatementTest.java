@@ -18,7 +18,7 @@ class MistypedStatementTest {
           "WITH w ( k ) AS ( SELECT k FROM t ) SELECT count ( * ) FILTER ( WHERE k DIV 2 IN ( 1 , - 2 ) ) FROM w GROUP BY k HAVING sum ( k ) > ? UNION ALL SELECT NULL",
           "SELECT CASE k WHEN 1 THEN CAST ( s AS DECIMAL ( 9 , 2 ) ) ELSE EXTRACT ( YEAR FROM d + INTERVAL 1 DAY ) END , TRIM ( LEADING 'x' FROM s ) FROM t",
           "SELECT ( SELECT max ( k ) FROM t WHERE s = o . s ) FROM t o WHERE ( k , s ) NOT IN ( SELECT k , s FROM t ) OR k > ALL ( SELECT 1 ) AND EXISTS ( SELECT * FROM t )",
-          "SELECT TIMESTAMPDIFF ( DAY , d , now ( ) ) , k IS NOT NULL , k BETWEEN 1 AND 2 , @@enable_pruning FROM t NATURAL JOIN ( SELECT 1 k ) x , t c LEFT SEMI JOIN t e ON true",
+          "SELECT TIMESTAMPDIFF ( DAY , d , now ( ) ) , k IS NOT NULL , k BETWEEN 1 AND 2 , @@enable_pruning FROM t NATURAL JOIN ( SELECT 1 k ) x , ( SELECT 2 WHERE true ) c LEFT SEMI JOIN t e ON true",
           "INSERT INTO t WITH LABEL l ( k , s , d ) VALUES ( - 1 , DEFAULT , DATE '2024-01-01' ) , ( abs ( 2 ) , ? , NULL )");
 
   @Test
@@ -30,7 +30,8 @@ class MistypedStatementTest {
       engine.execute("CREATE TABLE t (k INT, s STRING, d DATE)");
       STATEMENTS.forEach(engine.session()::describe);
       for (int round = 0; round < Integer.getInteger("stele.rounds", 1500); round++) {
-        List<String> parts = new ArrayList<>(List.of(STATEMENTS.get(round % STATEMENTS.size()).split(" ")));
+        List<String> parts =
+            new ArrayList<>(List.of(STATEMENTS.get(round % STATEMENTS.size()).split(" ")));
         for (int edits = 1 + random.nextInt(2); edits > 0; edits--) {
           int at = 1 + random.nextInt(parts.size() - 1);
           String word = words.get(random.nextInt(words.size()));

@@ -50,10 +50,13 @@ class DifferentialTest {
         RandomQuery query = new RandomQuery(dice);
         List<String> expected = duckDbRows(connection, query);
         for (boolean optimized : expected == null ? List.<Boolean>of() : List.of(true, false)) {
-          stele.execute("SET enable_pruning = " + optimized, "SET enable_runtime_filters = " + optimized);
+          stele.execute(
+              "SET enable_pruning = " + optimized, "SET enable_runtime_filters = " + optimized);
           List<String> actual = steleRows(stele, query);
           if (actual != null) {
-            assertThat(actual).as("seed %d, switches %s: %s", seed, optimized, query.sql).isEqualTo(expected);
+            assertThat(actual)
+                .as("seed %d, switches %s: %s", seed, optimized, query.sql)
+                .isEqualTo(expected);
             compared++;
           }
         }
@@ -94,8 +97,10 @@ class DifferentialTest {
   /** Null if Stele refuses the query as not supported. */
   static List<String> steleRows(TestEngine stele, RandomQuery query) {
     try {
-      List<List<Literal>> rows = TestEngine.values((Result.Rows) stele.session().execute(query.sql));
-      return comparable(rows.stream().map(row -> row.stream().map(Literal::text).toList()).toList(), query);
+      List<List<Literal>> rows =
+          TestEngine.values((Result.Rows) stele.session().execute(query.sql));
+      return comparable(
+          rows.stream().map(row -> row.stream().map(Literal::text).toList()).toList(), query);
     } catch (SteleException failure) {
       if (failure.code() == ErrorCode.NOT_SUPPORTED) {
         return null;
@@ -106,7 +111,9 @@ class DifferentialTest {
 
   static List<String> comparable(List<List<String>> rows, RandomQuery query) {
     List<String> texts =
-        rows.stream().map(row -> row.stream().map(DifferentialTest::canonical).toList().toString()).toList();
+        rows.stream()
+            .map(row -> row.stream().map(DifferentialTest::canonical).toList().toString())
+            .toList();
     return query.ordered ? texts : texts.stream().sorted().toList();
   }
 

@@ -4,12 +4,36 @@ import java.util.List;
 
 /** A family of types, with a few values that Stele and DuckDB both write the same way. */
 enum Kind {
-  INTEGER(List.of("TINYINT", "SMALLINT", "INT", "BIGINT", "LARGEINT"), "-1", "0", "1", "2", "3", "5"),
-  DECIMAL(List.of("DECIMAL(5,1)", "DECIMAL(18,2)", "DECIMAL(27,3)"), "-1.0", "0.5", "1.0", "2.0", "2.5"),
+  INTEGER(
+      List.of("TINYINT", "SMALLINT", "INT", "BIGINT", "LARGEINT"), "-1", "0", "1", "2", "3", "5"),
+  DECIMAL(
+      List.of("DECIMAL(5,1)", "DECIMAL(18,2)", "DECIMAL(27,3)"),
+      "-1.0",
+      "0.5",
+      "1.0",
+      "2.0",
+      "2.5"),
   FLOATING(List.of("FLOAT", "DOUBLE"), "-1e0", "0e0", "5e-1", "2e0", "3e0"),
-  WIDE(List.of("LARGEINT"), "-18446744073709551616", "1", "9223372036854775807", "18446744073709551617"),
-  TEXT(List.of("CHAR(24)", "VARCHAR(30)", "STRING"), "''", "'a'", "'A'", "'ab'", "'é'", "'a rather longer text'"),
-  DATE(List.of("DATE"), "DATE '1969-12-31'", "DATE '2024-01-31'", "DATE '2024-02-29'", "DATE '2025-01-01'"),
+  WIDE(
+      List.of("LARGEINT"),
+      "-18446744073709551616",
+      "1",
+      "9223372036854775807",
+      "18446744073709551617"),
+  TEXT(
+      List.of("CHAR(24)", "VARCHAR(30)", "STRING"),
+      "''",
+      "'a'",
+      "'A'",
+      "'ab'",
+      "'é'",
+      "'a rather longer text'"),
+  DATE(
+      List.of("DATE"),
+      "DATE '1969-12-31'",
+      "DATE '2024-01-31'",
+      "DATE '2024-02-29'",
+      "DATE '2025-01-01'"),
   TIME(
       List.of("DATETIME", "DATETIME(6)"),
       "TIMESTAMP '1969-12-31 23:59:59'",

@@ -99,7 +99,11 @@ final class RandomExpressions {
           case 0 -> "IS " + not + "NULL";
           case 1 ->
               "%sIN (%s, %s, %s)"
-                  .formatted(not, kind.value(dice), kind.value(dice), dice.oneIn(5) ? "NULL" : operand(kind));
+                  .formatted(
+                      not,
+                      kind.value(dice),
+                      kind.value(dice),
+                      dice.oneIn(5) ? "NULL" : operand(kind));
           case 2 ->
               kind == Kind.TEXT
                   ? not + "LIKE " + dice.pick("'a%'", "'%b'", "'_'", "'%a%t%'")

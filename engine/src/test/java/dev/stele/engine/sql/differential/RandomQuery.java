@@ -33,9 +33,16 @@ final class RandomQuery {
     int first = dice.below(width);
     List<String> keys =
         IntStream.range(0, width)
-            .mapToObj(i -> (1 + (first + i) % width) + dice.pick("", " DESC") + " NULLS " + dice.pick("FIRST", "LAST"))
+            .mapToObj(
+                i ->
+                    (1 + (first + i) % width)
+                        + dice.pick("", " DESC")
+                        + " NULLS "
+                        + dice.pick("FIRST", "LAST"))
             .toList();
-    return " ORDER BY " + String.join(", ", keys) + dice.pick("", " LIMIT 1", " LIMIT 4", " LIMIT 5 OFFSET 2");
+    return " ORDER BY "
+        + String.join(", ", keys)
+        + dice.pick("", " LIMIT 1", " LIMIT 4", " LIMIT 5 OFFSET 2");
   }
 
   private String query(List<Kind> kinds, List<Term> outer) {
@@ -56,24 +63,39 @@ final class RandomQuery {
     List<Term> keys = Stream.generate(rows::column).limit(keyCount).toList();
     List<Term> visible = aggregates ? keys : from.columns();
     RandomExpressions output =
-        new RandomExpressions(dice, !aggregates && dice.oneIn(5) ? concat(visible, outer) : visible);
+        new RandomExpressions(
+            dice, !aggregates && dice.oneIn(5) ? concat(visible, outer) : visible);
     List<String> items = new ArrayList<>();
     for (Kind kind : kinds) {
       String item;
       if (!visible.isEmpty() && hasRoom() && dice.oneIn(8)) {
         item = kind == Kind.BOOLEAN ? subqueryTest(visible, outer) : scalar(kind, visible);
       } else {
-        item = aggregates && (keys.isEmpty() || dice.oneIn(2)) ? rows.aggregate(kind) : output.value(kind);
+        item =
+            aggregates && (keys.isEmpty() || dice.oneIn(2))
+                ? rows.aggregate(kind)
+                : output.value(kind);
       }
       items.add(item + " AS c" + items.size());
     }
-    String tail = keys.isEmpty() ? "" : " GROUP BY " + String.join(", ", keys.stream().map(Term::sql).toList());
+    String tail =
+        keys.isEmpty()
+            ? ""
+            : " GROUP BY " + String.join(", ", keys.stream().map(Term::sql).toList());
     if (aggregates && dice.oneIn(4)) {
       tail += " HAVING " + rows.aggregate(Kind.INTEGER) + dice.pick(" > 1", " < 3", " = 0");
-    } else if (aggregates && keys.isEmpty() && items.stream().noneMatch(item -> item.contains("("))) {
+    } else if (aggregates
+        && keys.isEmpty()
+        && items.stream().noneMatch(item -> item.contains("("))) {
       tail += " HAVING count(*) >= 0";
     }
-    return "SELECT " + (dice.oneIn(7) ? "DISTINCT " : "") + String.join(", ", items) + " FROM " + from.sql() + where + tail;
+    return "SELECT "
+        + (dice.oneIn(7) ? "DISTINCT " : "")
+        + String.join(", ", items)
+        + " FROM "
+        + from.sql()
+        + where
+        + tail;
   }
 
   private String where(List<Term> columns, List<Term> outer) {
@@ -84,7 +106,9 @@ final class RandomQuery {
       conjuncts.add(dice.oneIn(8) ? "(" + link + " OR " + rows.condition() + ")" : link);
     }
     if (dice.oneIn(2)) {
-      conjuncts.add(new RandomExpressions(dice, dice.oneIn(6) ? concat(columns, outer) : columns).condition());
+      conjuncts.add(
+          new RandomExpressions(dice, dice.oneIn(6) ? concat(columns, outer) : columns)
+              .condition());
     }
     while (hasRoom() && dice.oneIn(3)) {
       String test = subqueryTest(columns, outer);
@@ -101,8 +125,13 @@ final class RandomQuery {
     String test =
         switch (dice.below(7)) {
           case 0, 1 -> dice.pick("", "NOT ") + "EXISTS (" + query(List.of(kind), visible) + ")";
-          case 2, 3 -> tested.sql() + dice.pick(" IN (", " NOT IN (") + query(List.of(kind), maybe(visible)) + ")";
-          case 4 -> comparison + dice.pick("ANY (", "ALL (") + query(List.of(kind), maybe(visible)) + ")";
+          case 2, 3 ->
+              tested.sql()
+                  + dice.pick(" IN (", " NOT IN (")
+                  + query(List.of(kind), maybe(visible))
+                  + ")";
+          case 4 ->
+              comparison + dice.pick("ANY (", "ALL (") + query(List.of(kind), maybe(visible)) + ")";
           default -> comparison + scalar(kind, maybe(visible));
         };
     return "(" + test + ")";
@@ -130,7 +159,9 @@ final class RandomQuery {
       RandomExpressions rightRows = new RandomExpressions(dice, right.columns());
       String on = rightRows.link(new RandomExpressions(dice, left.columns()));
       if (dice.oneIn(4)) {
-        on += dice.pick(" AND ", " AND ", " OR ") + rightRows.link(new RandomExpressions(dice, left.columns()));
+        on +=
+            dice.pick(" AND ", " AND ", " OR ")
+                + rightRows.link(new RandomExpressions(dice, left.columns()));
       }
       if (dice.oneIn(4)) {
         on += " AND " + new RandomExpressions(dice, both).condition();
@@ -152,17 +183,22 @@ final class RandomQuery {
     String alias = "q" + aliases++;
     return new Source(
         "(" + inner + ") " + alias,
-        IntStream.range(0, kinds.size()).mapToObj(i -> new Term(alias + ".c" + i, kinds.get(i))).toList());
+        IntStream.range(0, kinds.size())
+            .mapToObj(i -> new Term(alias + ".c" + i, kinds.get(i)))
+            .toList());
   }
 
   private Source table() {
     tables++;
-    int table = usedLargeTable ? 1 + dice.below(RandomTables.COUNT - 1) : dice.below(RandomTables.COUNT);
+    int table =
+        usedLargeTable ? 1 + dice.below(RandomTables.COUNT - 1) : dice.below(RandomTables.COUNT);
     usedLargeTable |= table == 0;
     String alias = "a" + aliases++;
     return new Source(
         "t" + table + " " + alias,
-        RandomTables.COLUMNS.stream().map(column -> new Term(alias + "." + column.sql(), column.kind())).toList());
+        RandomTables.COLUMNS.stream()
+            .map(column -> new Term(alias + "." + column.sql(), column.kind()))
+            .toList());
   }
 
   private boolean hasRoom() {

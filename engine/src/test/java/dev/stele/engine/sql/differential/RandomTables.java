@@ -31,7 +31,10 @@ final class RandomTables {
     this.dice = dice;
     String colocated = distribution();
     for (int table = 0; table < COUNT; table++) {
-      create("t" + table, dice.oneIn(3) ? distribution() : colocated, table == 0 ? rowsInFirst : dice.oneIn(12) ? 0 : 4 + dice.below(14));
+      create(
+          "t" + table,
+          dice.oneIn(3) ? distribution() : colocated,
+          table == 0 ? rowsInFirst : dice.oneIn(12) ? 0 : 4 + dice.below(14));
     }
   }
 
@@ -43,15 +46,27 @@ final class RandomTables {
     for (Term column : columns) {
       boolean id = column.sql().equals("id");
       boolean notNull = id || dice.oneIn(5);
-      definitions.add(column.sql() + " " + (id ? "INT" : column.kind().type(dice)) + (notNull ? " NOT NULL" : ""));
+      definitions.add(
+          column.sql()
+              + " "
+              + (id ? "INT" : column.kind().type(dice))
+              + (notNull ? " NOT NULL" : ""));
       nullOdds.add(notNull ? 0 : dice.pick(List.of(2, 5, 5, 1000)));
     }
     String create = "CREATE TABLE " + table + " (" + String.join(", ", definitions) + ")";
-    forStele.add(create + " DUPLICATE KEY(" + columns.getFirst().sql() + ")" + partitioning() + distribution);
-    forDuckDb.add(create.replace("LARGEINT", "HUGEINT").replaceAll("DATETIME(\\(6\\))?", "TIMESTAMP"));
+    forStele.add(
+        create
+            + " DUPLICATE KEY("
+            + columns.getFirst().sql()
+            + ")"
+            + partitioning()
+            + distribution);
+    forDuckDb.add(
+        create.replace("LARGEINT", "HUGEINT").replaceAll("DATETIME(\\(6\\))?", "TIMESTAMP"));
     for (int first = 0; first < rows; ) {
       int end = dice.oneIn(2) ? rows : first + 1 + dice.below(rows - first);
-      List<String> values = IntStream.range(first, end).mapToObj(id -> row(id, columns, nullOdds)).toList();
+      List<String> values =
+          IntStream.range(first, end).mapToObj(id -> row(id, columns, nullOdds)).toList();
       String insert = "INSERT INTO " + table + " VALUES " + String.join(", ", values);
       forStele.add(insert);
       forDuckDb.add(insert);
@@ -70,8 +85,12 @@ final class RandomTables {
   }
 
   private String distribution() {
-    String key = dice.pick("id", "i", "i", "i", "j", "i, j", "p", "w", "s", "d", "t", "b", "s, i", "");
-    return " DISTRIBUTED BY " + (key.isEmpty() ? "RANDOM" : "HASH(" + key + ")") + " BUCKETS " + dice.pick("1", "3", "4");
+    String key =
+        dice.pick("id", "i", "i", "i", "j", "i, j", "p", "w", "s", "d", "t", "b", "s, i", "");
+    return " DISTRIBUTED BY "
+        + (key.isEmpty() ? "RANDOM" : "HASH(" + key + ")")
+        + " BUCKETS "
+        + dice.pick("1", "3", "4");
   }
 
   private String partitioning() {

@@ -37,7 +37,7 @@ public final class StatementParser {
 
   /** Every error gives its line and column. */
   public static Statement parse(String sql) {
-    Tokens tokens = new Tokens(sql, 0);
+    Tokens tokens = new Tokens(sql);
     try {
       return statement(SyntaxErrors.parse(tokens));
     } catch (Refusal refusal) {
