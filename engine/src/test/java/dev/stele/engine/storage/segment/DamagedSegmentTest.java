@@ -28,7 +28,11 @@ class DamagedSegmentTest {
               store,
               IntStream.range(0, 20)
                   .mapToObj(
-                      i -> List.of(Literal.of(i * i), Literal.of("v" + i % 3), Literal.of("w" + i)))
+                      i ->
+                          List.of(
+                              Literal.of(i * 37L % 101),
+                              Literal.of("v" + i % 3),
+                              Literal.of("w" + i)))
                   .toList())
           .getFirst();
 
