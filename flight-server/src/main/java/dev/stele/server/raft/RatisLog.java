@@ -4,6 +4,7 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.engine.metadata.MetadataLog;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -78,11 +79,7 @@ public final class RatisLog implements MetadataLog {
       } catch (IOException alsoFailed) {
         e.addSuppressed(alsoFailed);
       }
-      Throwable cause = rootCause(e);
-      throw new SteleException(
-          cause instanceof SteleException known ? known.code() : ErrorCode.CORRUPT_DATA,
-          "Cannot open the metadata in " + folder + ": " + cause.getMessage(),
-          e);
+      throw cannotOpen(e);
     }
   }
 
@@ -164,6 +161,18 @@ public final class RatisLog implements MetadataLog {
     // LogFiles takes an empty log for a lost one.
     RaftServerConfigKeys.Log.setPurgePreservationLogNum(properties, 2);
     return properties;
+  }
+
+  private SteleException cannotOpen(Throwable failure) {
+    String prefix = "Cannot open the metadata in " + folder + ": ";
+    return switch (rootCause(failure)) {
+      case SteleException known ->
+          new SteleException(known.code(), prefix + known.getMessage(), failure);
+      case FileSystemException denied ->
+          new SteleException(ErrorCode.IO_ERROR, prefix + denied, failure);
+      case Throwable other ->
+          new SteleException(ErrorCode.CORRUPT_DATA, prefix + other.getMessage(), failure);
+    };
   }
 
   private static SteleException outcomeUnknown(Throwable failure) {
