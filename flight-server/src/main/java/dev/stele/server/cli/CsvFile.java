@@ -13,6 +13,7 @@ import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 
 /** An open file whose layout is known. Its failures name it. */
@@ -61,12 +62,14 @@ final class CsvFile implements AutoCloseable {
         reader.nextRecord();
       }
       EmptyRowFilter filter = new EmptyRowFilter(sink);
-      reader.readInto(filter, mappingTo(loadColumns), threads);
+      FieldMapping mapping = mappingTo(loadColumns);
+      reader.readInto(filter, mapping, threads);
       if (filter.skipped() > 0) {
-        System.err.printf(
-            "Warning: %s: skipped %s with nothing but separators%n",
-            TerminalText.printable(name), TerminalText.count(filter.skipped(), "row"));
+        warn("skipped " + TerminalText.count(filter.skipped(), "row") + " with nothing but separators");
       }
+      IntStream.range(0, mapping.fieldCount())
+          .filter(field -> !mapping.fieldOfColumn().contains(field))
+          .forEach(field -> warn("left out the field '" + layout.fieldNames().get(field) + "'"));
     } catch (SteleException e) {
       // A server's refusal of the label may arrive during any file.
       throw e.code() == ErrorCode.LABEL_EXISTS ? e : Main.at(name, e);
@@ -84,16 +87,19 @@ final class CsvFile implements AutoCloseable {
     }
   }
 
+  private void warn(String message) {
+    System.err.println(TerminalText.printable("Warning: " + name + ": " + message));
+  }
+
   private FieldMapping mappingTo(List<ColumnDescriptor> loadColumns) {
-    List<String> names = namesOf(columns());
-    return FieldMapping.byName(loadColumns, names)
-        .filter(_ -> names.size() == loadColumns.size())
+    return FieldMapping.byName(loadColumns, layout.fieldNames())
+        .filter(_ -> columns().size() == loadColumns.size())
         .orElseThrow(
             () ->
                 new SteleException(
                     ErrorCode.MALFORMED_INPUT,
                     "Expected the columns of the first file, %s, but found %s."
-                        .formatted(namesOf(loadColumns), names)));
+                        .formatted(namesOf(loadColumns), namesOf(columns()))));
   }
 
   private static List<String> namesOf(List<ColumnDescriptor> columns) {

@@ -7,6 +7,7 @@ import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.load.format.CsvFormat;
 import dev.stele.engine.load.format.CsvReader;
 import dev.stele.engine.load.format.Delimiter;
+import dev.stele.engine.load.format.FieldMapping;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * Tells a file's separator and header from its first records and the table's columns, and refuses
  * to guess where they fit in several ways.
  *
- * @param columns what a file without a header holds
+ * @param columns what a file without a header holds; if the user chose them, also what to take from
+ *     a file with one
  * @param separator null if it is to be found
  */
 record LayoutFinder(
@@ -35,9 +37,17 @@ record LayoutFinder(
       Stream.of(",", "\t", ";", "|").map(Delimiter::parse).toList();
   private static final int SAMPLE_RECORDS = 20;
 
-  /** How to read a file, and the column of each of its fields. */
+  /**
+   * How to read a file.
+   *
+   * @param fieldNames the name of each field; those of none of the columns are dropped
+   */
   record Layout(
-      CsvFormat format, long skipLines, boolean hasHeader, List<ColumnDescriptor> columns) {}
+      CsvFormat format,
+      long skipLines,
+      boolean hasHeader,
+      List<String> fieldNames,
+      List<ColumnDescriptor> columns) {}
 
   /** The first records of a file, if it has this format. */
   private record Reading(CsvFormat format, List<List<String>> records) {
@@ -52,13 +62,16 @@ record LayoutFinder(
     List<Reading> readings = new ArrayList<>();
     for (Delimiter candidate : separator == null ? SEPARATORS : List.of(separator)) {
       Reading reading = read(sample, candidate, lineEnd);
-      if (endsLinesWithSeparator(reading)) {
+      if (separator == null && hasSpaceAfterSeparators(reading.first())) {
+        reading = read(sample, Delimiter.parse(candidate + " "), lineEnd);
+      } else if (endsLinesWithSeparator(reading)) {
         reading = read(sample, candidate, candidate + (text.contains("\r\n") ? "\\r\\n" : lineEnd));
       }
       readings.add(reading);
     }
     Optional<Layout> named = allowsHeader ? findHeader(readings) : Optional.empty();
-    return named.orElseGet(() -> new Layout(findByWidth(readings), skipLines, false, columns));
+    List<String> names = columns.stream().map(ColumnDescriptor::name).toList();
+    return named.orElseGet(() -> new Layout(findByWidth(readings), skipLines, false, names, columns));
   }
 
   private Reading read(byte[] sample, Delimiter between, String lineEnd) throws IOException {
@@ -78,6 +91,10 @@ record LayoutFinder(
     return new Reading(format, records);
   }
 
+  private static boolean hasSpaceAfterSeparators(List<String> fields) {
+    return fields.size() > 1 && fields.stream().skip(1).allMatch(field -> field.startsWith(" "));
+  }
+
   /** Some programs write a separator after the last field too. */
   private boolean endsLinesWithSeparator(Reading reading) {
     List<String> first = reading.first();
@@ -90,7 +107,7 @@ record LayoutFinder(
     for (Reading reading : readings) {
       if (isHeader(reading.first())) {
         List<ColumnDescriptor> named = columnsNamedIn(reading.first());
-        return Optional.of(new Layout(reading.format(), skipLines, true, named));
+        return Optional.of(new Layout(reading.format(), skipLines, true, reading.first(), named));
       }
     }
     readings.forEach(this::refuseHiddenHeader);
@@ -107,15 +124,24 @@ record LayoutFinder(
                 .formatted(fields));
       }
     }
-    if (!columnsNamedIn(first).isEmpty()) {
-      List<String> unknown = first.stream().filter(name -> column(name).isEmpty()).toList();
+    if (first.stream().anyMatch(field -> column(field).isPresent())) {
       throw malformed(
-          "The first row looks like a header, but %s. Correct it, or use --no-header if it is data."
-              .formatted(
-                  unknown.isEmpty()
-                      ? "it names a column twice"
-                      : table.name() + " has no column '" + unknown.getFirst() + "'"));
+          "The first row looks like a header, but "
+              + headerFault(first)
+              + ". Correct it, name the columns to take with --columns,"
+              + " or use --no-header if it is data.");
     }
+  }
+
+  private String headerFault(List<String> fields) {
+    for (String field : fields) {
+      if (column(field).isEmpty()) {
+        return table.name() + " has no column '" + field + "'";
+      }
+    }
+    return fields.stream().map(this::column).distinct().count() < fields.size()
+        ? "it names a column twice"
+        : "it lacks one of the --columns";
   }
 
   /** The format under which the most records have a field for each column. */
@@ -142,12 +168,20 @@ record LayoutFinder(
     return reading.records().stream().filter(fields -> fields.size() == columns.size()).count();
   }
 
+  /** Names every column that is wanted or, unless the user chose them, nothing but columns. */
   private boolean isHeader(List<String> fields) {
-    return !fields.isEmpty() && columnsNamedIn(fields).size() == fields.size();
+    return FieldMapping.byName(columns, fields).isPresent()
+        || (columns.equals(table.columns())
+            && !fields.isEmpty()
+            && columnsNamedIn(fields).size() == fields.size());
   }
 
   private List<ColumnDescriptor> columnsNamedIn(List<String> fields) {
-    return fields.stream().flatMap(name -> column(name).stream()).distinct().toList();
+    return fields.stream()
+        .flatMap(name -> column(name).stream())
+        .filter(columns::contains)
+        .distinct()
+        .toList();
   }
 
   private Optional<ColumnDescriptor> column(String field) {

@@ -42,7 +42,7 @@ final class LoadCommand implements Callable<Integer> {
       names = "--columns",
       split = ",",
       paramLabel = "NAME",
-      description = "The columns that a file without a header holds. Default: all, in order.")
+      description = "The columns to take by a header's names or, with no header, in this order.")
   List<String> columnNames = new ArrayList<>();
 
   @Option(names = "--no-header", description = "Takes the first row as data, whatever it holds.")

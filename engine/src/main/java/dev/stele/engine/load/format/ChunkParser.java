@@ -60,6 +60,9 @@ final class ChunkParser {
     int count = 0;
     while (record.next()) {
       if (record.fieldCount() != mapping.fieldCount()) {
+        if (record.fieldCount() == 1 && isBlank(chunk.bytes, record.start(0), record.length(0))) {
+          continue;
+        }
         // A bad value on an earlier line is reported first.
         emit(chunk, count, quoted, row -> lines[row]);
         throw wrongFieldCount(record);
@@ -112,10 +115,19 @@ final class ChunkParser {
               && length == 2
               && chunk.bytes[start + 1] == 'N'
               && (quoted == null || !quoted[row]);
-      nulls[row] = marked || (emptyIsNull && length == 0);
+      nulls[row] = marked || (emptyIsNull && isBlank(chunk.bytes, start, length));
       any |= nulls[row];
     }
     return any ? nulls : null;
+  }
+
+  private static boolean isBlank(byte[] bytes, int start, int length) {
+    for (int at = start; at < start + length; at++) {
+      if (bytes[at] != ' ' && bytes[at] != '\t') {
+        return false;
+      }
+    }
+    return true;
   }
 
   private SteleException wrongFieldCount(RecordCursor record) {

@@ -31,7 +31,7 @@ public record FieldMapping(
     for (ColumnDescriptor column : columns) {
       int[] named =
           IntStream.range(0, fieldNames.size())
-              .filter(field -> names(fieldNames.get(field), column))
+              .filter(field -> fieldNames.get(field).strip().equalsIgnoreCase(column.name()))
               .toArray();
       if (named.length != 1) {
         return Optional.empty();
@@ -39,10 +39,5 @@ public record FieldMapping(
       fields.add(named[0]);
     }
     return Optional.of(new FieldMapping(columns, fields, fieldNames.size()));
-  }
-
-  /** Whether a field of a header row is the name of this column. */
-  public static boolean names(String fieldName, ColumnDescriptor column) {
-    return fieldName.strip().equalsIgnoreCase(column.name());
   }
 }

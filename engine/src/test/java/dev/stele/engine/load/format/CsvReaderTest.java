@@ -47,7 +47,7 @@ class CsvReaderTest {
 
   @Test
   void emptyFieldIsNullOnlyWhereItCanBeNothingElse() throws IOException {
-    assertReads(QUOTED, ",\n\"\",\"\"\n", "line 1: NULL ''", "line 2: NULL ''");
+    assertReads(QUOTED, ",\n\"\",\"\"\n \t\n , \n", "line 1: NULL ''", "line 2: NULL ''", "line 4: NULL ' '");
     ColumnDescriptor required = new ColumnDescriptor(0, "id", DataType.INT, false, null, "");
     FieldMapping mapping = FieldMapping.byPosition(List.of(required, required));
     assertThat(read(reader(",\\N\n", QUOTED, 64), mapping, 1)).containsExactly("line 1: '' NULL");
