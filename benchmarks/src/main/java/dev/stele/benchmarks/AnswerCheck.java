@@ -110,6 +110,7 @@ final class AnswerCheck {
   }
 
   private static IllegalStateException mismatch(String sql, String difference) {
-    return new IllegalStateException("The answers differ. " + difference + "\nThe query was:\n" + sql);
+    return new IllegalStateException(
+        "The answers differ. " + difference + "\nThe query was:\n" + sql);
   }
 }

@@ -36,7 +36,8 @@ final class BenchmarkOptions {
   @Option(
       names = {"-J", "--server-jvm"},
       paramLabel = "OPTION",
-      description = "An option for the server's JVM, such as -J-XX:StartFlightRecording=filename=f.jfr.")
+      description =
+          "An option for the server's JVM, such as -J-XX:StartFlightRecording=filename=f.jfr.")
   List<String> javaOptions = new ArrayList<>();
 
   /** The CSV files, which are generated at first use. */
@@ -52,8 +53,7 @@ final class BenchmarkOptions {
 
   /** A folder of this scale's own. */
   Path folder(String name) {
-    Path root =
-        work != null ? work : Launcher.script().resolveSibling("../benchmarks/target/work");
+    Path root = work != null ? work : Launcher.script().resolveSibling("../benchmarks/target/work");
     return root.resolve("scale-" + scale.stripTrailingZeros().toPlainString())
         .resolve(name)
         .toAbsolutePath()

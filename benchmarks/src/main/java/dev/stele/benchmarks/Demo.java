@@ -103,7 +103,8 @@ final class Demo implements Callable<Integer> {
     for (int run = 1; run < RUNS; run++) {
       best = Math.min(best, stele.query(example.sql()).millis());
     }
-    System.out.printf("%n%.0f ms at first, and %.0f ms at best of %d.%n", answer.millis(), best, RUNS);
+    System.out.printf(
+        "%n%.0f ms at first, and %.0f ms at best of %d.%n", answer.millis(), best, RUNS);
     for (List<?> line : stele.query("EXPLAIN " + example.sql()).rows()) {
       Matcher scan = SCAN.matcher(String.valueOf(line.getFirst()));
       if (scan.find()) {

@@ -48,7 +48,8 @@ final class LoadBenchmark implements Callable<Integer> {
                 try (DuckDb duckDb = DuckDb.open(folder.resolve("duckdb"))) {
                   double first = time(steleFirst ? stele : duckDb, table, data);
                   double second = time(steleFirst ? duckDb : stele, table, data);
-                  return List.of(steleFirst ? new Timings(first, second) : new Timings(second, first));
+                  return List.of(
+                      steleFirst ? new Timings(first, second) : new Timings(second, first));
                 }
               });
       Timings warm = times.warm().getFirst();

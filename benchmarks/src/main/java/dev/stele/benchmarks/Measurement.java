@@ -36,7 +36,8 @@ record Measurement(List<Timings> cold, List<Timings> warm) {
     int steady = 0;
     for (int i = 1; fixed != null ? i <= fixed : steady < patience && i <= MAX_WARM_UP_RUNS; i++) {
       Timings latest = Timings.geometricMean(logged("Warm-up " + i, run.time(i % 2 == 0)));
-      boolean faster = latest.stele() < best.stele() * FASTER || latest.peer() < best.peer() * FASTER;
+      boolean faster =
+          latest.stele() < best.stele() * FASTER || latest.peer() < best.peer() * FASTER;
       steady = faster ? 0 : steady + 1;
       best =
           new Timings(Math.min(best.stele(), latest.stele()), Math.min(best.peer(), latest.peer()));

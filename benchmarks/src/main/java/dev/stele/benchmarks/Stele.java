@@ -38,9 +38,12 @@ record Stele(ServerProcess server, Connection connection) implements Contender {
   public void load(TableDefinition table, TpchData data) throws IOException {
     Map<String, String> options =
         Map.of(
-            "column_separator", TpchData.SEPARATOR,
-            "columns", data.fields(table.name()),
-            "timeout", "86400");
+            "column_separator",
+            TpchData.SEPARATOR,
+            "columns",
+            data.fields(table.name()),
+            "timeout",
+            "86400");
     try (StreamLoadConnection load =
         new StreamLoadConnection(server.http(), DATABASE, table.name(), options)) {
       load.send(data.file(table.name()));

@@ -102,9 +102,11 @@ final class TpchBenchmark implements Callable<Integer> {
   }
 
   private static void print(List<Integer> numbers, Measurement times) {
-    Report report = new Report(join(Timings.HEADINGS, List.of("", "Stele cold", "DuckDB cold", "Ratio")));
+    Report report =
+        new Report(join(Timings.HEADINGS, List.of("", "Stele cold", "DuckDB cold", "Ratio")));
     for (int i = 0; i < numbers.size(); i++) {
-      report.add(join(times.warm().get(i).cells("Q" + numbers.get(i)), times.cold().get(i).cells("")));
+      report.add(
+          join(times.warm().get(i).cells("Q" + numbers.get(i)), times.cold().get(i).cells("")));
     }
     report.add(
         join(

@@ -64,7 +64,9 @@ class AnswerCheckTest {
   private static Answer answer(String... rows) {
     return new Answer(
         List.of("n", "s"),
-        Arrays.stream(rows).map(row -> List.<Object>of(row.charAt(0) - '0', row.substring(2))).toList(),
+        Arrays.stream(rows)
+            .map(row -> List.<Object>of(row.charAt(0) - '0', row.substring(2)))
+            .toList(),
         0);
   }
 }

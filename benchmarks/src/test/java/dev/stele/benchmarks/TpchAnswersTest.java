@@ -50,7 +50,8 @@ class TpchAnswersTest {
     int withValues = 0;
     for (int draw = 0; draw < 100 && withValues < DRAWS; draw++) {
       // No order at this scale is as large as Q18 asks.
-      String sql = texts.draw(query).replaceFirst("sum\\(l_quantity\\) > 31", "sum(l_quantity) > 26");
+      String sql =
+          texts.draw(query).replaceFirst("sum\\(l_quantity\\) > 31", "sum(l_quantity) > 26");
       Answer expected = duckDb.query(sql);
       AnswerCheck.verify(sql, stele.query(sql), expected, duckDb::query);
       withValues += expected.rows().stream().anyMatch(row -> row.getFirst() != null) ? 1 : 0;

@@ -34,7 +34,11 @@ class ArchitectureTest {
 
   @Test
   void modulesUseOnlyThoseBelowThem() {
-    forbid(List.of("dev.stele.api.."), "dev.stele.client..", "dev.stele.engine..", "dev.stele.server..");
+    forbid(
+        List.of("dev.stele.api.."),
+        "dev.stele.client..",
+        "dev.stele.engine..",
+        "dev.stele.server..");
     forbid(List.of("dev.stele.client.."), "dev.stele.engine..", "dev.stele.server..");
     forbid(List.of("dev.stele.engine.."), "dev.stele.client..", "dev.stele.server..");
   }
@@ -43,7 +47,9 @@ class ArchitectureTest {
   void engineLayersUseOnlyThoseBelowThem() {
     int count = ENGINE_LAYERS.size();
     for (int layer = 0; layer < count - 1; layer++) {
-      forbid(List.of(packages(layer, layer + 1, Stream.of())), packages(layer + 1, count, Stream.of("dev.stele.engine")));
+      forbid(
+          List.of(packages(layer, layer + 1, Stream.of())),
+          packages(layer + 1, count, Stream.of("dev.stele.engine")));
     }
   }
 
@@ -64,7 +70,8 @@ class ArchitectureTest {
         .resideInAPackage("dev.stele.engine..")
         .should()
         .dependOnClassesThat()
-        .haveNameMatching("java\\.(net\\.|nio\\.channels\\.)(.*Socket.*|http\\..*)|io\\.(grpc|netty)\\..*")
+        .haveNameMatching(
+            "java\\.(net\\.|nio\\.channels\\.)(.*Socket.*|http\\..*)|io\\.(grpc|netty)\\..*")
         .check(STELE);
   }
 

@@ -46,7 +46,9 @@ public record HttpApi(URI server, String user, String password) {
   /** The state of a label, such as VISIBLE or UNKNOWN. */
   public String loadState(String database, String label) {
     String query = "?label=" + URLEncoder.encode(label, StandardCharsets.UTF_8);
-    return json(send(request("/api/" + database + "/get_load_state" + query))).path("data").asText();
+    return json(send(request("/api/" + database + "/get_load_state" + query)))
+        .path("data")
+        .asText();
   }
 
   /** A request that carries the user's credentials. */

@@ -49,8 +49,7 @@ public final class ServerProcess implements AutoCloseable {
   /** Starts a small server on a temporary folder, which {@link #close} deletes. */
   public static ServerProcess start() {
     Path scratch = temporaryFolder();
-    return start(
-        scratch, scratch.resolve("data"), Launcher.QUICK_START, List.of("--memory", "1g"));
+    return start(scratch, scratch.resolve("data"), Launcher.QUICK_START, List.of("--memory", "1g"));
   }
 
   /** Starts a server on a folder that outlives it, with more options for its JVM and for itself. */

@@ -23,9 +23,10 @@ public final class StreamLoadConnection implements AutoCloseable {
   private final SocketChannel socket;
 
   /** Connects, and sends the headers. */
-  public StreamLoadConnection(HttpApi api, String database, String table, Map<String, String> options)
-      throws IOException {
-    socket = SocketChannel.open(new InetSocketAddress(api.server().getHost(), api.server().getPort()));
+  public StreamLoadConnection(
+      HttpApi api, String database, String table, Map<String, String> options) throws IOException {
+    socket =
+        SocketChannel.open(new InetSocketAddress(api.server().getHost(), api.server().getPort()));
     socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
     StringBuilder head = new StringBuilder();
     head.append("PUT /api/" + database + "/" + table + "/_stream_load HTTP/1.1" + LINE_END);
@@ -74,7 +75,8 @@ public final class StreamLoadConnection implements AutoCloseable {
     if (headersEnd < 0) {
       throw new IOException("The server closed the connection without a reply");
     }
-    return Json.read(response.substring(headersEnd).getBytes(StandardCharsets.UTF_8), JsonNode.class);
+    return Json.read(
+        response.substring(headersEnd).getBytes(StandardCharsets.UTF_8), JsonNode.class);
   }
 
   @Override

@@ -110,14 +110,23 @@ class CommandLineTest {
   void serverTakesItsPasswordFromAFileAndStopsQuietly() throws IOException {
     write("password", "s3cret:é\n");
     List<String> options = List.of("--password-file", folder.resolve("password").toString());
-    try (ServerProcess guarded = ServerProcess.start(folder.resolve("db"), Launcher.QUICK_START, options)) {
+    try (ServerProcess guarded =
+        ServerProcess.start(folder.resolve("db"), Launcher.QUICK_START, options)) {
       HttpApi anonymous = guarded.http();
       HttpApi root = new HttpApi(anonymous.server(), "root", "s3cret:é");
       String path = "/api/none/get_load_state?label=a";
 
       assertThat(anonymous.send(anonymous.request(path)).statusCode()).isEqualTo(401);
       assertThat(root.send(root.request(path)).body()).contains("Unknown database");
-      assertThat(run("sql", "--url", guarded.address(), "--password-file=password", "-e", "SELECT 7 AS n").out())
+      assertThat(
+              run(
+                      "sql",
+                      "--url",
+                      guarded.address(),
+                      "--password-file=password",
+                      "-e",
+                      "SELECT 7 AS n")
+                  .out())
           .isEqualTo("+---+\n| n |\n+---+\n| 7 |\n+---+\n");
       guarded.stop();
       assertThat(guarded.warnings()).isEmpty();

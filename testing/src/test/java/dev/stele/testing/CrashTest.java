@@ -52,7 +52,8 @@ class CrashTest {
       int firstLoad = started.get();
       List<CompletableFuture<Void>> writers = new ArrayList<>();
       for (int i = 0; i < WRITERS; i++) {
-        writers.add(CompletableFuture.runAsync(this::loadUntilTheCrash, task -> new Thread(task).start()));
+        writers.add(
+            CompletableFuture.runAsync(this::loadUntilTheCrash, task -> new Thread(task).start()));
       }
       int enough = acknowledged.size() + random.nextInt(8, 40);
       await()
@@ -78,14 +79,20 @@ class CrashTest {
         if (load % 2 == 0) {
           assertThat(streamLoad(load).path("Status").asText()).isEqualTo("Success");
         } else {
-          client.execute("INSERT INTO d.t WITH LABEL " + label(load) + " VALUES " + rows(load, "(%d,%d)", ","));
+          client.execute(
+              "INSERT INTO d.t WITH LABEL "
+                  + label(load)
+                  + " VALUES "
+                  + rows(load, "(%d,%d)", ","));
         }
         acknowledged.add(load);
       }
     } catch (UncheckedIOException e) {
       assertThat(server.http().isHealthy()).isFalse();
     } catch (SteleException e) {
-      assertThat(e.code()).as(e.getMessage()).isIn(ErrorCode.UNAVAILABLE, ErrorCode.OUTCOME_UNKNOWN);
+      assertThat(e.code())
+          .as(e.getMessage())
+          .isIn(ErrorCode.UNAVAILABLE, ErrorCode.OUTCOME_UNKNOWN);
     }
   }
 
@@ -127,7 +134,9 @@ class CrashTest {
   }
 
   private JsonNode streamLoad(int load) {
-    return server.http().streamLoad("d", "t", Map.of("label", label(load)), rows(load, "%d\t%d", "\n"));
+    return server
+        .http()
+        .streamLoad("d", "t", Map.of("label", label(load)), rows(load, "%d\t%d", "\n"));
   }
 
   private static String rows(int load, String format, String separator) {

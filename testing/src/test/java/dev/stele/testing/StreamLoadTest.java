@@ -42,12 +42,14 @@ class StreamLoadTest {
 
   @BeforeEach
   void createTable() {
-    sql.execute("DROP TABLE IF EXISTS d.t", "CREATE TABLE d.t (id INT, s VARCHAR(40) DEFAULT 'none')");
+    sql.execute(
+        "DROP TABLE IF EXISTS d.t", "CREATE TABLE d.t (id INT, s VARCHAR(40) DEFAULT 'none')");
   }
 
   @Test
   void repliesWithDorisFields() {
-    JsonNode reply = http.streamLoad("d", "t", Map.of("label", "fields", "comment", "hi"), "1\ta\n\t\n");
+    JsonNode reply =
+        http.streamLoad("d", "t", Map.of("label", "fields", "comment", "hi"), "1\ta\n\t\n");
 
     assertThat(reply.path("Status").asText()).isEqualTo("Success");
     assertThat(reply.path("Message").asText()).isEqualTo("OK");
@@ -83,7 +85,16 @@ class StreamLoadTest {
     load("3,dropped,c\n", "columns", "id,spare,s");
     load("s,id\nd,4\n", "format", "csv_with_names", "skip_lines", "1");
     load("x,y\nint,text\n5,e\n", "format", "CSV_WITH_NAMES_AND_TYPES");
-    load("title\n6\1f;", "skip_lines", "0", "columns", "s,id", "line_delimiter", "\\x01f;", "column_separator", "\\n");
+    load(
+        "title\n6\1f;",
+        "skip_lines",
+        "0",
+        "columns",
+        "s,id",
+        "line_delimiter",
+        "\\x01f;",
+        "column_separator",
+        "\\n");
     load("title\n7,g", "skip_lines", "1", "max_filter_ratio", "0.0", "strict_mode", "TRUE");
 
     assertThat(sql.rows("SELECT * FROM d.t ORDER BY id"))
@@ -112,7 +123,8 @@ class StreamLoadTest {
 
   @Test
   void namesTheLineOfABadValueInALargeBodyAndLoadsNothing() {
-    String good = IntStream.range(0, 300_000).mapToObj(i -> i + ",text\n").collect(Collectors.joining());
+    String good =
+        IntStream.range(0, 300_000).mapToObj(i -> i + ",text\n").collect(Collectors.joining());
 
     assertFailed(load(good + "x1,a\n" + good, "label", "bad"), "line 300001, column 'id'", "x1");
     assertFailed(load(good + "1,a,b\n"), "line 300001, but found 3");

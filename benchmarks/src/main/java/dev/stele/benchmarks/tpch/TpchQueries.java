@@ -19,7 +19,8 @@ public final class TpchQueries {
   public static final int COUNT = 22;
 
   private static final Distributions VALUES = Distributions.getDefaultDistributions();
-  private static final List<String> ADJECTIVES = List.of("special", "pending", "unusual", "express");
+  private static final List<String> ADJECTIVES =
+      List.of("special", "pending", "unusual", "express");
   private static final List<String> NOUNS = List.of("packages", "requests", "accounts", "deposits");
 
   private final double scale;

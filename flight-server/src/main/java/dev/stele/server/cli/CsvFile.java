@@ -39,7 +39,9 @@ final class CsvFile implements AutoCloseable {
         InputStream in = path.endsWith(".gz") ? new GZIPInputStream(file, 64 << 10) : file;
         byte[] sample = in.readNBytes(SAMPLE_BYTES);
         return new CsvFile(
-            name, new SequenceInputStream(new ByteArrayInputStream(sample), in), finder.find(sample));
+            name,
+            new SequenceInputStream(new ByteArrayInputStream(sample), in),
+            finder.find(sample));
       } catch (IOException | SteleException e) {
         file.close();
         throw e;
@@ -65,7 +67,10 @@ final class CsvFile implements AutoCloseable {
       FieldMapping mapping = mappingTo(loadColumns);
       reader.readInto(filter, mapping, threads);
       if (filter.skipped() > 0) {
-        warn("skipped " + TerminalText.count(filter.skipped(), "row") + " with nothing but separators");
+        warn(
+            "skipped "
+                + TerminalText.count(filter.skipped(), "row")
+                + " with nothing but separators");
       }
       IntStream.range(0, mapping.fieldCount())
           .filter(field -> !mapping.fieldOfColumn().contains(field))

@@ -27,7 +27,10 @@ sealed interface Database extends AutoCloseable permits RemoteDatabase, Embedded
 
   /** Loads all of the source's rows, or none. */
   UpdateCount load(
-      TableDescriptor table, @Nullable String label, List<ColumnDescriptor> columns, RowSource source);
+      TableDescriptor table,
+      @Nullable String label,
+      List<ColumnDescriptor> columns,
+      RowSource source);
 
   @Override
   void close();

@@ -57,7 +57,10 @@ record EmbeddedDatabase(Engine engine, Session session) implements Database {
 
   @Override
   public UpdateCount load(
-      TableDescriptor table, @Nullable String label, List<ColumnDescriptor> columns, RowSource source) {
+      TableDescriptor table,
+      @Nullable String label,
+      List<ColumnDescriptor> columns,
+      RowSource source) {
     List<String> names = columns.stream().map(ColumnDescriptor::name).toList();
     try (Load load = session.beginLoad(table.name(), label, names)) {
       source.readInto(RowSink.into(load), LocalEngine.threads());

@@ -71,7 +71,8 @@ record LayoutFinder(
     }
     Optional<Layout> named = allowsHeader ? findHeader(readings) : Optional.empty();
     List<String> names = columns.stream().map(ColumnDescriptor::name).toList();
-    return named.orElseGet(() -> new Layout(findByWidth(readings), skipLines, false, names, columns));
+    return named.orElseGet(
+        () -> new Layout(findByWidth(readings), skipLines, false, names, columns));
   }
 
   private Reading read(byte[] sample, Delimiter between, String lineEnd) throws IOException {

@@ -63,11 +63,15 @@ record RemoteDatabase(SteleClient client) implements Database {
   /** The server knows no lines, so the values are checked here first, by the code that it uses. */
   @Override
   public UpdateCount load(
-      TableDescriptor table, @Nullable String label, List<ColumnDescriptor> columns, RowSource source) {
+      TableDescriptor table,
+      @Nullable String label,
+      List<ColumnDescriptor> columns,
+      RowSource source) {
     List<String> names = columns.stream().map(ColumnDescriptor::name).toList();
     List<DataType> types = Collections.nCopies(names.size(), DataType.STRING);
     RowConverter check = new RowConverter(table, names, LocalDateTime.now(ZoneOffset.UTC));
-    List<Column> text = names.stream().map(name -> new Column(name, DataType.STRING, true)).toList();
+    List<Column> text =
+        names.stream().map(name -> new Column(name, DataType.STRING, true)).toList();
     try (LoadStream load = client.beginLoad(table.name(), label, text)) {
       RowSink sink =
           (batch, rowName) -> {

@@ -7,7 +7,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "server", description = "Runs a server until it is interrupted.", sortOptions = false)
+@Command(
+    name = "server",
+    description = "Runs a server until it is interrupted.",
+    sortOptions = false)
 final class ServerCommand implements Callable<Integer> {
   @Option(
       names = "--data",

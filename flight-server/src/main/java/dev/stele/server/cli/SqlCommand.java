@@ -67,7 +67,8 @@ final class SqlCommand implements Callable<Integer> {
     Console console = inputs.isEmpty() ? System.console() : null;
     List<Source> sources = new ArrayList<>();
     for (Input input : inputs) {
-      sources.add(input.file == null ? new Source(null, Script.split(input.sql)) : read(input.file));
+      sources.add(
+          input.file == null ? new Source(null, Script.split(input.sql)) : read(input.file));
     }
     if (inputs.isEmpty() && console == null) {
       sources.add(read(STANDARD_INPUT));
@@ -153,7 +154,9 @@ final class SqlCommand implements Callable<Integer> {
   }
 
   private static void remark(UpdateCount count) {
-    count.warnings().forEach(text -> System.err.println("Warning: " + TerminalText.printable(text)));
+    count
+        .warnings()
+        .forEach(text -> System.err.println("Warning: " + TerminalText.printable(text)));
     if (count.label() != null) {
       System.err.println(
           "Wrote " + TerminalText.count(count.rows(), "row") + " under label " + count.label());

@@ -34,7 +34,9 @@ final class TablePrinter implements RowPrinter {
   @Override
   public void row(List<Literal> values) throws IOException {
     List<Cell> cells =
-        values.stream().map(value -> Cell.of(value.text(), value.type().kind().isNumeric())).toList();
+        values.stream()
+            .map(value -> Cell.of(value.text(), value.type().kind().isNumeric()))
+            .toList();
     if (++rowCount > MEASURED_ROWS) {
       writeHeld();
       write(cells);

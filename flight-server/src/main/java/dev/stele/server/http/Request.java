@@ -42,7 +42,8 @@ final class Request {
       return true;
     }
     exchange.getResponseHeaders().set("Allow", method);
-    reply(405, Envelope.failure("Expected " + method + ", but found " + exchange.getRequestMethod()));
+    reply(
+        405, Envelope.failure("Expected " + method + ", but found " + exchange.getRequestMethod()));
     return false;
   }
 

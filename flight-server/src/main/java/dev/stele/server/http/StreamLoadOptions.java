@@ -103,7 +103,8 @@ record StreamLoadOptions(
   private static Optional<Delimiter> delimiter(Request request, String name) {
     Optional<String> value = request.header(name);
     if (value.filter(String::isEmpty).isPresent()) {
-      throw invalid(name, "", "a character; HTTP drops blanks, so write a tab \\t and a space \\x20");
+      throw invalid(
+          name, "", "a character; HTTP drops blanks, so write a tab \\t and a space \\x20");
     }
     return value.map(Delimiter::parse);
   }

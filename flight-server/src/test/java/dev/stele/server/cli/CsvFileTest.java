@@ -96,7 +96,8 @@ class CsvFileTest {
   void takesOnlyTheChosenColumns() throws IOException {
     Path file = folder.resolve("f.csv");
 
-    assertThat(load(Files.writeString(file, "id,name\n1,x\n"), "name")).isEqualTo("id,name\n\\N,x\n");
+    assertThat(load(Files.writeString(file, "id,name\n1,x\n"), "name"))
+        .isEqualTo("id,name\n\\N,x\n");
     assertThat(load(Files.writeString(file, "x,1\n"), "name", "id")).isEqualTo("id,name\n1,x\n");
     assertThatThrownBy(() -> load(Files.writeString(file, "id\n1\n"), "name"))
         .hasMessageContaining("lacks one of the --columns");
@@ -106,11 +107,17 @@ class CsvFileTest {
     execute("DROP TABLE IF EXISTS d.t");
     execute("CREATE TABLE d.t (id VARCHAR(9), name STRING)");
     TableDescriptor table = database.table(TableName.internal("d", "t"));
-    List<ColumnDescriptor> columns = chosen.length == 0 ? table.columns() : Stream.of(chosen).map(name -> table.findColumn(name).orElseThrow()).toList();
+    List<ColumnDescriptor> columns =
+        chosen.length == 0
+            ? table.columns()
+            : Stream.of(chosen).map(name -> table.findColumn(name).orElseThrow()).toList();
     LayoutFinder finder = new LayoutFinder(table, columns, null, true, true, 0);
     try (CsvFile file = CsvFile.open(path.toString(), finder)) {
       database.load(
-          table, null, file.columns(), (sink, threads) -> file.readInto(sink, file.columns(), threads));
+          table,
+          null,
+          file.columns(),
+          (sink, threads) -> file.readInto(sink, file.columns(), threads));
     }
     return execute("SELECT * FROM d.t ORDER BY id");
   }

@@ -134,6 +134,7 @@ final class ChunkParser {
     return new SteleException(
         ErrorCode.MALFORMED_INPUT,
         "Expected %d fields separated by '%s' on line %d, but found %d."
-            .formatted(mapping.fieldCount(), format.separator(), record.line(), record.fieldCount()));
+            .formatted(
+                mapping.fieldCount(), format.separator(), record.line(), record.fieldCount()));
   }
 }

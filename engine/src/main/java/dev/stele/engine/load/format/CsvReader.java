@@ -109,7 +109,8 @@ public final class CsvReader {
         return true;
       } catch (IOException | RuntimeException | Error e) {
         // A sink that has failed for another thread cancels this one, which is no cause.
-        boolean cancelled = e instanceof SteleException known && known.code() == ErrorCode.CANCELLED;
+        boolean cancelled =
+            e instanceof SteleException known && known.code() == ErrorCode.CANCELLED;
         fail(new Failure(cancelled ? Long.MAX_VALUE : line, e));
         return false;
       }

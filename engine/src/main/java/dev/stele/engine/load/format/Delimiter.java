@@ -61,7 +61,8 @@ public final class Delimiter {
   boolean isAt(byte[] text, int at, int end) {
     return at <= end - bytes.length
         && text[at] == bytes[0]
-        && (bytes.length == 1 || Arrays.equals(text, at, at + bytes.length, bytes, 0, bytes.length));
+        && (bytes.length == 1
+            || Arrays.equals(text, at, at + bytes.length, bytes, 0, bytes.length));
   }
 
   int count(byte[] text, int from, int end) {

@@ -127,6 +127,7 @@ final class RecordCursor {
 
   private SteleException malformed(String problem) {
     return new SteleException(
-        ErrorCode.MALFORMED_INPUT, "Field " + fieldCount + " on line " + line + " " + problem + ".");
+        ErrorCode.MALFORMED_INPUT,
+        "Field " + fieldCount + " on line " + line + " " + problem + ".");
   }
 }

@@ -47,7 +47,12 @@ class CsvReaderTest {
 
   @Test
   void emptyFieldIsNullOnlyWhereItCanBeNothingElse() throws IOException {
-    assertReads(QUOTED, ",\n\"\",\"\"\n \t\n , \n", "line 1: NULL ''", "line 2: NULL ''", "line 4: NULL ' '");
+    assertReads(
+        QUOTED,
+        ",\n\"\",\"\"\n \t\n , \n",
+        "line 1: NULL ''",
+        "line 2: NULL ''",
+        "line 4: NULL ' '");
     ColumnDescriptor required = new ColumnDescriptor(0, "id", DataType.INT, false, null, "");
     FieldMapping mapping = FieldMapping.byPosition(List.of(required, required));
     assertThat(read(reader(",\\N\n", QUOTED, 64), mapping, 1)).containsExactly("line 1: '' NULL");
@@ -79,7 +84,8 @@ class CsvReaderTest {
 
   @Test
   void readsDelimitersOfSeveralBytes() throws IOException {
-    assertReads(plain("\\x0102", "##"), "1\1\2a\1#b##2\1\2c", "line 1: '1' 'a\1#b'", "line 2: '2' 'c'");
+    assertReads(
+        plain("\\x0102", "##"), "1\1\2a\1#b##2\1\2c", "line 1: '1' 'a\1#b'", "line 2: '2' 'c'");
     assertReads(plain("|", "|\\n"), "1|a|\n2||\n", "line 1: '1' 'a'", "line 2: '2' ''");
   }
 
@@ -96,8 +102,10 @@ class CsvReaderTest {
 
   @Test
   void namesTheFirstBadLine() {
-    assertFails("1,a\n2\n3,b,c\n4,d\n", "Expected 2 fields separated by ',' on line 2, but found 1.");
-    assertFails("1,\"a\nb\"\n2,\"c\n3,d\n", "Field 2 on line 3 opens a quote that is never closed.");
+    assertFails(
+        "1,a\n2\n3,b,c\n4,d\n", "Expected 2 fields separated by ',' on line 2, but found 1.");
+    assertFails(
+        "1,\"a\nb\"\n2,\"c\n3,d\n", "Field 2 on line 3 opens a quote that is never closed.");
     assertFails("1,a\n\"2\"x,b\n", "Field 1 on line 2 has text after its closing quote");
   }
 
@@ -106,7 +114,8 @@ class CsvReaderTest {
     String endless = "1,a\n2,\"" + "x".repeat(ChunkReader.MAX_RECORD_BYTES);
     assertThatThrownBy(() -> read(reader(endless, QUOTED, 1 << 20), NUMBER_AND_TEXT, 2))
         .hasMessageContaining("starts on line 2 is longer than the limit of 32 MB");
-    assertThatThrownBy(() -> new CsvReader(new ByteArrayInputStream("1".getBytes(UTF_16)), QUOTED, 0))
+    assertThatThrownBy(
+            () -> new CsvReader(new ByteArrayInputStream("1".getBytes(UTF_16)), QUOTED, 0))
         .hasMessageContaining("UTF-16");
   }
 
@@ -149,7 +158,9 @@ class CsvReaderTest {
 
   private static String randomText(Random random, String alphabet) {
     StringBuilder text = new StringBuilder();
-    random.ints(random.nextInt(7), 0, alphabet.length()).forEach(i -> text.append(alphabet.charAt(i)));
+    random
+        .ints(random.nextInt(7), 0, alphabet.length())
+        .forEach(i -> text.append(alphabet.charAt(i)));
     return text.toString();
   }
 
@@ -178,7 +189,8 @@ class CsvReaderTest {
     IntStream.rangeClosed(1, input.length() + 1)
         .forEach(
             chunkBytes ->
-                assertThatThrownBy(() -> read(reader(input, QUOTED, chunkBytes), NUMBER_AND_TEXT, 2))
+                assertThatThrownBy(
+                        () -> read(reader(input, QUOTED, chunkBytes), NUMBER_AND_TEXT, 2))
                     .hasMessageContaining(message));
   }
 
