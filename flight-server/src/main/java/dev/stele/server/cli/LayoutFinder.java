@@ -147,12 +147,16 @@ record LayoutFinder(
 
   /** The format under which the most records have a field for each column. */
   private CsvFormat findByWidth(List<Reading> readings) {
+    if (columns.size() == 1) {
+      return readings.getFirst().format();
+    }
     long most = readings.stream().mapToLong(this::fittingRecords).max().orElseThrow();
-    if (most == 0 || columns.size() == 1) {
+    if (most == 0) {
       // The load will say what is wrong, in terms of the likeliest separator.
-      return (columns.size() == 1
-              ? readings.getFirst()
-              : readings.stream().max(Comparator.comparing(r -> r.first().size())).orElseThrow())
+      return readings.stream()
+          .filter(reading -> reading.first().size() != 1)
+          .max(Comparator.comparing(reading -> reading.first().size()))
+          .orElse(readings.getFirst())
           .format();
     }
     List<CsvFormat> best =
