@@ -2,23 +2,22 @@ package dev.stele.server.raft;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
-import java.util.Collections;
-import java.util.IdentityHashMap;
-import java.util.Set;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Whether the log has stopped for good. When it does, nobody is left waiting for it. */
 final class LogHealth {
   private volatile @Nullable Throwable cause;
-  private final Set<CompletableFuture<?>> awaited =
-      Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Map<Long, CompletableFuture<?>> awaited = new HashMap<>();
+  private long nextTicket;
 
   /** The first reason is the one that is kept. */
   synchronized void stop(Throwable reason) {
     if (cause == null) {
       cause = reason;
-      awaited.forEach(waiter -> waiter.completeExceptionally(reason));
+      awaited.values().forEach(waiter -> waiter.completeExceptionally(reason));
     }
   }
 
@@ -37,8 +36,10 @@ final class LogHealth {
   /** Waits for the result, through interrupts, or throws a CompletionException. */
   <T> T await(CompletableFuture<T> result) {
     CompletableFuture<T> copy = result.copy();
+    long ticket;
     synchronized (this) {
-      awaited.add(copy);
+      ticket = nextTicket++;
+      awaited.put(ticket, copy);
       if (cause != null) {
         copy.completeExceptionally(cause);
       }
@@ -47,7 +48,7 @@ final class LogHealth {
       return copy.join();
     } finally {
       synchronized (this) {
-        awaited.remove(copy);
+        awaited.remove(ticket);
       }
     }
   }
