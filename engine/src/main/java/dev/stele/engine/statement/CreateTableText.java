@@ -9,6 +9,7 @@ import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.Partitioning;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.metadata.BoundsText;
+import dev.stele.engine.sql.parse.Lexer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,7 @@ final class CreateTableText {
     List<String> lines = new ArrayList<>();
     lines.add(
         "CREATE TABLE "
-            + Names.quoted(table.name().table())
+            + Lexer.quoteName(table.name().table())
             + block(table.columns().stream().map(CreateTableText::column))
             + " ENGINE=OLAP");
     if (table.keyCount() > 0) {
@@ -60,7 +61,7 @@ final class CreateTableText {
   }
 
   private static String column(ColumnDescriptor column) {
-    StringBuilder text = new StringBuilder(Names.quoted(column.name()));
+    StringBuilder text = new StringBuilder(Lexer.quoteName(column.name()));
     text.append(' ').append(column.type()).append(column.nullable() ? " NULL" : " NOT NULL");
     ColumnDefault value = column.defaultValue();
     if (value != null) {
@@ -77,7 +78,7 @@ final class CreateTableText {
   private static String partition(TableDescriptor table, PartitionDescriptor partition) {
     int buckets = partition.tabletIds().size();
     return "PARTITION "
-        + Names.quoted(partition.name())
+        + Lexer.quoteName(partition.name())
         + (table.partitioning().kind() == Partitioning.Kind.LIST ? " VALUES IN " : " VALUES ")
         + BoundsText.of(partition.bounds())
         + (buckets == table.distribution().buckets() ? "" : " " + distribution(table, buckets));
@@ -91,7 +92,7 @@ final class CreateTableText {
 
   private static String names(TableDescriptor table, List<Integer> columnIds) {
     return columnIds.stream()
-        .map(id -> Names.quoted(table.column(id).name()))
+        .map(id -> Lexer.quoteName(table.column(id).name()))
         .collect(joining(", ", "(", ")"));
   }
 

@@ -30,8 +30,4 @@ final class Names {
     }
     return name;
   }
-
-  static String quoted(String name) {
-    return "`" + name.replace("`", "``") + "`";
-  }
 }
