@@ -66,7 +66,7 @@ class ExplainTest {
 
   @Test
   void theKeyIndexAndZoneMapsSkipBlocks() {
-    assertThat(explain("ANALYZE SELECT * FROM sorted WHERE x = 1 AND y = 15000"))
+    assertThat(explain("ANALYZE SELECT * FROM sorted WHERE x = 0 AND y = 15000"))
         .contains("blocks=1 rows=4096", "key range: removed blocks=9");
     assertThat(explain("ANALYZE SELECT * FROM sorted WHERE y = 15000"))
         .contains("(y = 15000): removed blocks=9 rows=4095");
@@ -80,7 +80,7 @@ class ExplainTest {
         .containsPattern("sales .* rows=1 .*\\s+- read: partitions=1 tablets=1 ")
         .contains("(IN)");
     engine.execute("SET enable_runtime_filters = false");
-    assertThat(explain(query)).containsPattern("sales .* rows=40000 ").doesNotContain("RF");
+    assertThat(explain(query)).containsPattern("sales .* rows=6600 ").doesNotContain("RF");
   }
 
   @Test
