@@ -3,12 +3,16 @@ package dev.stele.api.table;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table's schema and layout.
  *
+ * @param columns every stored column; the hidden ones come last
  * @param keyCount how many leading columns form the sort key; may be 0
  * @param partitions range partitions are in ascending order
+ * @param sequenceColumnId the column, hidden or not, whose greatest value wins in a UNIQUE table
+ * @param nextId above the id of every column and index that the table has ever had
  */
 public record TableDescriptor(
     long id,
@@ -20,15 +24,71 @@ public record TableDescriptor(
     Distribution distribution,
     List<PartitionDescriptor> partitions,
     Map<String, String> properties,
-    String comment) {
+    String comment,
+    @Nullable Integer sequenceColumnId,
+    List<IndexDescriptor> indexes,
+    int nextId) {
   public TableDescriptor {
     columns = List.copyOf(columns);
     partitions = List.copyOf(partitions);
     properties = Map.copyOf(properties);
+    indexes = List.copyOf(indexes);
+    for (ColumnDescriptor column : columns) {
+      nextId = Math.max(nextId, column.id() + 1);
+    }
+    for (IndexDescriptor index : indexes) {
+      nextId = Math.max(nextId, index.id() + 1);
+    }
+  }
+
+  /** A table with no sequence column and no index. */
+  public TableDescriptor(
+      long id,
+      TableName name,
+      List<ColumnDescriptor> columns,
+      KeyModel keyModel,
+      int keyCount,
+      Partitioning partitioning,
+      Distribution distribution,
+      List<PartitionDescriptor> partitions,
+      Map<String, String> properties,
+      String comment) {
+    this(
+        id,
+        name,
+        columns,
+        keyModel,
+        keyCount,
+        partitioning,
+        distribution,
+        partitions,
+        properties,
+        comment,
+        null,
+        List.of(),
+        0);
   }
 
   public List<ColumnDescriptor> keyColumns() {
     return columns.subList(0, keyCount);
+  }
+
+  /** The columns of {@code SELECT *}, which are a prefix of {@link #columns}. */
+  public List<ColumnDescriptor> visibleColumns() {
+    int count = columns.size();
+    while (count > 0 && columns.get(count - 1).isHidden()) {
+      count--;
+    }
+    return columns.subList(0, count);
+  }
+
+  public Optional<ColumnDescriptor> sequenceColumn() {
+    return Optional.ofNullable(sequenceColumnId).map(this::column);
+  }
+
+  /** Present in every UNIQUE KEY table, and in no other. */
+  public Optional<ColumnDescriptor> deleteSignColumn() {
+    return findColumn(ColumnDescriptor.DELETE_SIGN);
   }
 
   public ColumnDescriptor column(int columnId) {
@@ -44,8 +104,28 @@ public record TableDescriptor(
     throw new IllegalArgumentException("Table " + name + " has no column with id " + columnId);
   }
 
-  /** Finds a column by name, in any letter case. */
+  /** Finds a column, hidden or not, by name in any letter case. */
   public Optional<ColumnDescriptor> findColumn(String columnName) {
     return columns.stream().filter(column -> column.name().equalsIgnoreCase(columnName)).findAny();
+  }
+
+  /** A column has at most one index of each kind. */
+  public Optional<IndexDescriptor> findIndex(int columnId, IndexDescriptor.Kind kind) {
+    return indexes.stream()
+        .filter(index -> index.columnId() == columnId && index.kind() == kind)
+        .findAny();
+  }
+
+  public TableDescriptor withPartitions(List<PartitionDescriptor> newPartitions) {
+    return toBuilder().partitions(newPartitions).build();
+  }
+
+  public TableDescriptor withIndexes(List<IndexDescriptor> newIndexes) {
+    return toBuilder().indexes(newIndexes).build();
+  }
+
+  /** Starts a copy that differs in some of its components. */
+  public TableBuilder toBuilder() {
+    return new TableBuilder(this);
   }
 }

@@ -1,0 +1,7 @@
+package dev.stele.api.table;
+
+/** The kind of data folder that holds a partition's files. */
+public enum StorageMedium {
+  HDD,
+  SSD
+}
