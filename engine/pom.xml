@@ -47,6 +47,11 @@
       <artifactId>pcollections</artifactId>
       <version>4.0.2</version>
     </dependency>
+    <dependency>
+      <groupId>org.roaringbitmap</groupId>
+      <artifactId>RoaringBitmap</artifactId>
+      <version>1.6.30</version>
+    </dependency>
 
     <dependency>
       <groupId>dev.stele</groupId>

@@ -11,29 +11,23 @@ final class Labels {
   static final Duration RETENTION = Duration.ofDays(3);
 
   /** In commit order, so the expired ones come first. */
-  private final SequencedMap<Transaction.Key, Commit> commits = new LinkedHashMap<>();
-
-  record Commit(Transaction transaction, long timeMillis) {
-    boolean hasExpired(long nowMillis) {
-      return nowMillis - timeMillis > RETENTION.toMillis();
-    }
-  }
+  private final SequencedMap<Transaction.Key, LabelCommit> commits = new LinkedHashMap<>();
 
   synchronized Optional<Transaction> find(Transaction.Key key, long nowMillis) {
     return Optional.ofNullable(commits.get(key))
         .filter(commit -> !commit.hasExpired(nowMillis))
-        .map(Commit::transaction);
+        .map(LabelCommit::transaction);
   }
 
   /** Also forgets the labels that had expired by the time of this commit. */
-  synchronized void add(Commit commit) {
+  synchronized void add(LabelCommit commit) {
     while (!commits.isEmpty() && commits.firstEntry().getValue().hasExpired(commit.timeMillis())) {
       commits.pollFirstEntry();
     }
     commits.putLast(commit.transaction().key(), commit);
   }
 
-  synchronized List<Commit> all() {
+  synchronized List<LabelCommit> all() {
     return List.copyOf(commits.values());
   }
 }

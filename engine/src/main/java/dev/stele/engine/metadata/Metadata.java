@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** The metadata, kept by a log. Thread-safe. */
 public final class Metadata {
   private final MetadataLog log;
+  private final TableLocks locks = new TableLocks();
   private volatile MetadataState state = new MetadataState();
 
   /** What the state machine answers to a command: a value, or else an error and its message. */
@@ -32,6 +33,11 @@ public final class Metadata {
     return state.snapshot();
   }
 
+  /** The commit locks of the tables. */
+  public TableLocks locks() {
+    return locks;
+  }
+
   /**
    * Returns once the command is durable and visible. After any failure but OUTCOME_UNKNOWN, nothing
    * has changed.
@@ -42,7 +48,7 @@ public final class Metadata {
 
   /** Returns the first of {@code count} consecutive ids that nobody else is given. */
   long reserveTransactionIds(int count) {
-    return call(new Command.ReserveTransactionIds(count));
+    return call(new DataCommand.ReserveTransactionIds(count));
   }
 
   Labels labels() {

@@ -3,7 +3,6 @@ package dev.stele.engine.metadata;
 import dev.stele.api.Json;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
-import dev.stele.api.table.TableDescriptor;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -20,8 +19,8 @@ import org.pcollections.TreePMap;
  *
  * <pre>
  * entry    = version:u8  JSON of a Command
- * state    = version:u8  Header  database*  Labels.Commit*
- * database = DatabaseHeader  Table*
+ * state    = version:u8  Header  database*  LabelCommit*
+ * database = DatabaseHeader  TableState.Stored*
  * </pre>
  *
  * <p>Each record of a state is its length as a big-endian i32, and then its JSON.
@@ -33,8 +32,6 @@ final class MetadataFormat {
       long sequence, long nextObjectId, long nextTransactionId, int databases, int labels) {}
 
   private record DatabaseHeader(long id, String name, int tables) {}
-
-  private record Table(TableDescriptor descriptor, long version, List<SegmentRef> segments) {}
 
   private MetadataFormat() {}
 
@@ -51,7 +48,7 @@ final class MetadataFormat {
   static void writeState(MetadataState state, OutputStream stream) throws IOException {
     DataOutputStream out = new DataOutputStream(stream);
     Snapshot snapshot = state.snapshot();
-    List<Labels.Commit> labels = state.labels().all();
+    List<LabelCommit> labels = state.labels().all();
     out.writeByte(VERSION);
     write(
         new Header(
@@ -64,10 +61,10 @@ final class MetadataFormat {
     for (Database database : snapshot.databases().values()) {
       write(new DatabaseHeader(database.id(), database.name(), database.tables().size()), out);
       for (TableState table : database.tables().values()) {
-        write(new Table(table.descriptor(), table.version(), table.segments().toList()), out);
+        write(table.stored(), out);
       }
     }
-    for (Labels.Commit label : labels) {
+    for (LabelCommit label : labels) {
       write(label, out);
     }
     out.flush();
@@ -84,7 +81,7 @@ final class MetadataFormat {
     }
     Labels labels = new Labels();
     for (int i = 0; i < header.labels(); i++) {
-      labels.add(read(in, Labels.Commit.class));
+      labels.add(read(in, LabelCommit.class));
     }
     return new MetadataState(
         new Snapshot(header.sequence(), databases),
@@ -97,9 +94,7 @@ final class MetadataFormat {
     DatabaseHeader header = read(in, DatabaseHeader.class);
     Database database = new Database(header.id(), header.name(), TreePMap.empty());
     for (int i = 0; i < header.tables(); i++) {
-      Table table = read(in, Table.class);
-      TableState empty = TableState.empty(table.descriptor(), table.version());
-      database = database.with(empty.plus(table.segments(), table.version()));
+      database = database.with(read(in, TableState.Stored.class).restore());
     }
     return database;
   }

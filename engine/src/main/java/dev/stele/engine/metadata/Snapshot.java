@@ -65,6 +65,18 @@ public record Snapshot(long sequence, PSortedMap<String, Database> databases) {
     }
   }
 
+  /** Fails with CONFLICT unless the table that had this name and id still has them. */
+  public TableState sameTable(TableName name, long id) {
+    return findTable(name)
+        .filter(table -> table.descriptor().id() == id)
+        .orElseThrow(
+            () ->
+                new SteleException(
+                    ErrorCode.CONFLICT,
+                    "Table %s was dropped, renamed or replaced in the meantime. Nothing was changed."
+                        .formatted(name)));
+  }
+
   /** The next snapshot, in which this database is added or replaced. */
   Snapshot with(Database database) {
     return new Snapshot(sequence + 1, databases.plus(database.name(), database));

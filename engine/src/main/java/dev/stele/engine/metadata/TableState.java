@@ -1,29 +1,53 @@
 package dev.stele.engine.metadata;
 
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
 import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.TableDescriptor;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
-import org.pcollections.PVector;
 import org.pcollections.TreePVector;
 
 /** A table's definition and contents at one moment. Successive states share what did not change. */
 public final class TableState {
   private final TableDescriptor descriptor;
   private final long version;
-  private final PMap<Long, PVector<SegmentRef>> tablets;
+  private final long columnsVersion;
+  private final PMap<Long, TabletState> tablets;
+
+  /** The form in which a table is saved. */
+  record Stored(
+      TableDescriptor descriptor, long version, long columnsVersion, List<Tablet> tablets) {
+    record Tablet(long id, long rowsVersion, List<SegmentState> segments) {}
+
+    TableState restore() {
+      PMap<Long, TabletState> states = HashTreePMap.empty();
+      for (Tablet tablet : tablets) {
+        TabletState state = new TabletState(tablet.rowsVersion, TreePVector.from(tablet.segments));
+        states = states.plus(tablet.id, state);
+      }
+      return new TableState(descriptor, version, columnsVersion, states);
+    }
+  }
 
   private TableState(
-      TableDescriptor descriptor, long version, PMap<Long, PVector<SegmentRef>> tablets) {
+      TableDescriptor descriptor,
+      long version,
+      long columnsVersion,
+      PMap<Long, TabletState> tablets) {
     this.descriptor = descriptor;
     this.version = version;
+    this.columnsVersion = columnsVersion;
     this.tablets = tablets;
   }
 
   static TableState empty(TableDescriptor descriptor, long version) {
-    return new TableState(descriptor, version, HashTreePMap.empty()).redefine(descriptor, version);
+    return new TableState(descriptor, version, version, HashTreePMap.empty())
+        .redefine(descriptor, version);
   }
 
   public TableDescriptor descriptor() {
@@ -35,37 +59,92 @@ public final class TableState {
     return version;
   }
 
-  /** A tablet's segments, oldest first. Iterate over the list rather than index it. */
+  public boolean hasTablet(long tabletId) {
+    return tablets.containsKey(tabletId);
+  }
+
+  /** A tablet, which is empty if the table does not have it. */
+  public TabletState tablet(long tabletId) {
+    return tablets.getOrDefault(tabletId, TabletState.EMPTY);
+  }
+
+  /** A tablet's segments, oldest first. */
   public List<SegmentRef> segments(long tabletId) {
-    return tablets.getOrDefault(tabletId, TreePVector.empty());
+    return tablet(tabletId).refs();
   }
 
   /** The segments of every tablet. */
   public Stream<SegmentRef> segments() {
-    return tablets.values().stream().flatMap(List::stream);
+    return tablets.values().stream()
+        .flatMap(tablet -> tablet.segments().stream())
+        .map(SegmentState::ref);
   }
 
-  boolean hasTablet(long tabletId) {
-    return tablets.containsKey(tabletId);
+  /** Fails with CONFLICT unless what a change relies on still holds. */
+  public void check(RowChange.Basis basis) {
+    for (long tabletId : basis.tabletIds()) {
+      if (existing(tabletId).rowsVersion() > basis.version() || columnsVersion > basis.version()) {
+        throw TabletState.conflict();
+      }
+    }
+  }
+
+  Stored stored() {
+    List<Stored.Tablet> stored =
+        tablets.entrySet().stream()
+            .map(
+                entry ->
+                    new Stored.Tablet(
+                        entry.getKey(),
+                        entry.getValue().rowsVersion(),
+                        entry.getValue().segments()))
+            .toList();
+    return new Stored(descriptor, version, columnsVersion, stored);
   }
 
   /** Keeps the segments of those tablets that the new definition still has. */
   TableState redefine(TableDescriptor newDescriptor, long newVersion) {
-    PMap<Long, PVector<SegmentRef>> kept = HashTreePMap.empty();
+    PMap<Long, TabletState> kept = HashTreePMap.empty();
     for (PartitionDescriptor partition : newDescriptor.partitions()) {
       for (Long tabletId : partition.tabletIds()) {
-        kept = kept.plus(tabletId, tablets.getOrDefault(tabletId, TreePVector.empty()));
+        kept = kept.plus(tabletId, tablet(tabletId));
       }
     }
-    return new TableState(newDescriptor, newVersion, kept);
+    boolean sameColumns = newDescriptor.columns().equals(descriptor.columns());
+    return new TableState(
+        newDescriptor, newVersion, sameColumns ? columnsVersion : newVersion, kept);
   }
 
-  TableState plus(List<SegmentRef> segments, long newVersion) {
-    PMap<Long, PVector<SegmentRef>> grown = tablets;
-    for (SegmentRef segment : segments) {
-      long tabletId = segment.tabletId();
-      grown = grown.plus(tabletId, grown.getOrDefault(tabletId, TreePVector.empty()).plus(segment));
+  /** The table after a change. Fails with CONFLICT if the change no longer applies. */
+  TableState apply(RowChange change, long newVersion) {
+    check(change.basis());
+    Map<Long, TabletState> changed = new HashMap<>();
+    for (RowChange.Deletion deletion : change.deleted()) {
+      long id = deletion.segment().tabletId();
+      changed.put(id, changed.getOrDefault(id, existing(id)).minus(deletion));
     }
-    return new TableState(descriptor, newVersion, grown);
+    for (RowChange.Removal removal : change.removed()) {
+      long id = removal.segment().tabletId();
+      changed.put(id, changed.getOrDefault(id, existing(id)).minus(removal));
+    }
+    for (SegmentState segment : change.added()) {
+      long id = segment.ref().tabletId();
+      changed.put(id, changed.getOrDefault(id, existing(id)).plus(segment));
+    }
+    if (!change.keepsRows()) {
+      changed.replaceAll((_, tablet) -> tablet.changedAt(newVersion));
+    }
+    return new TableState(descriptor, newVersion, columnsVersion, tablets.plusAll(changed));
+  }
+
+  private TabletState existing(long tabletId) {
+    TabletState tablet = tablets.get(tabletId);
+    if (tablet == null) {
+      throw new SteleException(
+          ErrorCode.CONFLICT,
+          "A partition of %s was dropped or truncated in the meantime. Nothing was changed."
+              .formatted(descriptor.name()));
+    }
+    return tablet;
   }
 }

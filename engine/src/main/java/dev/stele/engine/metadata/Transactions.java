@@ -8,7 +8,6 @@ import dev.stele.api.table.TableName;
 import java.time.Clock;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -73,8 +72,8 @@ public final class Transactions {
   }
 
   /** Commits synced segments. If this fails, the transaction still holds its label. */
-  public void commit(Transaction transaction, List<SegmentRef> segments) {
-    metadata.submit(new Command.CommitLoad(transaction, clock.millis(), segments));
+  public void commit(Transaction transaction, RowChange change) {
+    metadata.submit(DataCommand.ChangeRows.labelled(transaction, clock.millis(), change));
     synchronized (this) {
       running.remove(transaction.key(), transaction);
     }

@@ -2,7 +2,7 @@ package dev.stele.engine.statement;
 
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
-import dev.stele.engine.metadata.Command;
+import dev.stele.engine.metadata.CatalogCommand;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.NewPartition;
 import dev.stele.engine.metadata.Snapshot;
@@ -29,16 +29,16 @@ final class Changes {
           createTable(session.resolve(create.name()), create, warnings);
       case Statement.AddPartition add -> addPartition(session.resolve(add.table()), add, warnings);
       case Statement.DropDatabase drop -> {
-        drop(new Command.DropDatabase(drop.name(), drop.ifExists()));
+        drop(new CatalogCommand.DropDatabase(drop.name(), drop.ifExists()));
         if (session.database().filter(drop.name()::equals).isPresent()) {
           session.setDatabase(null);
         }
       }
       case Statement.DropTable drop ->
-          drop(new Command.DropTable(session.resolve(drop.name()), drop.ifExists()));
+          drop(new CatalogCommand.DropTable(session.resolve(drop.name()), drop.ifExists()));
       case Statement.DropPartition drop ->
           drop(
-              new Command.DropPartition(
+              new CatalogCommand.DropPartition(
                   session.resolve(drop.table()), drop.partition(), drop.ifExists()));
       case Statement.Use use ->
           session.setDatabase(metadata.snapshot().database(use.database()).name());
@@ -53,7 +53,7 @@ final class Changes {
       throw TableDefinition.invalid("The database name '" + name + "' is reserved");
     }
     TableProperties.check(create.properties(), warnings);
-    metadata.submit(new Command.CreateDatabase(name, create.ifNotExists()));
+    metadata.submit(new CatalogCommand.CreateDatabase(name, create.ifNotExists()));
   }
 
   private void createTable(TableName name, Statement.CreateTable create, List<String> warnings) {
@@ -62,17 +62,17 @@ final class Changes {
     List<NewPartition> partitions =
         new PartitionDefinitions(table, warnings).all(create.table().partitions().partitions());
     TableProperties.check(create.table().properties(), warnings);
-    metadata.submit(new Command.CreateTable(table, partitions, create.ifNotExists()));
+    metadata.submit(new CatalogCommand.CreateTable(table, partitions, create.ifNotExists()));
   }
 
   private void addPartition(TableName name, Statement.AddPartition add, List<String> warnings) {
     TableDescriptor table = metadata.snapshot().table(name).descriptor();
     NewPartition partition = new PartitionDefinitions(table, warnings).single(add.partition());
-    metadata.submit(new Command.AddPartition(name, table.id(), partition, add.ifNotExists()));
+    metadata.submit(new CatalogCommand.AddPartition(name, table.id(), partition, add.ifNotExists()));
   }
 
   /** The files of a load that commits between the snapshot and the drop go at the next start. */
-  private void drop(Command command) {
+  private void drop(CatalogCommand command) {
     Snapshot before = metadata.snapshot();
     metadata.submit(command);
     store.reclaim(before, metadata.snapshot());

@@ -11,7 +11,7 @@ public final class TestSnapshots {
   /** The next snapshot, whose only table has just these segments. */
   public static Snapshot next(Snapshot before, TableDescriptor table, List<SegmentRef> segments) {
     long version = before.sequence() + 1;
-    TableState state = TableState.empty(table, version).plus(segments, version);
+    TableState state = TableState.empty(table, version).apply(RowChange.adding(segments), version);
     return before.with(new Database(1, table.name().database(), TreePMap.empty()).with(state));
   }
 

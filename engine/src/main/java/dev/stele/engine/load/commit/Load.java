@@ -7,6 +7,7 @@ import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.type.DataType;
 import dev.stele.engine.load.route.LoadWriter;
 import dev.stele.engine.load.route.NoPartitionException;
+import dev.stele.engine.metadata.RowChange;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.Transaction;
 import dev.stele.engine.metadata.Transactions;
@@ -127,7 +128,7 @@ public final class Load implements AutoCloseable {
   private void submit(List<SegmentRef> segments) {
     state = State.SUBMITTED;
     try {
-      transactions.commit(transaction, segments);
+      transactions.commit(transaction, RowChange.adding(segments));
     } catch (SteleException e) {
       if (e.code() != ErrorCode.OUTCOME_UNKNOWN) {
         abort();

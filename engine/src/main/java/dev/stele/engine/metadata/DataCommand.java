@@ -1,0 +1,34 @@
+package dev.stele.engine.metadata;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import dev.stele.api.table.TableDescriptor;
+import dev.stele.api.table.TableName;
+import org.jspecify.annotations.Nullable;
+
+/** A change to what tables hold. */
+@JsonSubTypes({
+  @JsonSubTypes.Type(DataCommand.ReserveTransactionIds.class),
+  @JsonSubTypes.Type(DataCommand.ChangeRows.class)
+})
+public sealed interface DataCommand extends Command {
+  /** Sets ids aside, so that loads can begin without writing to the log. Replies with the first. */
+  record ReserveTransactionIds(int count) implements DataCommand {}
+
+  /**
+   * Changes the segments of the table that has this name and id, all at once.
+   *
+   * @param label the load whose label the command records, if any
+   */
+  record ChangeRows(TableName table, long tableId, RowChange change, @Nullable LabelCommit label)
+      implements DataCommand {
+    /** A change that records no label, such as a compaction. */
+    public static ChangeRows of(TableDescriptor table, RowChange change) {
+      return new ChangeRows(table.name(), table.id(), change, null);
+    }
+
+    static ChangeRows labelled(Transaction transaction, long timeMillis, RowChange change) {
+      LabelCommit label = new LabelCommit(transaction, timeMillis);
+      return new ChangeRows(transaction.table(), transaction.tableId(), change, label);
+    }
+  }
+}

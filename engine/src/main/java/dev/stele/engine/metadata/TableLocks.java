@@ -1,0 +1,28 @@
+package dev.stele.engine.metadata;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+
+/**
+ * Orders the commits that are derived from a table's contents: each takes the table's lock, reads
+ * the latest snapshot and commits before it lets go. The locks only spare such commits a CONFLICT,
+ * since the state machine checks what they rely on. Readers take none. Thread-safe.
+ */
+public final class TableLocks {
+  /** By table id. A lock that nobody holds or awaits is unreachable, and so forgotten. */
+  private final LoadingCache<Long, ReentrantLock> locks =
+      Caffeine.newBuilder().weakValues().build(_ -> new ReentrantLock(true));
+
+  /** Runs work with a table's lock, which is fair, and which the same thread may take again. */
+  public <T> T holding(long tableId, Supplier<T> work) {
+    ReentrantLock lock = locks.get(tableId);
+    lock.lock();
+    try {
+      return work.get();
+    } finally {
+      lock.unlock();
+    }
+  }
+}
