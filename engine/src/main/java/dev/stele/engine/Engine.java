@@ -11,6 +11,7 @@ import dev.stele.engine.metadata.MetadataLog;
 import dev.stele.engine.metadata.Transactions;
 import dev.stele.engine.session.Session;
 import dev.stele.engine.statement.StatementRunner;
+import dev.stele.engine.storage.background.Scheduler;
 import dev.stele.engine.storage.tablet.SegmentStore;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -27,6 +28,7 @@ public final class Engine implements AutoCloseable {
   /** How to close each part that is open, the last opened first. */
   private final Deque<Runnable> closers = new ArrayDeque<>();
 
+  private final Scheduler scheduler = new Scheduler();
   private final Authenticator authenticator;
   private final Metadata metadata;
   private final Loader loader;
@@ -61,6 +63,7 @@ public final class Engine implements AutoCloseable {
       authenticator = new Authenticator(rootPassword);
       loader = new Loader(new Transactions(metadata, clock), store, memory, clock);
       statements = new StatementRunner(metadata, store, queries, loader, clock, VERSION);
+      closers.push(scheduler::close);
     } catch (RuntimeException | Error e) {
       close();
       throw e;
@@ -71,6 +74,11 @@ public final class Engine implements AutoCloseable {
   public Session login(String user, String password) {
     authenticator.authenticate(user, password);
     return new Session(user, metadata, statements, loader);
+  }
+
+  /** The engine's periodic work. None of it runs until the caller starts it or steps it. */
+  public Scheduler background() {
+    return scheduler;
   }
 
   @Override

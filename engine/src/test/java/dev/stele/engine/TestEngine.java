@@ -101,9 +101,11 @@ public final class TestEngine implements AutoCloseable {
     throw new AssertionError("Expected this to fail: " + sql);
   }
 
+  /** Reads the rows and closes them. */
   public static List<List<Literal>> values(Result.Rows rows) {
     List<List<Literal>> values = new ArrayList<>();
-    try (BatchStream stream = rows.open()) {
+    try (rows;
+        BatchStream stream = rows.open()) {
       for (Batch batch = stream.next(); batch != null; batch = stream.next()) {
         for (int row = 0; row < batch.size(); row++) {
           List<Literal> literals = new ArrayList<>();
@@ -115,6 +117,11 @@ public final class TestEngine implements AutoCloseable {
       }
     }
     return values;
+  }
+
+  /** Runs each background task once. None runs otherwise. */
+  public void runBackgroundWork() {
+    engine.background().runOnce();
   }
 
   /** The files that hold segments. */

@@ -17,13 +17,16 @@ public final class LocalEngine {
 
   public static Engine open(Path dataFolder, String rootPassword) {
     long percent = Runtime.getRuntime().maxMemory() / 100;
-    return new Engine(
-        dataFolder,
-        new RatisLog(dataFolder),
-        Clock.systemDefaultZone(),
-        new MemoryBudget(percent * WORK_PERCENT),
-        threads(),
-        rootPassword);
+    Engine engine =
+        new Engine(
+            dataFolder,
+            new RatisLog(dataFolder),
+            Clock.systemDefaultZone(),
+            new MemoryBudget(percent * WORK_PERCENT),
+            threads(),
+            rootPassword);
+    engine.background().start();
+    return engine;
   }
 
   /** How many threads one query or one load may keep busy. */

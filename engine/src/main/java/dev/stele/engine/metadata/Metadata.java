@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** The metadata, kept by a log. Thread-safe. */
 public final class Metadata {
   private final MetadataLog log;
+  private final SnapshotLeases leases = new SnapshotLeases();
   private final TableLocks locks = new TableLocks();
   private volatile MetadataState state = new MetadataState();
 
@@ -31,6 +32,16 @@ public final class Metadata {
   /** The latest snapshot, which has every change that was acknowledged before the call. */
   public Snapshot snapshot() {
     return state.snapshot();
+  }
+
+  /** The latest snapshot, for reading its rows. Files are kept only for leased snapshots. */
+  public SnapshotLease lease() {
+    return leases.onLatest(this);
+  }
+
+  /** Whether a snapshot from {@code from}, included, to {@code to}, excluded, is leased. */
+  public boolean isLeased(long from, long to) {
+    return leases.anyBetween(from, to);
   }
 
   /** The commit locks of the tables. */

@@ -55,7 +55,10 @@ public final class Session {
     return execute(sql, List.of());
   }
 
-  /** Runs one statement. A query is only planned here, and runs when its rows are opened. */
+  /**
+   * Runs one statement. A query is only planned here, and runs when its rows are opened. The caller
+   * closes the result.
+   */
   public Result execute(String sql, List<Literal> parameters) {
     return execute(sql, parameters, new Cancellation());
   }

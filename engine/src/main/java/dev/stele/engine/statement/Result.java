@@ -8,8 +8,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a statement gives: rows, or a count. */
-public sealed interface Result {
-  /** Rows. They hold no resources until they are opened, and may be opened more than once. */
+public sealed interface Result extends AutoCloseable {
+  /** Lets go of the files that a query reads. Streams that are already open carry on. */
+  @Override
+  default void close() {}
+
+  /** Rows, which may be opened any number of times until they are closed. */
   non-sealed interface Rows extends Result {
     List<ResultColumn> columns();
 

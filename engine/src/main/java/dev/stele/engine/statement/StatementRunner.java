@@ -10,6 +10,7 @@ import dev.stele.engine.load.commit.Load;
 import dev.stele.engine.load.commit.Loader;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.Snapshot;
+import dev.stele.engine.metadata.SnapshotLease;
 import dev.stele.engine.settings.Setting;
 import dev.stele.engine.settings.Settings;
 import dev.stele.engine.sql.analyze.AnalyzedInsert;
@@ -67,15 +68,20 @@ public final class StatementRunner {
       }
       return execute(statement, session);
     }
-    Scope scope = begin(session);
-    if (explain.isPresent()) {
-      return explain.get().run(scope.analyze(explain.get().subject(sql), parameters), scope::plan);
+    try (SnapshotLease lease = metadata.lease()) {
+      Scope scope = begin(session, lease);
+      if (explain.isPresent()) {
+        String subject = explain.get().subject(sql);
+        return explain.get().run(scope.analyze(subject, parameters), scope::plan);
+      }
+      return switch (scope.analyze(sql, parameters)) {
+        case AnalyzedQuery query -> {
+          Query planned = scope.plan(query.plan());
+          yield new QueryResult(query.columns(), query.plan(), lease.share(), planned);
+        }
+        case AnalyzedInsert insert -> scope.insert(List.of(insert), cancellation).getFirst();
+      };
     }
-    return switch (scope.analyze(sql, parameters)) {
-      case AnalyzedQuery query ->
-          new QueryResult(query.columns(), query.plan(), scope.snapshot, scope.plan(query.plan()));
-      case AnalyzedInsert insert -> scope.insert(List.of(insert), cancellation).getFirst();
-    };
   }
 
   /** Runs a statement that has been parsed. */
@@ -99,27 +105,30 @@ public final class StatementRunner {
       List<List<Literal>> parameterRows,
       SessionState session,
       Cancellation cancellation) {
-    Scope scope = begin(session);
-    List<AnalyzedInsert> inserts = new ArrayList<>();
-    for (List<Literal> parameters : parameterRows) {
-      if (!(QueryAnalyzer.accepts(sql)
-          && scope.analyze(sql, parameters) instanceof AnalyzedInsert insert)) {
-        throw new SteleException(
-            ErrorCode.INVALID_STATEMENT, "Only an INSERT takes several rows of parameters");
+    try (SnapshotLease lease = metadata.lease()) {
+      Scope scope = begin(session, lease);
+      List<AnalyzedInsert> inserts = new ArrayList<>();
+      for (List<Literal> parameters : parameterRows) {
+        if (!(QueryAnalyzer.accepts(sql)
+            && scope.analyze(sql, parameters) instanceof AnalyzedInsert insert)) {
+          throw new SteleException(
+              ErrorCode.INVALID_STATEMENT, "Only an INSERT takes several rows of parameters");
+        }
+        inserts.add(insert);
       }
-      inserts.add(insert);
+      return inserts.isEmpty() ? List.of() : scope.insert(inserts, cancellation);
     }
-    return inserts.isEmpty() ? List.of() : scope.insert(inserts, cancellation);
   }
 
   public StatementShape describe(String sql, SessionState session) {
     Optional<Explain> explain = Explain.of(sql);
     if (explain.isPresent()) {
-      StatementShape subject = new Scope(session).analyzer().describe(explain.get().subject(sql));
+      StatementShape subject =
+          new Scope(session, metadata.snapshot()).analyzer().describe(explain.get().subject(sql));
       return new StatementShape(subject.parameters(), List.of(Explain.COLUMN));
     }
     if (QueryAnalyzer.accepts(sql)) {
-      return new Scope(session).analyzer().describe(sql);
+      return new Scope(session, metadata.snapshot()).analyzer().describe(sql);
     }
     return new StatementShape(
         List.of(),
@@ -132,18 +141,19 @@ public final class StatementRunner {
     return new Inquiries(metadata.snapshot(), session).answer(inquiry);
   }
 
-  private Scope begin(SessionState session) {
+  private Scope begin(SessionState session, SnapshotLease lease) {
     session.setWarnings(List.of());
-    return new Scope(session);
+    return new Scope(session, lease.snapshot());
   }
 
   /** What stays fixed while one statement runs. */
   private final class Scope {
-    private final Snapshot snapshot = metadata.snapshot();
+    private final Snapshot snapshot;
     private final Settings settings;
     private final SessionFacts facts;
 
-    Scope(SessionState session) {
+    Scope(SessionState session, Snapshot snapshot) {
+      this.snapshot = snapshot;
       settings = session.settings();
       facts =
           new SessionFacts(
