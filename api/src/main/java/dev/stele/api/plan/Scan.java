@@ -11,6 +11,9 @@ import java.util.List;
  */
 public record Scan(TableName table, List<Variable> outputs, List<Integer> columnIds)
     implements Plan {
+  /** The id of a BIGINT pseudo-column that tells the rows of one snapshot of the table apart. */
+  public static final int ROW_ID = -1;
+
   public Scan {
     outputs = List.copyOf(outputs);
     columnIds = List.copyOf(columnIds);

@@ -30,10 +30,7 @@ public record RowChange(
     }
   }
 
-  /**
-   * Tablets whose rows must be as they were at a version of the table, as must its columns if there
-   * are any such tablets.
-   */
+  /** Tablets whose rows must be as they were at a version of the table. */
   public record Basis(long version, List<Long> tabletIds) {
     public static final Basis NONE = new Basis(0, List.of());
 

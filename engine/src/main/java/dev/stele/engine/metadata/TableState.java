@@ -1,12 +1,16 @@
 package dev.stele.engine.metadata;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.TableDescriptor;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
@@ -16,12 +20,11 @@ import org.pcollections.TreePVector;
 public final class TableState {
   private final TableDescriptor descriptor;
   private final long version;
-  private final long columnsVersion;
   private final PMap<Long, TabletState> tablets;
 
   /** The form in which a table is saved. */
   record Stored(
-      TableDescriptor descriptor, long version, long columnsVersion, List<Tablet> tablets) {
+      TableDescriptor descriptor, long version, List<Tablet> tablets) {
     record Tablet(long id, long rowsVersion, List<SegmentState> segments) {}
 
     TableState restore() {
@@ -30,23 +33,21 @@ public final class TableState {
         TabletState state = new TabletState(tablet.rowsVersion, TreePVector.from(tablet.segments));
         states = states.plus(tablet.id, state);
       }
-      return new TableState(descriptor, version, columnsVersion, states);
+      return new TableState(descriptor, version, states);
     }
   }
 
   private TableState(
       TableDescriptor descriptor,
       long version,
-      long columnsVersion,
       PMap<Long, TabletState> tablets) {
     this.descriptor = descriptor;
     this.version = version;
-    this.columnsVersion = columnsVersion;
     this.tablets = tablets;
   }
 
   static TableState empty(TableDescriptor descriptor, long version) {
-    return new TableState(descriptor, version, version, HashTreePMap.empty())
+    return new TableState(descriptor, version, HashTreePMap.empty())
         .redefine(descriptor, version);
   }
 
@@ -83,7 +84,7 @@ public final class TableState {
   /** Fails with CONFLICT unless what a change relies on still holds. */
   public void check(RowChange.Basis basis) {
     for (long tabletId : basis.tabletIds()) {
-      if (existing(tabletId).rowsVersion() > basis.version() || columnsVersion > basis.version()) {
+      if (existing(tabletId).rowsVersion() > basis.version()) {
         throw TabletState.conflict();
       }
     }
@@ -99,7 +100,7 @@ public final class TableState {
                         entry.getValue().rowsVersion(),
                         entry.getValue().segments()))
             .toList();
-    return new Stored(descriptor, version, columnsVersion, stored);
+    return new Stored(descriptor, version, stored);
   }
 
   /** Keeps the segments of those tablets that the new definition still has. */
@@ -110,9 +111,8 @@ public final class TableState {
         kept = kept.plus(tabletId, tablet(tabletId));
       }
     }
-    boolean sameColumns = newDescriptor.columns().equals(descriptor.columns());
     return new TableState(
-        newDescriptor, newVersion, sameColumns ? columnsVersion : newVersion, kept);
+        newDescriptor, newVersion, kept);
   }
 
   /** The table after a change. Fails with CONFLICT if the change no longer applies. */
@@ -123,21 +123,26 @@ public final class TableState {
       long id = deletion.segment().tabletId();
       changed.put(id, changed.getOrDefault(id, existing(id)).minus(deletion));
     }
-    for (RowChange.Removal removal : change.removed()) {
-      long id = removal.segment().tabletId();
-      changed.put(id, changed.getOrDefault(id, existing(id)).minus(removal));
-    }
-    for (SegmentState segment : change.added()) {
-      long id = segment.ref().tabletId();
-      changed.put(id, changed.getOrDefault(id, existing(id)).plus(segment));
+    Map<Long, List<RowChange.Removal>> removed =
+        change.removed().stream().collect(groupingBy(removal -> removal.segment().tabletId()));
+    Map<Long, List<SegmentState>> added =
+        change.added().stream().collect(groupingBy(segment -> segment.ref().tabletId()));
+    Set<Long> ids = new HashSet<>(removed.keySet());
+    ids.addAll(added.keySet());
+    for (Long id : ids) {
+      TabletState tablet = changed.getOrDefault(id, existing(id));
+      changed.put(
+          id,
+          tablet.replace(removed.getOrDefault(id, List.of()), added.getOrDefault(id, List.of())));
     }
     if (!change.keepsRows()) {
       changed.replaceAll((_, tablet) -> tablet.changedAt(newVersion));
     }
-    return new TableState(descriptor, newVersion, columnsVersion, tablets.plusAll(changed));
+    return new TableState(descriptor, newVersion, tablets.plusAll(changed));
   }
 
-  private TabletState existing(long tabletId) {
+  /** A tablet that a change counts on. Fails with CONFLICT if the table no longer has it. */
+  public TabletState existing(long tabletId) {
     TabletState tablet = tablets.get(tabletId);
     if (tablet == null) {
       throw new SteleException(

@@ -2,7 +2,10 @@ package dev.stele.engine.metadata;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.pcollections.PVector;
 import org.pcollections.TreePVector;
 
@@ -10,10 +13,10 @@ import org.pcollections.TreePVector;
  * A tablet's segments at one moment. A tablet that a commit leaves alone stays the same object.
  *
  * @param rowsVersion the commit sequence of the last change to its rows, which no compaction is
- * @param segments in the order of their commits. Iterate over them rather than index them
+ * @param segments oldest rows first. Iterate over them rather than index them
  */
 public record TabletState(long rowsVersion, PVector<SegmentState> segments) {
-  static final TabletState EMPTY = new TabletState(0, TreePVector.empty());
+  public static final TabletState EMPTY = new TabletState(0, TreePVector.empty());
 
   public long liveRows() {
     return segments.stream().mapToLong(SegmentState::liveRows).sum();
@@ -23,11 +26,33 @@ public record TabletState(long rowsVersion, PVector<SegmentState> segments) {
     return segments.stream().map(SegmentState::ref).toList();
   }
 
-  TabletState plus(SegmentState segment) {
-    return new TabletState(rowsVersion, segments.plus(segment));
+  /** Adds segments in the place of the first that goes, or else at the end. */
+  TabletState replace(List<RowChange.Removal> removed, List<SegmentState> added) {
+    if (removed.isEmpty()) {
+      return new TabletState(rowsVersion, segments.plusAll(added));
+    }
+    Map<SegmentRef, Long> deadRows = new HashMap<>();
+    removed.forEach(removal -> deadRows.put(removal.segment(), removal.deadRows()));
+    List<SegmentState> kept = new ArrayList<>();
+    int found = 0;
+    for (SegmentState segment : segments) {
+      Long expected = deadRows.get(segment.ref());
+      if (expected == null) {
+        kept.add(segment);
+      } else if (expected != segment.deadRows()) {
+        throw conflict();
+      } else if (found++ == 0) {
+        kept.addAll(added);
+      }
+    }
+    if (found < removed.size()) {
+      throw conflict();
+    }
+    return new TabletState(rowsVersion, TreePVector.from(kept));
   }
 
-  TabletState minus(RowChange.Deletion deletion) {
+  /** The tablet once these rows are dead. Fails with CONFLICT if any is dead or gone already. */
+  public TabletState minus(RowChange.Deletion deletion) {
     int index = indexOf(deletion.segment());
     SegmentState before = segments.get(index);
     SegmentState after = before.without(deletion.rows());
@@ -35,14 +60,6 @@ public record TabletState(long rowsVersion, PVector<SegmentState> segments) {
       throw conflict();
     }
     return new TabletState(rowsVersion, segments.with(index, after));
-  }
-
-  TabletState minus(RowChange.Removal removal) {
-    int index = indexOf(removal.segment());
-    if (segments.get(index).deadRows() != removal.deadRows()) {
-      throw conflict();
-    }
-    return new TabletState(rowsVersion, segments.minus(index));
   }
 
   TabletState changedAt(long version) {

@@ -7,10 +7,15 @@ import java.util.List;
 public interface TableSource {
   TableDescriptor descriptor();
 
+  /** How many rows are live. */
   long rowCount();
 
+  /** Bounds and estimates, in which deleted rows may still have a part. */
   ColumnStatistics statistics(int columnId);
 
   /** The rows of one tablet. */
-  List<Split> splits(long tabletId);
+  List<LiveSplit> splits(long tabletId);
+
+  /** The id of a tablet's first stored row. The ids of its others follow, split after split. */
+  long firstRowId(long tabletId);
 }

@@ -64,6 +64,13 @@ final class FilterChain {
     steps.sort(Comparator.comparing(step -> step.freedom == Freedom.FIXED));
   }
 
+  /** A chain of the same filters, which it measures and orders for itself. */
+  FilterChain copy() {
+    FilterChain copy = new FilterChain();
+    steps.forEach(step -> copy.add(step.filter, step.freedom, step.removed));
+    return copy;
+  }
+
   Batch apply(Batch input) {
     batches++;
     Batch batch = input;

@@ -2,6 +2,7 @@ package dev.stele.engine.exec.scan;
 
 import dev.stele.api.expression.Expression;
 import dev.stele.api.expression.Expressions;
+import dev.stele.api.plan.Scan;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.exec.schedule.Execution;
 import dev.stele.engine.exec.schedule.Operator;
@@ -18,17 +19,19 @@ import dev.stele.engine.plan.prune.KeyRange;
 import dev.stele.engine.plan.prune.Tablet;
 import dev.stele.engine.plan.prune.TabletPruner;
 import dev.stele.engine.plan.rewrite.Predicates;
+import dev.stele.engine.source.LiveBlock;
+import dev.stele.engine.source.LiveSplit;
 import dev.stele.engine.source.Split;
-import dev.stele.engine.source.SplitColumn;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.Scratch;
-import dev.stele.engine.vector.Vector;
-import dev.stele.engine.vector.VectorSource;
-import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a table's blocks in parallel. A page is fetched only if a filter or an operator asks. */
 public final class ScanOperator implements Operator {
@@ -37,8 +40,16 @@ public final class ScanOperator implements Operator {
   private final Predicate<Tablet> wanted;
   private final RuntimeFilters runtimeFilters;
   private final ScanReport report;
-  private final boolean[] filtered;
+  private final BlockBatches batches;
+  private final int[] outputs;
+  private final boolean wantsRowIds;
   private final PerWorker<List<RowFilter>> predicates;
+
+  /** What a scan must know of a split that has deleted rows, or whose row ids it returns. */
+  private record Origin(LiveSplit rows, long firstRowId) {}
+
+  /** One worker's filters: for batches of live rows, and for those that have deleted ones too. */
+  private record Chains(FilterChain plain, FilterChain masking) {}
 
   /**
    * Scans some of the planned tablets.
@@ -55,10 +66,13 @@ public final class ScanOperator implements Operator {
     this.wanted = wanted;
     this.runtimeFilters = runtimeFilters;
     this.report = new ScanReport(node);
-    this.filtered = new boolean[node.outputs().size()];
+    boolean[] filtered = new boolean[node.outputs().size()];
     for (Expression predicate : node.predicates()) {
       Expressions.variables(predicate).forEach(v -> filtered[node.outputs().indexOf(v)] = true);
     }
+    this.batches = new BlockBatches(node.scan().columnIds(), filtered);
+    this.outputs = IntStream.range(0, filtered.length).toArray();
+    this.wantsRowIds = node.scan().columnIds().contains(Scan.ROW_ID);
     this.predicates =
         execution.perWorker(
             _ -> {
@@ -80,17 +94,23 @@ public final class ScanOperator implements Operator {
         built.put(use, filter);
       }
     }
-    Morsels morsels = morsels(scope, built);
-    PerWorker<FilterChain> chains = execution.perWorker(worker -> newChain(worker, built));
+    Map<Split, Origin> origins = new IdentityHashMap<>();
+    Morsels morsels = morsels(scope, built, origins);
+    PerWorker<Chains> chains = execution.perWorker(worker -> newChains(worker, built));
     boolean more =
         scope.forEach(
             morsels.size(),
-            (worker, index) -> read(morsels, morsels.get(index), chains.get(worker), worker, sink));
+            (worker, index) -> {
+              Morsels.Morsel morsel = morsels.get(index);
+              Origin origin = origins.get(morsel.split());
+              return read(morsels, morsel, origin, chains.get(worker), worker, sink);
+            });
     built.forEach((use, filter) -> report.removedBy(use).kind = filter.kind());
     return more;
   }
 
-  private Morsels morsels(Scope scope, Map<RuntimeFilterUse, RuntimeFilter> built) {
+  private Morsels morsels(
+      Scope scope, Map<RuntimeFilterUse, RuntimeFilter> built, Map<Split, Origin> origins) {
     Morsels morsels = new Morsels();
     Constraints all = Constraints.NONE;
     if (node.pruning()) {
@@ -111,12 +131,26 @@ public final class ScanOperator implements Operator {
     for (Tablet tablet : built.isEmpty() ? node.tablets() : TabletPruner.prune(table, all)) {
       if (scope.includes(tablet.bucket()) && wanted.test(tablet)) {
         report.tabletsRead.add(tablet);
-        for (Split split : node.source().splits(tablet.id())) {
-          morsels.add(split, keys.lower(), keys.upper(), report.blocksOutsideKeyRange);
+        long rowId = wantsRowIds ? node.source().firstRowId(tablet.id()) : 0;
+        for (LiveSplit rows : node.source().splits(tablet.id())) {
+          if (wantsRowIds || rows.liveRows() < rows.storedRows()) {
+            origins.put(rows.split(), new Origin(rows, rowId));
+          }
+          if (rows.liveRows() > 0) {
+            morsels.add(rows.split(), keys.lower(), keys.upper(), report.blocksOutsideKeyRange);
+          }
+          rowId += rows.storedRows();
         }
       }
     }
     return morsels;
+  }
+
+  private Chains newChains(Worker worker, Map<RuntimeFilterUse, RuntimeFilter> built) {
+    FilterChain plain = newChain(worker, built);
+    FilterChain masking = plain.copy();
+    masking.add(new LiveRowFilter(), FilterChain.Freedom.MOVABLE, new LongAdder());
+    return new Chains(plain, masking);
   }
 
   private FilterChain newChain(Worker worker, Map<RuntimeFilterUse, RuntimeFilter> built) {
@@ -142,40 +176,38 @@ public final class ScanOperator implements Operator {
   }
 
   private boolean read(
-      Morsels morsels, Morsels.Morsel morsel, FilterChain chain, Worker worker, Sink sink) {
+      Morsels morsels,
+      Morsels.Morsel morsel,
+      @Nullable Origin origin,
+      Chains chains,
+      Worker worker,
+      Sink sink) {
     Split split = morsel.split();
     Scratch scratch = worker.scratch();
     Scratch.Mark mark = scratch.mark();
     for (int block = morsel.from(); block < morsel.to(); block++) {
-      if (!morsels.mayMatch(split, block)) {
+      LiveBlock live = origin == null ? null : origin.rows().block(block);
+      if ((live != null && live.liveRows() == 0) || !morsels.mayMatch(split, block)) {
         continue;
       }
-      List<VectorSource> pages = new ArrayList<>(filtered.length);
-      for (int i = 0; i < filtered.length; i++) {
-        SplitColumn column = split.column(node.scan().columnIds().get(i));
-        // Filters can work on a packed page, but only if they are handed the page itself.
-        pages.add(filtered[i] ? column.page(block) : new LatePage(column, block));
-      }
       report.blocksRead.increment();
-      report.rowsRead.add(split.rowCount(block));
-      Batch batch = chain.apply(Batch.of(split.rowCount(block), pages, scratch));
+      report.rowsRead.add(live == null ? split.rowCount(block) : live.liveRows());
+      long firstRowId = origin == null ? 0 : origin.firstRowId() + (long) block * Batch.MAX_ROWS;
+      Batch batch;
+      if (live != null && !wantsRowIds && live.isWorthPacking()) {
+        batch = chains.plain().apply(batches.packed(live, scratch));
+      } else {
+        Batch stored = batches.stored(split, block, firstRowId, scratch);
+        batch =
+            live == null
+                ? chains.plain().apply(stored)
+                : chains.masking().apply(LiveRowFilter.mark(stored, live)).project(outputs);
+      }
       if (batch.size() > 0 && !sink.accept(worker, batch)) {
         return false;
       }
       scratch.release(mark);
     }
     return true;
-  }
-
-  private record LatePage(SplitColumn column, int block) implements VectorSource {
-    @Override
-    public Vector read(Scratch scratch) {
-      return column.page(block).read(scratch);
-    }
-
-    @Override
-    public Vector gather(int[] rows, int count, Scratch scratch) {
-      return column.page(block).gather(rows, count, scratch);
-    }
   }
 }

@@ -77,7 +77,8 @@ public final class Nullability {
       case Scan scan -> {
         TableSource table = tables.table(scan.table());
         int columnId = scan.columnId(output);
-        yield !table.descriptor().column(columnId).nullable()
+        yield columnId == Scan.ROW_ID
+            || !table.descriptor().column(columnId).nullable()
             || !table.statistics(columnId).range().hasNull();
       }
       case Values values -> {

@@ -39,7 +39,8 @@ public final class PageCache {
     clock.removeIf(entry -> entry.slots().pages[entry.block()] == null);
   }
 
-  Slots newSlots(int blocks) {
+  /** Room for the pages of this many blocks. */
+  public Slots newSlots(int blocks) {
     return new Slots(blocks);
   }
 
@@ -77,7 +78,7 @@ public final class PageCache {
   }
 
   /** The cached pages of one column of one segment, by block. */
-  final class Slots {
+  public final class Slots {
     private final @Nullable Page[] pages;
     private final boolean[] used;
 
@@ -86,7 +87,7 @@ public final class PageCache {
       this.used = new boolean[blocks];
     }
 
-    @Nullable Page get(int block) {
+    public @Nullable Page get(int block) {
       Page page = pages[block];
       // Writing only on a change keeps the cache line shared between cores.
       if (page != null && !used[block]) {
@@ -95,11 +96,11 @@ public final class PageCache {
       return page;
     }
 
-    void put(int block, Page page) {
+    public void put(int block, Page page) {
       add(this, block, page);
     }
 
-    void clear() {
+    public void clear() {
       for (int block = 0; block < pages.length; block++) {
         remove(this, block);
       }

@@ -42,8 +42,9 @@ final class ColumnSummary {
         segments + other.segments, range.union(other.range), nullCount + other.nullCount, both);
   }
 
-  ColumnStatistics statistics(long rowCount) {
-    long values = rowCount - nullCount;
-    return new ColumnStatistics(range, nullCount, Math.min(distinct.estimate(), values));
+  ColumnStatistics statistics(long storedRows, long liveRows) {
+    // Deleted rows are taken to be NULL as often as live ones.
+    long nulls = Math.round((double) nullCount / (double) Math.max(1, storedRows) * liveRows);
+    return new ColumnStatistics(range, nulls, Math.min(distinct.estimate(), liveRows - nulls));
   }
 }

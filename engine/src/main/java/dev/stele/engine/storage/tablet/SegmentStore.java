@@ -125,7 +125,10 @@ public final class SegmentStore implements AutoCloseable {
       return known;
     }
     StoredTable table =
-        new StoredTable(state, known, ref -> new Segment(descriptor, ref, files, cache));
+        new StoredTable(
+            state,
+            known,
+            each -> new StoredSplit(new Segment(descriptor, each.ref(), files, cache), each, cache));
     if (sequence >= reclaimedSequence && (known == null || known.version() < table.version())) {
       tables.put(descriptor.id(), table);
     }

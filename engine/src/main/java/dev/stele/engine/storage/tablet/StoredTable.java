@@ -1,13 +1,16 @@
 package dev.stele.engine.storage.tablet;
 
+import dev.stele.api.plan.Scan;
 import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.TableDescriptor;
-import dev.stele.engine.metadata.SegmentRef;
+import dev.stele.engine.metadata.RowIds;
+import dev.stele.engine.metadata.SegmentState;
 import dev.stele.engine.metadata.TableState;
+import dev.stele.engine.metadata.TabletState;
 import dev.stele.engine.source.ColumnStatistics;
-import dev.stele.engine.source.Split;
+import dev.stele.engine.source.LiveSplit;
 import dev.stele.engine.source.TableSource;
-import dev.stele.engine.storage.segment.Segment;
+import dev.stele.engine.source.ZoneMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,25 +21,26 @@ import org.jspecify.annotations.Nullable;
 /** One version of one of Stele's own tables. Thread-safe. */
 final class StoredTable implements TableSource {
   private final TableDescriptor descriptor;
-  private final long version;
+  private final TableState state;
   private final Map<Long, StoredTablet> tablets = new HashMap<>();
   private final long rowCount;
   private final Map<Integer, ColumnStatistics> statistics = new ConcurrentHashMap<>();
+  private volatile @Nullable RowIds rowIds;
 
   /** Shares open segments, and so their cached pages, with another version of the table. */
-  StoredTable(TableState state, @Nullable StoredTable other, Function<SegmentRef, Segment> opener) {
+  StoredTable(
+      TableState state, @Nullable StoredTable other, Function<SegmentState, StoredSplit> opener) {
     this.descriptor = state.descriptor();
-    this.version = state.version();
+    this.state = state;
     Map<Long, StoredTablet> known =
         other != null && other.descriptor.columns().equals(descriptor.columns())
             ? other.tablets
             : Map.of();
-    StoredTablet empty = new StoredTablet();
     for (PartitionDescriptor partition : descriptor.partitions()) {
       for (Long id : partition.tabletIds()) {
-        List<SegmentRef> refs = state.segments(id);
-        if (!refs.isEmpty()) {
-          tablets.put(id, known.getOrDefault(id, empty).with(refs, opener));
+        TabletState tablet = state.tablet(id);
+        if (!tablet.segments().isEmpty()) {
+          tablets.put(id, known.getOrDefault(id, StoredTablet.EMPTY).at(tablet, opener));
         }
       }
     }
@@ -59,13 +63,23 @@ final class StoredTable implements TableSource {
   }
 
   @Override
-  public List<Split> splits(long tabletId) {
+  public List<LiveSplit> splits(long tabletId) {
     StoredTablet tablet = tablets.get(tabletId);
     return tablet == null ? List.of() : tablet.splits();
   }
 
+  @Override
+  public long firstRowId(long tabletId) {
+    RowIds ids = rowIds;
+    if (ids == null) {
+      ids = new RowIds(state);
+      rowIds = ids;
+    }
+    return ids.first(tabletId);
+  }
+
   long version() {
-    return version;
+    return state.version();
   }
 
   void evict() {
@@ -73,10 +87,15 @@ final class StoredTable implements TableSource {
   }
 
   private ColumnStatistics merge(int columnId) {
+    if (columnId == Scan.ROW_ID) {
+      return new ColumnStatistics(new ZoneMap(null, null, false, true), 0, rowCount);
+    }
     ColumnSummary summary = ColumnSummary.EMPTY;
+    long storedRows = 0;
     for (StoredTablet tablet : tablets.values()) {
       summary = summary.plus(tablet.summary(columnId));
+      storedRows += tablet.storedRows();
     }
-    return summary.statistics(rowCount);
+    return summary.statistics(storedRows, rowCount);
   }
 }

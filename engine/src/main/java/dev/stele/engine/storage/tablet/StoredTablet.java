@@ -1,11 +1,12 @@
 package dev.stele.engine.storage.tablet;
 
 import dev.stele.engine.metadata.SegmentRef;
-import dev.stele.engine.source.Split;
-import dev.stele.engine.storage.segment.Segment;
+import dev.stele.engine.metadata.SegmentState;
+import dev.stele.engine.metadata.TabletState;
+import dev.stele.engine.source.LiveSplit;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Iterator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,64 +14,78 @@ import java.util.function.Function;
 
 /** A tablet's segments at one moment. Thread-safe. */
 final class StoredTablet {
+  static final StoredTablet EMPTY = new StoredTablet(TabletState.EMPTY, List.of(), List.of());
+
+  private final TabletState state;
   private final List<SegmentRef> refs;
-  private final List<Segment> segments;
-  private final List<Split> splits;
+  private final List<StoredSplit> splits;
   private final long rowCount;
+  private final long storedRows;
 
   /** By column id. Each covers the leading segments, and is extended when it is asked for. */
   private final Map<Integer, ColumnSummary> summaries = new ConcurrentHashMap<>();
 
-  StoredTablet() {
-    this(List.of(), List.of());
-  }
-
-  private StoredTablet(List<SegmentRef> refs, List<Segment> segments) {
+  private StoredTablet(TabletState state, List<SegmentRef> refs, List<StoredSplit> splits) {
+    this.state = state;
     this.refs = refs;
-    this.segments = segments;
-    this.splits = Collections.unmodifiableList(segments);
-    this.rowCount = segments.stream().mapToLong(Segment::rowCount).sum();
+    this.splits = splits;
+    this.rowCount = splits.stream().mapToLong(StoredSplit::liveRows).sum();
+    this.storedRows = splits.stream().mapToLong(StoredSplit::storedRows).sum();
   }
 
-  /** The tablet with these segments. It shares what is known of those that both start with. */
-  StoredTablet with(List<SegmentRef> newRefs, Function<SegmentRef, Segment> opener) {
-    if (newRefs.equals(refs)) {
+  /** The tablet at another moment. It shares what is known of the segments that both have. */
+  @SuppressWarnings("ReferenceEquality") // A tablet that no commit changed is the same object.
+  StoredTablet at(TabletState next, Function<SegmentState, StoredSplit> opener) {
+    if (next == state) {
       return this;
     }
-    List<Segment> opened = new ArrayList<>(newRefs.size());
-    Iterator<SegmentRef> known = refs.iterator();
+    List<SegmentRef> nextRefs = next.refs();
     int shared = 0;
-    for (SegmentRef ref : newRefs) {
-      boolean same = shared == opened.size() && known.hasNext() && known.next().equals(ref);
-      opened.add(same ? segments.get(shared++) : opener.apply(ref));
+    while (shared < Math.min(refs.size(), nextRefs.size())
+        && refs.get(shared).equals(nextRefs.get(shared))) {
+      shared++;
     }
-    StoredTablet next = new StoredTablet(newRefs, opened);
+    Map<SegmentRef, StoredSplit> moved = new HashMap<>();
+    for (int i = shared; i < refs.size(); i++) {
+      moved.put(refs.get(i), splits.get(i));
+    }
+    List<StoredSplit> opened = new ArrayList<>(nextRefs.size());
+    for (SegmentState segment : next.segments()) {
+      StoredSplit known =
+          opened.size() < shared ? splits.get(opened.size()) : moved.get(segment.ref());
+      opened.add(known == null ? opener.apply(segment) : known.at(segment));
+    }
+    StoredTablet tablet = new StoredTablet(next, nextRefs, opened);
     for (Map.Entry<Integer, ColumnSummary> summary : summaries.entrySet()) {
       if (summary.getValue().segments() <= shared) {
-        next.summaries.put(summary.getKey(), summary.getValue());
+        tablet.summaries.put(summary.getKey(), summary.getValue());
       }
     }
-    return next;
+    return tablet;
   }
 
-  List<Split> splits() {
-    return splits;
+  List<LiveSplit> splits() {
+    return Collections.unmodifiableList(splits);
   }
 
   long rowCount() {
     return rowCount;
   }
 
+  long storedRows() {
+    return storedRows;
+  }
+
   ColumnSummary summary(int columnId) {
     ColumnSummary summary = summaries.getOrDefault(columnId, ColumnSummary.EMPTY);
-    for (Segment segment : segments.subList(summary.segments(), segments.size())) {
-      summary = summary.plus(ColumnSummary.of(segment, columnId));
+    for (StoredSplit split : splits.subList(summary.segments(), splits.size())) {
+      summary = summary.plus(ColumnSummary.of(split.split(), columnId));
     }
     summaries.put(columnId, summary);
     return summary;
   }
 
   void evict() {
-    segments.forEach(Segment::evict);
+    splits.forEach(StoredSplit::evict);
   }
 }

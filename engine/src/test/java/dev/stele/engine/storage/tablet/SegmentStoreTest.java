@@ -10,7 +10,7 @@ import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.TestSnapshots;
 import dev.stele.engine.source.ColumnStatistics;
-import dev.stele.engine.source.Split;
+import dev.stele.engine.source.LiveSplit;
 import dev.stele.engine.source.TableSource;
 import dev.stele.engine.source.ZoneMap;
 import dev.stele.engine.storage.segment.TestTable;
@@ -91,7 +91,7 @@ class SegmentStoreTest {
     store.sweep(snapshot);
 
     assertThat(store.files().list()).hasSize(1);
-    assertThat(table.read(source(snapshot).splits(tablet).getFirst())).isEqualTo(rows(0, 5));
+    assertThat(table.read(source(snapshot).splits(tablet).getFirst().split())).isEqualTo(rows(0, 5));
   }
 
   @Test
@@ -99,12 +99,12 @@ class SegmentStoreTest {
   void aDroppedFileStaysExactlyAsLongAsSomethingCanReadIt() throws IOException {
     commit(rows(0, 5));
     commit(rows(5, 9));
-    List<Split> held = new ArrayList<>(source(snapshot).splits(tablet).subList(0, 1));
+    List<LiveSplit> held = new ArrayList<>(source(snapshot).splits(tablet).subList(0, 1));
     long inFlight = table.load(store, rows(9, 10)).getFirst().fileId();
 
     drop();
     collectUntilFilesLeft(2);
-    assertThat(table.read(held.getFirst())).isEqualTo(rows(0, 5));
+    assertThat(table.read(held.getFirst().split())).isEqualTo(rows(0, 5));
 
     held.clear();
     collectUntilFilesLeft(1);
