@@ -1,0 +1,83 @@
+package dev.stele.client;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** A loopback relay to a test's server, which can lose its replies and cut its connections. */
+final class Relay implements AutoCloseable {
+  private final ServerSocket listener = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());
+  private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+  private volatile boolean losingReplies;
+
+  Relay(int serverPort) throws IOException {
+    untilCut(
+        () -> {
+          while (true) {
+            Socket client = listener.accept();
+            sockets.add(client);
+            Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
+            sockets.add(server);
+            untilCut(() -> pump(client, server, false));
+            untilCut(() -> pump(server, client, true));
+          }
+        });
+  }
+
+  String address() {
+    return listener.getInetAddress().getHostAddress() + ":" + listener.getLocalPort();
+  }
+
+  void loseReplies() {
+    losingReplies = true;
+  }
+
+  void cut() {
+    try {
+      listener.close();
+      for (Socket socket : sockets) {
+        socket.close();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    cut();
+  }
+
+  private void pump(Socket from, Socket to, boolean replies) throws IOException {
+    InputStream in = from.getInputStream();
+    byte[] buffer = new byte[1 << 16];
+    for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
+      if (!(replies && losingReplies)) {
+        to.getOutputStream().write(buffer, 0, length);
+      }
+    }
+  }
+
+  private static void untilCut(Work work) {
+    Thread thread =
+        new Thread(
+            () -> {
+              try {
+                work.run();
+              } catch (IOException expected) {
+                // Cutting the relay ends each of its threads this way.
+              }
+            });
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private interface Work {
+    void run() throws IOException;
+  }
+}

@@ -1,0 +1,154 @@
+package dev.stele.server.flight;
+
+import static dev.stele.client.Clients.lines;
+import static dev.stele.server.flight.ArrowClient.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.client.Clients;
+import dev.stele.client.SteleClient;
+import java.util.List;
+import java.util.Map;
+import org.apache.arrow.flight.CallOption;
+import org.apache.arrow.flight.CloseSessionRequest;
+import org.apache.arrow.flight.FlightDescriptor;
+import org.apache.arrow.flight.FlightInfo;
+import org.apache.arrow.flight.FlightStatusCode;
+import org.apache.arrow.flight.FlightStream;
+import org.apache.arrow.flight.Ticket;
+import org.apache.arrow.flight.sql.FlightSqlClient;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest.TableDefinitionOptions;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest.TableDefinitionOptions.TableExistsOption;
+import org.apache.arrow.vector.IntVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(120)
+class FlightSqlTest {
+  private static SteleClient client;
+  private static ArrowClient arrow;
+
+  @BeforeAll
+  static void connect() {
+    client = Clients.inNewDatabase("flight_sql");
+    Clients.createNumbers(client, "numbers", 1000);
+    arrow = new ArrowClient();
+    arrow.sql.executeUpdate("USE flight_sql", arrow.token);
+  }
+
+  @AfterAll
+  static void disconnect() throws Exception {
+    arrow.flight.close();
+    client.close();
+  }
+
+  @Test
+  void noCallWorksWithoutALiveToken() {
+    Ticket ticket = arrow.sql.execute("SELECT 1", arrow.token).getEndpoints().get(0).getTicket();
+    CallOption closed = arrow.flight.authenticateBasicToken("root", "").orElseThrow();
+    arrow.sql.closeSession(new CloseSessionRequest(), closed);
+    for (CallOption[] options : List.of(new CallOption[0], new CallOption[] {closed})) {
+      ErrorCode refused = ErrorCode.AUTHENTICATION_FAILED;
+      assertThat(assertFails(refused, () -> arrow.sql.execute("SELECT 1", options)).status().code())
+          .isEqualTo(FlightStatusCode.UNAUTHENTICATED);
+      assertFails(refused, () -> arrow.sql.getExecuteSchema("SELECT 1", options));
+      assertFails(refused, () -> arrow.sql.executeUpdate("CREATE DATABASE nobody", options));
+      assertFails(refused, () -> arrow.sql.prepare("SELECT 1", options));
+      assertFails(refused, () -> arrow.sql.getStream(ticket, options).next());
+      assertFails(
+          refused,
+          () -> arrow.flight.doExchange(FlightDescriptor.path("x"), options).getReader().next());
+    }
+    assertThat(client.databases()).doesNotContain("nobody");
+  }
+
+  @Test
+  void aTabletLocalQueryHasAnEndpointPerTablet() throws Exception {
+    FlightInfo info = arrow.sql.execute("SELECT n FROM numbers", arrow.token);
+    assertThat(info.getEndpoints()).hasSize(4);
+    assertThat(read(info)).hasLineCount(1000);
+    assertThat(arrow.sql.execute("SELECT n FROM numbers WHERE n = 5", arrow.token).getEndpoints())
+        .hasSize(1);
+  }
+
+  @Test
+  void aWriteSentAsAQueryRunsOnce() throws Exception {
+    client.execute("CREATE TABLE once (n INT)");
+    String insert = "INSERT INTO once WITH LABEL as_query VALUES (1), (2)";
+    var schema = arrow.sql.getExecuteSchema(insert, arrow.token).getSchema();
+    FlightInfo info = arrow.sql.execute(insert, arrow.token);
+    assertThat(info.getSchemaOptional()).contains(schema);
+    assertThat(read(info)).isEqualTo("2\tas_query\n");
+    assertThat(read(info)).isEqualTo("2\tas_query\n");
+    assertThat(lines(client, "SELECT count(*) FROM once")).containsExactly("2");
+  }
+
+  @Test
+  void fieldsCarryTheirTypes() {
+    client.execute(
+        "CREATE TABLE typed (a LARGEINT NOT NULL, b DECIMAL(11,3), c DATETIME(3), d VARCHAR(17))");
+    List<Field> fields =
+        arrow.sql.getExecuteSchema("SELECT * FROM typed", arrow.token).getSchema().getFields();
+    assertThat(fields)
+        .map(Field::toString)
+        .containsExactly(
+            "a: Decimal(39, 0, 256) not null",
+            "b: Decimal(11, 3, 128)",
+            "c: Timestamp(MICROSECOND, null)",
+            "d: Utf8");
+    assertThat(fields.get(2).getMetadata())
+        .containsEntry("ARROW:FLIGHT:SQL:TYPE_NAME", "DATETIME")
+        .containsEntry("ARROW:FLIGHT:SQL:SCALE", "3");
+  }
+
+  @Test
+  void anErrorHasACodeAndAStatus() {
+    assertThat(
+            assertFails(
+                    ErrorCode.TABLE_NOT_FOUND,
+                    () -> arrow.sql.execute("SELECT * FROM " + "漢".repeat(60), arrow.token))
+                .status()
+                .code())
+        .isEqualTo(FlightStatusCode.NOT_FOUND);
+    assertFails(ErrorCode.NOT_SUPPORTED, () -> arrow.sql.beginTransaction(arrow.token));
+  }
+
+  @Test
+  void ingestsUnderALabel() {
+    client.execute("CREATE TABLE ingested (n BIGINT)");
+    assertThat(ingest(TableExistsOption.TABLE_EXISTS_OPTION_APPEND)).isEqualTo(1);
+    assertFails(ErrorCode.LABEL_EXISTS, () -> ingest(TableExistsOption.TABLE_EXISTS_OPTION_APPEND));
+    assertFails(
+        ErrorCode.NOT_SUPPORTED, () -> ingest(TableExistsOption.TABLE_EXISTS_OPTION_REPLACE));
+    assertThat(lines(client, "SELECT n FROM ingested")).containsExactly("42");
+  }
+
+  private static long ingest(TableExistsOption ifExists) {
+    try (IntVector numbers = new IntVector("n", arrow.allocator)) {
+      numbers.setSafe(0, 42);
+      numbers.setValueCount(1);
+      var definition = TableDefinitionOptions.newBuilder().setIfExists(ifExists).build();
+      return arrow.sql.executeIngest(
+          VectorSchemaRoot.of(numbers),
+          new FlightSqlClient.ExecuteIngestOptions(
+              "ingested", definition, null, null, Map.of("label", "ingest")),
+          arrow.token);
+    }
+  }
+
+  private static String read(FlightInfo info) throws Exception {
+    StringBuilder text = new StringBuilder();
+    for (var endpoint : info.getEndpoints()) {
+      try (FlightStream stream = arrow.sql.getStream(endpoint.getTicket(), arrow.token)) {
+        while (stream.next()) {
+          stream.getRoot().contentToTSVString().lines().skip(1).forEach(line -> text.append(line).append('\n'));
+        }
+      }
+    }
+    return text.toString();
+  }
+}
