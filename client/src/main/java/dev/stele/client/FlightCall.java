@@ -45,7 +45,7 @@ final class FlightCall {
 
   /** Waits until the server has room for more, and throws if the call has failed. */
   void awaitRoom() {
-    mailbox.await(() -> call.isReady() || mailbox.hasEnded());
+    mailbox.await(() -> call.isReady() || mailbox.hasEnded(), Mailbox.FOREVER);
   }
 
   synchronized void finishSending() {
@@ -56,7 +56,7 @@ final class FlightCall {
 
   /** The next message; null once the call has ended well. */
   byte @Nullable [] receive() {
-    byte[] message = mailbox.take();
+    byte[] message = mailbox.take(Mailbox.FOREVER);
     if (message != null) {
       call.request(1);
     }
@@ -75,7 +75,7 @@ final class FlightCall {
   /** Ends the request and waits for the call to end well. */
   void finish() {
     finishSending();
-    mailbox.await(mailbox::hasEnded);
+    mailbox.await(mailbox::hasEnded, Mailbox.FOREVER);
   }
 
   boolean hasEnded() {

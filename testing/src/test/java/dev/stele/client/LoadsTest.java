@@ -59,6 +59,7 @@ class LoadsTest {
   @AfterAll
   static void disconnect() {
     client.close();
+    assertThat(SERVER.warnings()).isEmpty();
   }
 
   @Test
@@ -94,6 +95,9 @@ class LoadsTest {
     assertThat(client.labelState("loads", "once")).isEqualTo(LabelState.UNKNOWN);
     assertThat(load(client, table, "once")).isEqualTo(new UpdateCount(10, "once", List.of()));
     assertFails(ErrorCode.LABEL_EXISTS, () -> load(client, table, "once"));
+    try (LoadStream large = client.beginLoad(table, "once", NUMBER)) {
+      assertFails(ErrorCode.LABEL_EXISTS, () -> appendNumbers(large, 0, Integer.MAX_VALUE));
+    }
     assertThat(client.labelState("loads", "once")).isEqualTo(LabelState.VISIBLE);
     assertThat(lines(client, "SELECT count(*) FROM labelled")).containsExactly("10");
   }

@@ -7,6 +7,7 @@ import static dev.stele.testing.SharedServer.SERVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableName;
@@ -23,7 +24,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-@Timeout(120)
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class StatementsTest {
   private static final int ROWS = 100_000;
   private static final String ENDLESS = "SELECT a.n + b.n AS n FROM numbers a, numbers b";
@@ -39,6 +40,7 @@ class StatementsTest {
   @AfterAll
   static void disconnect() {
     client.close();
+    assertThat(SERVER.warnings()).isEmpty();
   }
 
   @Test
@@ -152,7 +154,7 @@ class StatementsTest {
       CompletableFuture<?> canceller = CompletableFuture.runAsync(cancellation::cancel);
       try {
         assertThat(values((Rows) client.execute("SELECT 1", List.of(), cancellation))).hasSize(1);
-      } catch (dev.stele.api.error.SteleException e) {
+      } catch (SteleException e) {
         assertThat(e.code()).isEqualTo(ErrorCode.CANCELLED);
       }
       assertThat(lines(client, "SELECT 2")).containsExactly("2");

@@ -33,12 +33,15 @@ public final class ArrowTypes {
 
   /** The schema message, with Flight SQL's column metadata. */
   public static ArrowMessage schema(List<Column> columns) {
-    FlatBufferBuilder builder = new FlatBufferBuilder();
-    int[] fields = columns.stream().mapToInt(column -> field(builder, column)).toArray();
-    int schema =
-        Schema.createSchema(
-            builder, Endianness.Little, Schema.createFieldsVector(builder, fields), 0, 0);
-    return ArrowMessage.finish(builder, MessageHeader.Schema, schema, List.of());
+    return schema(columns, TimeUnit.MICROSECOND);
+  }
+
+  /**
+   * The schema that describes a statement's parameters. Its timestamps are in milliseconds, because
+   * Arrow's JDBC driver binds milliseconds whatever the unit; a client may send any unit.
+   */
+  public static ArrowMessage parameterSchema(List<Column> parameters) {
+    return schema(parameters, TimeUnit.MILLISECOND);
   }
 
   /** The digits of a number, or the most characters in any other value, as JDBC and ODBC count. */
@@ -76,14 +79,23 @@ public final class ArrowTypes {
     };
   }
 
-  private static int field(FlatBufferBuilder builder, Column column) {
+  private static ArrowMessage schema(List<Column> columns, short timeUnit) {
+    FlatBufferBuilder builder = new FlatBufferBuilder();
+    int[] fields = columns.stream().mapToInt(column -> field(builder, column, timeUnit)).toArray();
+    int schema =
+        Schema.createSchema(
+            builder, Endianness.Little, Schema.createFieldsVector(builder, fields), 0, 0);
+    return ArrowMessage.finish(builder, MessageHeader.Schema, schema, List.of());
+  }
+
+  private static int field(FlatBufferBuilder builder, Column column, short timeUnit) {
     DataType type = column.type();
     int[] metadata = {
       entry(builder, "TYPE_NAME", type.kind().name()),
       entry(builder, "PRECISION", Integer.toString(precision(type))),
       entry(builder, "SCALE", Integer.toString(scale(type)))
     };
-    TypeTable table = typeTable(builder, type);
+    TypeTable table = typeTable(builder, type, timeUnit);
     return Field.createField(
         builder,
         builder.createString(column.name()),
@@ -100,7 +112,7 @@ public final class ArrowTypes {
         builder, builder.createString(FLIGHT_SQL + key), builder.createString(value));
   }
 
-  private static TypeTable typeTable(FlatBufferBuilder builder, DataType type) {
+  private static TypeTable typeTable(FlatBufferBuilder builder, DataType type, short timeUnit) {
     int bits = width(type.kind()) * Byte.SIZE;
     return switch (type.kind()) {
       case BOOLEAN -> {
@@ -120,7 +132,7 @@ public final class ArrowTypes {
       case DATE -> new TypeTable(Type.Date, Date.createDate(builder, DateUnit.DAY));
       case DATETIME ->
           new TypeTable(
-              Type.Timestamp, Timestamp.createTimestamp(builder, TimeUnit.MICROSECOND, 0));
+              Type.Timestamp, Timestamp.createTimestamp(builder, timeUnit, 0));
       case CHAR, VARCHAR, STRING -> {
         Utf8.startUtf8(builder);
         yield new TypeTable(Type.Utf8, Utf8.endUtf8(builder));

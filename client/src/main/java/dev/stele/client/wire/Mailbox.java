@@ -2,8 +2,10 @@ package dev.stele.client.wire;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * that works on the call. gRPC's flow control bounds what it holds.
  */
 public final class Mailbox {
+  public static final Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
+
   private final Queue<byte[]> messages = new ArrayDeque<>();
   private boolean ended;
   private @Nullable SteleException failure;
@@ -48,16 +52,23 @@ public final class Mailbox {
   }
 
   /** Waits for the next message; null at the end. */
-  public synchronized byte @Nullable [] take() {
-    await(() -> ended || !messages.isEmpty());
+  public synchronized byte @Nullable [] take(Duration patience) {
+    await(() -> ended || !messages.isEmpty(), patience);
     return messages.poll();
   }
 
-  /** Waits until the condition holds, and throws if the call has failed. */
-  public synchronized void await(BooleanSupplier condition) {
+  /** Waits until the condition holds. Throws if the call has failed, or patience runs out. */
+  public synchronized void await(BooleanSupplier condition, Duration patience) {
+    long start = System.nanoTime();
     try {
       while (failure == null && !condition.getAsBoolean()) {
-        wait();
+        long left = patience.toNanos() - (System.nanoTime() - start);
+        if (left <= 0) {
+          throw new SteleException(
+              ErrorCode.CANCELLED,
+              "The call was ended after " + patience.toMinutes() + " minutes without progress");
+        }
+        TimeUnit.NANOSECONDS.timedWait(this, left);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -52,7 +52,7 @@ final class ActionCalls {
             .toList();
     return FlightSql.ActionCreatePreparedStatementResult.newBuilder()
         .setDatasetSchema(ArrowOutput.framed(QueryCalls.schema(shape.columns())))
-        .setParameterSchema(ArrowOutput.framed(ArrowTypes.schema(parameters)))
+        .setParameterSchema(ArrowOutput.framed(ArrowTypes.parameterSchema(parameters)))
         .setPreparedStatementHandle(login.prepare(sql))
         .build();
   }

@@ -117,7 +117,7 @@ final class ArrowInput {
     } catch (FieldReader.BadValue e) {
       throw new SteleException(
           e.code(),
-          "Cannot read %s, column '%s': %s"
+          "At %s, column '%s': %s"
               .formatted(rowName(e.row()), names.get(column), e.getMessage()));
     }
   }

@@ -33,7 +33,7 @@ final class ExchangeCall {
 
   void serve() {
     // While a request runs, the only message that a client sends is a Cancel.
-    call.letMessagesInterrupt();
+    call.makePersistent();
     for (byte[] message = call.receive(); message != null; message = call.receive()) {
       try {
         answer(FlightData.readJson(FlightData.parse(message).metadata(), Request.class));
@@ -62,7 +62,7 @@ final class ExchangeCall {
       }
       case Request.PlanScan(String sql, List<Literal> parameters) -> send(plan(sql, parameters));
       case Request.GetLabelState(String database, String label) ->
-          send(new Reply.Label(LabelState.valueOf(session.labelState(database, label).name())));
+          send(new Reply.Label(session.labelState(database, label)));
       case Request.GetSession() ->
           send(new Reply.SessionState(session.database().orElse(null), Version.CURRENT.text()));
       case Request.ListDatabases() ->

@@ -12,6 +12,7 @@ import dev.stele.engine.statement.Cancellation;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
 import io.grpc.Status;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -26,15 +27,18 @@ final class IncomingCall extends ServerCall.Listener<byte[]> {
   private static final Logger LOG = LoggerFactory.getLogger(IncomingCall.class);
   private static final int SEND_AHEAD_BYTES = 1 << 20;
 
+  /** How long a client may leave a result unread, or a load unfed, while it holds memory. */
+  private static final Duration PATIENCE = Duration.ofHours(1);
+
   private final ServerCall<byte[], byte[]> call;
   private final String authorization;
   private final Mailbox mailbox = new Mailbox();
   private boolean receiving;
   private boolean headersSent;
+  private volatile boolean persistent;
 
   // Guarded by this.
   private boolean cancelled;
-  private boolean messagesInterrupt;
   private int unread;
   private @Nullable Runnable stopWork;
 
@@ -82,7 +86,7 @@ final class IncomingCall extends ServerCall.Listener<byte[]> {
       receiving = true;
       call.request(1);
     }
-    byte[] message = mailbox.take();
+    byte[] message = mailbox.take(persistent ? Mailbox.FOREVER : PATIENCE);
     if (message != null) {
       synchronized (this) {
         unread--;
@@ -118,7 +122,7 @@ final class IncomingCall extends ServerCall.Listener<byte[]> {
     if (!headersSent) {
       sendHeaders(new Metadata());
     }
-    mailbox.await(call::isReady);
+    mailbox.await(call::isReady, PATIENCE);
     call.sendMessage(message);
   }
 
@@ -126,9 +130,12 @@ final class IncomingCall extends ServerCall.Listener<byte[]> {
     send(message.toByteArray());
   }
 
-  /** From now on a message that waits to be read interrupts the work, as a cancelled call does. */
-  synchronized void letMessagesInterrupt() {
-    messagesInterrupt = true;
+  /**
+   * From now on the call may idle between requests, and a message that waits to be read interrupts
+   * the work, as a cancelled call does.
+   */
+  void makePersistent() {
+    persistent = true;
   }
 
   /** Sets what stops the current work, in place of what stopped the work before it. */
@@ -181,12 +188,13 @@ final class IncomingCall extends ServerCall.Listener<byte[]> {
   }
 
   private boolean isInterrupted() {
-    return cancelled || (messagesInterrupt && unread > 0);
+    return cancelled || (persistent && unread > 0);
   }
 
   private void stopIfInterrupted() {
     if (stopWork != null && isInterrupted()) {
-      Thread.startVirtualThread(stopWork);
+      // Stopping may wait, and must get a turn while queries keep every core busy.
+      Thread.ofPlatform().daemon().name("flight-cancel").start(stopWork);
       stopWork = null;
     }
   }

@@ -179,7 +179,7 @@ public interface DriverFacts extends DatabaseMetaData {
 
   @Override
   default boolean supportsMultipleOpenResults() {
-    return true;
+    return false;
   }
 
   @Override
