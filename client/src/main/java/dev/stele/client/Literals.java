@@ -9,6 +9,7 @@ import java.math.BigInteger;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import org.jspecify.annotations.Nullable;
 
 /** Makes SQL values from Java ones, for parameters and loads, and checks that they are sound. */
@@ -31,7 +32,8 @@ public final class Literals {
   /** Whether the value is NULL or within the range of its type. */
   public static boolean fits(Literal literal) {
     DataType type = literal.type();
-    return literal.isNull() || switch (type.kind()) {
+    return literal.isNull()
+        || switch (type.kind()) {
           case BOOLEAN -> isBetween(literal, 0, 1);
           case TINYINT -> isBetween(literal, Byte.MIN_VALUE, Byte.MAX_VALUE);
           case SMALLINT -> isBetween(literal, Short.MIN_VALUE, Short.MAX_VALUE);
@@ -117,13 +119,14 @@ public final class Literals {
 
   private static Literal datetime(LocalDateTime time) {
     check(convert(time.toLocalDate()));
-    if (time.getNano() % 1000 != 0) {
+    int nanos = time.get(ChronoField.NANO_OF_SECOND);
+    if (nanos % 1000 != 0) {
       // As text, the server treats the extra digits as it does in any other literal.
       return Literal.of(time.toString().replace('T', ' '));
     }
     return new Literal(
-        DataType.datetime(time.getNano() == 0 ? 0 : DataType.MAX_DATETIME_PRECISION),
-        time.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + time.getNano() / 1000);
+        DataType.datetime(nanos == 0 ? 0 : DataType.MAX_DATETIME_PRECISION),
+        time.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + nanos / 1000);
   }
 
   private static boolean isBetween(Literal literal, long least, long most) {

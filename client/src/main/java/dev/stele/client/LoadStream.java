@@ -131,7 +131,8 @@ public final class LoadStream implements AutoCloseable {
       Literals.check(new Literal(column.type(), value.value()));
     } catch (SteleException e) {
       throw new SteleException(
-          e.code(), "At row %d, column '%s': %s".formatted(rowCount + 1, column.name(), e.getMessage()));
+          e.code(),
+          "At row %d, column '%s': %s".formatted(rowCount + 1, column.name(), e.getMessage()));
     }
   }
 }

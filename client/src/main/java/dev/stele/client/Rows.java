@@ -84,7 +84,8 @@ public final class Rows implements StatementResult, AutoCloseable {
     }
     FlightData data = FlightData.parse(message);
     boolean last = data.metadata().hasRemaining();
-    if (last && FlightData.readJson(data.metadata(), Reply.class) instanceof Reply.Failure failure) {
+    if (last
+        && FlightData.readJson(data.metadata(), Reply.class) instanceof Reply.Failure failure) {
       finish();
       throw failure.toException();
     }

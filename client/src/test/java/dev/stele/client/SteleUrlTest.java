@@ -14,8 +14,10 @@ class SteleUrlTest {
   void readsServersAndADatabase() {
     assertThat(SteleUrl.parse("jdbc:stele://a:1,[::1]/sales"))
         .isEqualTo(
-            new SteleUrl(List.of(createUnresolved("a", 1), createUnresolved("[::1]", 8070)), "sales"));
-    assertThat(SteleUrl.parse("a/")).isEqualTo(new SteleUrl(List.of(createUnresolved("a", 8070)), null));
+            new SteleUrl(
+                List.of(createUnresolved("a", 1), createUnresolved("[::1]", 8070)), "sales"));
+    assertThat(SteleUrl.parse("a/"))
+        .isEqualTo(new SteleUrl(List.of(createUnresolved("a", 8070)), null));
   }
 
   @ParameterizedTest

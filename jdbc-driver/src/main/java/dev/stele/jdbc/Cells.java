@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Converts a value that is not NULL to the Java type that a getter asks for. As JDBC prescribes, an
- * integer getter drops a fraction and a date getter drops the time; a value out of range is an error.
+ * integer getter drops a fraction and a date getter drops the time; a value out of range is an
+ * error.
  */
 final class Cells {
   /** More digits before the point than any of Stele's integers has. */

@@ -34,12 +34,18 @@ final class Parameters {
     return switch (sqlType) {
       case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.NCHAR, Types.NVARCHAR ->
           Literal.of(literal(value).text());
-      case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT, Types.DECIMAL, Types.NUMERIC ->
+      case Types.TINYINT,
+          Types.SMALLINT,
+          Types.INTEGER,
+          Types.BIGINT,
+          Types.DECIMAL,
+          Types.NUMERIC ->
           literal(value instanceof String text ? number(text) : value);
       case Types.REAL, Types.FLOAT, Types.DOUBLE ->
           literal(value instanceof String text ? (Object) number(text).doubleValue() : value);
       case Types.DATE -> literal(value instanceof LocalDateTime time ? time.toLocalDate() : value);
-      case Types.TIMESTAMP -> literal(value instanceof LocalDate date ? date.atStartOfDay() : value);
+      case Types.TIMESTAMP ->
+          literal(value instanceof LocalDate date ? date.atStartOfDay() : value);
       default -> literal(value);
     };
   }

@@ -47,7 +47,8 @@ public final class SteleDriver implements Driver {
     String user = given.getProperty(USER, inUrl.getOrDefault(USER, DEFAULT_USER));
     String password = given.getProperty(PASSWORD, inUrl.getOrDefault(PASSWORD, ""));
     int seconds = DriverManager.getLoginTimeout();
-    Duration timeout = seconds > 0 ? Duration.ofSeconds(seconds) : SteleClient.DEFAULT_LOGIN_TIMEOUT;
+    Duration timeout =
+        seconds > 0 ? Duration.ofSeconds(seconds) : SteleClient.DEFAULT_LOGIN_TIMEOUT;
     return new SteleConnection(
         SqlErrors.translate(() -> SteleClient.connect(parts[0], user, password, timeout)),
         parts[0],

@@ -83,7 +83,8 @@ public final class StelePreparedStatement extends SteleStatement implements Para
       return new long[0];
     }
     try {
-      List<UpdateCount> counts = run.await(() -> client.executeBatch(sql, rows, run.cancellation()));
+      List<UpdateCount> counts =
+          run.await(() -> client.executeBatch(sql, rows, run.cancellation()));
       return counts.stream().mapToLong(this::accept).toArray();
     } catch (SQLException e) {
       throw batchFailure(e, new long[0]);
@@ -132,7 +133,9 @@ public final class StelePreparedStatement extends SteleStatement implements Para
   @Override
   public @Nullable ResultSetMetaData getMetaData() throws SQLException {
     Description description = describe();
-    return description.columns().isEmpty() ? null : new SteleResultSetMetaData(description.columns());
+    return description.columns().isEmpty()
+        ? null
+        : new SteleResultSetMetaData(description.columns());
   }
 
   @Override

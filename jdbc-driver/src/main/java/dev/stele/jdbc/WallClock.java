@@ -64,7 +64,8 @@ final class WallClock {
   }
 
   static Time time(LocalTime value, @Nullable Calendar zone) {
-    return new Time(millis(LocalDate.EPOCH.atTime(value), zone) + value.getNano() / NANOS_PER_MILLI);
+    return new Time(
+        millis(LocalDate.EPOCH.atTime(value), zone) + value.getNano() / NANOS_PER_MILLI);
   }
 
   static <T> T require(@Nullable T converted, Object value) throws SQLException {

@@ -1,4 +1,7 @@
-/** The JDBC driver, which only translates to and from the client library. What JDBC demands and Stele has no logic for is in the defaults package. */
+/**
+ * The JDBC driver, which only translates to and from the client library. What JDBC demands and
+ * Stele has no logic for is in the defaults package.
+ */
 @NullMarked
 package dev.stele.jdbc;
 

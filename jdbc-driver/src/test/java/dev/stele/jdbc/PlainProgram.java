@@ -30,7 +30,8 @@ final class PlainProgram {
       try {
         statement.execute("SELECT * FROM missing");
       } catch (SQLException e) {
-        System.out.printf("Java %d: %d rows, %d columns, %s\n", version, rows, columns, e.getSQLState());
+        System.out.printf(
+            "Java %d: %d rows, %d columns, %s\n", version, rows, columns, e.getSQLState());
       }
     }
   }

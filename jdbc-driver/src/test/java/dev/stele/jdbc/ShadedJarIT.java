@@ -67,7 +67,8 @@ class ShadedJarIT {
     try (Stream<Path> homes = Files.list(Path.of(System.getProperty("java.home")).getParent())) {
       for (Path home : homes.sorted().toList()) {
         Path release = home.resolve("release");
-        if (Files.exists(release) && Files.readString(release).contains("JAVA_VERSION=\"" + version)) {
+        if (Files.exists(release)
+            && Files.readString(release).contains("JAVA_VERSION=\"" + version)) {
           return Optional.of(home);
         }
       }

@@ -93,7 +93,8 @@ class ValuesTest extends DatabaseTest {
 
   @Test
   void gettersConvertButNeverWrapAround() throws SQLException {
-    ResultSet row = firstRow("SELECT 128, -2.75, ' 12 ', 'oak', 1e300, '2024-02-29', '1e999999999'");
+    ResultSet row =
+        firstRow("SELECT 128, -2.75, ' 12 ', 'oak', 1e300, '2024-02-29', '1e999999999'");
     assertThat(row.getShort(1)).isEqualTo((short) 128);
     assertFails("22003", () -> row.getByte(1));
     assertThat(row.getInt(2)).isEqualTo(-2);

@@ -170,7 +170,8 @@ class LoadsTest {
         List.of(new Column("a", DataType.INT, true), new Column("b", DataType.INT, true));
     try (LoadStream load = client.beginLoad(TableName.internal("loads", "pairs"), null, columns)) {
       assertFails(
-          ErrorCode.NUMERIC_OVERFLOW, () -> load.appendRow(List.of(Literal.of(1), Literal.of(1L << 32))));
+          ErrorCode.NUMERIC_OVERFLOW,
+          () -> load.appendRow(List.of(Literal.of(1), Literal.of(1L << 32))));
       assertFails(
           ErrorCode.TYPE_MISMATCH, () -> load.appendRow(List.of(Literal.of(1), Literal.of("2"))));
       load.appendRow(List.of(Literal.of(3), Literal.of(4)));

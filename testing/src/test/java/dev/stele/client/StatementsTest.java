@@ -84,7 +84,8 @@ class StatementsTest {
   @Test
   void parametersStayValues() {
     String text = "'; DROP TABLE numbers; -- \\ ? \0 😀";
-    assertThat(lines(client, "SELECT ?, n FROM numbers WHERE n = ?", Literal.of(text), Literal.of(7)))
+    assertThat(
+            lines(client, "SELECT ?, n FROM numbers WHERE n = ?", Literal.of(text), Literal.of(7)))
         .containsExactly(text + "|7");
     assertFails(
         ErrorCode.NUMERIC_OVERFLOW,
@@ -139,7 +140,8 @@ class StatementsTest {
     CompletableFuture<?> insert =
         CompletableFuture.runAsync(
             () ->
-                assertFails(ErrorCode.CANCELLED, () -> client.execute(sql, List.of(), cancellation)));
+                assertFails(
+                    ErrorCode.CANCELLED, () -> client.execute(sql, List.of(), cancellation)));
     Clients.awaitLabel(client, "slow", LabelState.PREPARE);
     cancellation.cancel();
     insert.join();
@@ -169,7 +171,8 @@ class StatementsTest {
                 .mapToObj(
                     n ->
                         CompletableFuture.supplyAsync(
-                            () -> lines(client, "SELECT n FROM numbers WHERE n = ?", Literal.of(n))))
+                            () ->
+                                lines(client, "SELECT n FROM numbers WHERE n = ?", Literal.of(n))))
                 .toList()
                 .stream()
                 .flatMap(answer -> answer.join().stream()))
@@ -179,7 +182,8 @@ class StatementsTest {
   @Test
   void endpointsReadOneSnapshotWhileLoadsCommit() {
     TableName table = Clients.createNumbers(client, "parts", 1000);
-    List<Endpoint> endpoints = client.endpoints("SELECT n FROM parts WHERE n >= ?", List.of(Literal.of(10)));
+    List<Endpoint> endpoints =
+        client.endpoints("SELECT n FROM parts WHERE n >= ?", List.of(Literal.of(10)));
     assertThat(endpoints).hasSize(4);
     List<Long> read = new ArrayList<>();
     try (SteleClient reader = SteleClient.connect(SERVER.address(), "root", "")) {
@@ -193,7 +197,8 @@ class StatementsTest {
         part.forEach(row -> read.add(row.get(0).asLong()));
       }
     }
-    assertThat(read).containsExactlyInAnyOrderElementsOf(LongStream.range(10, 1000).boxed().toList());
+    assertThat(read)
+        .containsExactlyInAnyOrderElementsOf(LongStream.range(10, 1000).boxed().toList());
     assertThat(client.endpoints("SELECT sum(n) FROM parts", List.of())).hasSize(1);
     assertThat(client.endpoints("SELECT n FROM parts ORDER BY n", List.of())).hasSize(1);
   }
@@ -204,9 +209,12 @@ class StatementsTest {
     String ticket = endpoint.ticket();
     for (int at = 0; at < ticket.length(); at++) {
       String changed =
-          ticket.substring(0, at) + (ticket.charAt(at) == 'A' ? 'B' : 'A') + ticket.substring(at + 1);
+          ticket.substring(0, at)
+              + (ticket.charAt(at) == 'A' ? 'B' : 'A')
+              + ticket.substring(at + 1);
       assertFails(
-          ErrorCode.INVALID_TICKET, () -> client.read(new Endpoint(endpoint.columns(), changed)).next());
+          ErrorCode.INVALID_TICKET,
+          () -> client.read(new Endpoint(endpoint.columns(), changed)).next());
     }
     assertThat(values(client.read(endpoint))).isNotEmpty();
   }

@@ -131,8 +131,7 @@ public final class ArrowTypes {
               Type.Decimal, Decimal.createDecimal(builder, precision(type), type.scale(), bits));
       case DATE -> new TypeTable(Type.Date, Date.createDate(builder, DateUnit.DAY));
       case DATETIME ->
-          new TypeTable(
-              Type.Timestamp, Timestamp.createTimestamp(builder, timeUnit, 0));
+          new TypeTable(Type.Timestamp, Timestamp.createTimestamp(builder, timeUnit, 0));
       case CHAR, VARCHAR, STRING -> {
         Utf8.startUtf8(builder);
         yield new TypeTable(Type.Utf8, Utf8.endUtf8(builder));

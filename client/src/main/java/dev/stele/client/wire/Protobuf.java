@@ -37,7 +37,8 @@ public final class Protobuf {
   public static ByteBuffer pathDescriptor(List<String> path) {
     List<byte[]> parts = path.stream().map(part -> part.getBytes(StandardCharsets.UTF_8)).toList();
     ByteBuffer out =
-        ByteBuffer.allocate(2 + parts.stream().mapToInt(part -> MAX_PREFIX_BYTES + part.length).sum());
+        ByteBuffer.allocate(
+            2 + parts.stream().mapToInt(part -> MAX_PREFIX_BYTES + part.length).sum());
     putVarint(out, 1 << 3 | VARINT);
     putVarint(out, DESCRIPTOR_OF_PATH);
     for (byte[] part : parts) {

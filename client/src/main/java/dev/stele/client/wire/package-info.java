@@ -1,4 +1,7 @@
-/** The messages, methods and errors that the client and the server exchange over gRPC. Not for applications. Uses the arrow package. */
+/**
+ * The messages, methods and errors that the client and the server exchange over gRPC. Not for
+ * applications. Uses the arrow package.
+ */
 @NullMarked
 package dev.stele.client.wire;
 

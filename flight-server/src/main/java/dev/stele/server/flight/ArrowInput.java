@@ -117,8 +117,7 @@ final class ArrowInput {
     } catch (FieldReader.BadValue e) {
       throw new SteleException(
           e.code(),
-          "At %s, column '%s': %s"
-              .formatted(rowName(e.row()), names.get(column), e.getMessage()));
+          "At %s, column '%s': %s".formatted(rowName(e.row()), names.get(column), e.getMessage()));
     }
   }
 
@@ -157,7 +156,8 @@ final class ArrowInput {
   private static BatchBuffers buffers(RecordBatch batch, ByteBuffer body) {
     if (batch.compression() != null) {
       throw new SteleException(
-          ErrorCode.NOT_SUPPORTED, "Stele does not read compressed Arrow batches. Send them plain.");
+          ErrorCode.NOT_SUPPORTED,
+          "Stele does not read compressed Arrow batches. Send them plain.");
     }
     if (batch.length() < 0) {
       throw new IllegalArgumentException("A batch has a negative length");

@@ -3,7 +3,6 @@ package dev.stele.server.flight;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
-import dev.stele.api.table.LabelState;
 import dev.stele.client.Literals;
 import dev.stele.client.Version;
 import dev.stele.client.arrow.ArrowMessage;
@@ -82,7 +81,8 @@ final class ExchangeCall {
   private Reply plan(String sql, List<Literal> parameters) {
     if (session.describe(sql).columns().isEmpty()) {
       throw new SteleException(
-          ErrorCode.INVALID_STATEMENT, "Only a query has endpoints; execute this statement instead");
+          ErrorCode.INVALID_STATEMENT,
+          "Only a query has endpoints; execute this statement instead");
     }
     Result.Rows rows = OpenedRows.of(execute(sql, parameters));
     return new Reply.Planned(

@@ -144,7 +144,9 @@ record IntegerReader(DataType type, int bits, boolean signed, long multiplier, l
       low[i] = present ? data.getLong(at) : 0;
       high[i] = present && signed ? readHigh(data, at, low[i]) : 0;
       long sign = high[i] >> 63;
-      if (present && width == 32 && (data.getLong(at + 16) != sign || data.getLong(at + 24) != sign)) {
+      if (present
+          && width == 32
+          && (data.getLong(at + 16) != sign || data.getLong(at + 24) != sign)) {
         throw new BadValue(i, ErrorCode.NUMERIC_OVERFLOW, "The value does not fit " + type);
       }
     }

@@ -69,7 +69,8 @@ final class Leases<V> {
         .orElseThrow(
             () ->
                 new SteleException(
-                    ErrorCode.LIMIT_EXCEEDED, "All " + capacity + " of the server's leases are held"))
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "All " + capacity + " of the server's leases are held"))
         .getKey();
   }
 

@@ -52,7 +52,8 @@ final class Listings {
       root.allocateNew();
       for (int row = 0; row < rows.size(); row++) {
         for (int column = 0; column < rows.get(row).size(); column++) {
-          ((BaseVariableWidthVector) root.getVector(column)).setSafe(row, rows.get(row).get(column));
+          ((BaseVariableWidthVector) root.getVector(column))
+              .setSafe(row, rows.get(row).get(column));
         }
       }
       root.setRowCount(rows.size());
@@ -95,9 +96,11 @@ final class Listings {
         .map(database -> row(TableName.INTERNAL, database));
   }
 
-  private static Stream<List<byte[]>> tables(FlightSql.CommandGetTables command, Snapshot snapshot) {
+  private static Stream<List<byte[]>> tables(
+      FlightSql.CommandGetTables command, Snapshot snapshot) {
     if ((command.hasCatalog() && !command.getCatalog().equals(TableName.INTERNAL))
-        || (command.getTableTypesCount() > 0 && !command.getTableTypesList().contains(TABLE_TYPE))) {
+        || (command.getTableTypesCount() > 0
+            && !command.getTableTypesList().contains(TABLE_TYPE))) {
       return Stream.empty();
     }
     Predicate<String> databases =
@@ -109,13 +112,15 @@ final class Listings {
     return snapshot
         .tables()
         .map(TableState::descriptor)
-        .filter(table -> databases.test(table.name().database()) && tables.test(table.name().table()))
+        .filter(
+            table -> databases.test(table.name().database()) && tables.test(table.name().table()))
         .map(table -> tableRow(table, command.getIncludeSchema()));
   }
 
   private static List<byte[]> tableRow(TableDescriptor table, boolean withSchema) {
     TableName name = table.name();
-    List<byte[]> row = new ArrayList<>(row(name.catalog(), name.database(), name.table(), TABLE_TYPE));
+    List<byte[]> row =
+        new ArrayList<>(row(name.catalog(), name.database(), name.table(), TABLE_TYPE));
     if (withSchema) {
       List<Column> columns =
           table.columns().stream()

@@ -42,7 +42,8 @@ record OpenedRows(List<ResultColumn> columns, Supplier<BatchStream> opener) impl
           new AtomicReference<>(
               Batch.of(
                   1,
-                  List.of(Constants.repeat(Literal.of(count.rows()), 1), Constants.repeat(label, 1)),
+                  List.of(
+                      Constants.repeat(Literal.of(count.rows()), 1), Constants.repeat(label, 1)),
                   new Scratch()));
     }
 

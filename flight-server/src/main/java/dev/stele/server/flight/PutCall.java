@@ -54,7 +54,8 @@ final class PutCall {
           sendCount(update(update.getQuery(), List.of()));
       case FlightSql.CommandPreparedStatementUpdate update ->
           sendCount(updatePrepared(login.prepared(update.getPreparedStatementHandle())));
-      case FlightSql.CommandPreparedStatementQuery query -> bind(query.getPreparedStatementHandle());
+      case FlightSql.CommandPreparedStatementQuery query ->
+          bind(query.getPreparedStatementHandle());
       default -> throw Commands.unsupported(command);
     }
   }
@@ -74,7 +75,8 @@ final class PutCall {
           "Expected the path [database, table] or [database, table, label], but found " + path);
     }
     TableName table = TableName.internal(path.get(0), path.get(1));
-    sendMetadata(ByteString.copyFrom(Json.write(load(table, path.size() == 3 ? path.get(2) : null))));
+    sendMetadata(
+        ByteString.copyFrom(Json.write(load(table, path.size() == 3 ? path.get(2) : null))));
   }
 
   private Reply.Count ingest(FlightSql.CommandStatementIngest ingest) {

@@ -53,7 +53,8 @@ final class QueryCalls {
   }
 
   void getSchema(IncomingCall call, Login login) {
-    Message command = Commands.parse(call.receiveRequired(Flight.FlightDescriptor.parser()).getCmd());
+    Message command =
+        Commands.parse(call.receiveRequired(Flight.FlightDescriptor.parser()).getCmd());
     Login.Prepared statement = statement(command, login);
     ArrowMessage schema;
     if (statement == null) {
@@ -81,7 +82,8 @@ final class QueryCalls {
 
   private static void send(Result.Rows rows, IncomingCall call) {
     call.send(FlightData.encode(schema(rows.columns())));
-    ArrowMessage last = ArrowOutput.stream(rows, call, batch -> call.send(FlightData.encode(batch)));
+    ArrowMessage last =
+        ArrowOutput.stream(rows, call, batch -> call.send(FlightData.encode(batch)));
     call.send(FlightData.encode(last));
   }
 

@@ -65,7 +65,8 @@ class LeasesTest {
     String ticket = results.lease(rows, "ann").getFirst();
     assertThatThrownBy(() -> read(ticket, "bo")).hasMessageContaining("another user");
     String foreign = new LeasedResults(() -> now).lease(rows, "ann").getFirst();
-    assertThatThrownBy(() -> read(foreign, "ann")).hasMessageContaining("not issued by this server");
+    assertThatThrownBy(() -> read(foreign, "ann"))
+        .hasMessageContaining("not issued by this server");
   }
 
   private List<Result.Rows> read(String ticket, String user) {

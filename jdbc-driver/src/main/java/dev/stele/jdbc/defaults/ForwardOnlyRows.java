@@ -79,7 +79,7 @@ public interface ForwardOnlyRows extends ResultSet {
   }
 
   @Override
-  default Object getObject(int column, Map<String,Class<?>> map) throws SQLException {
+  default Object getObject(int column, Map<String, Class<?>> map) throws SQLException {
     throw Unsupported.feature("getObject");
   }
 

@@ -120,7 +120,7 @@ public interface LabelledGetters extends ResultSet {
   }
 
   @Override
-  default @Nullable Object getObject(String label, Map<String,Class<?>> map) throws SQLException {
+  default @Nullable Object getObject(String label, Map<String, Class<?>> map) throws SQLException {
     return getObject(findColumn(label), map);
   }
 
@@ -155,7 +155,8 @@ public interface LabelledGetters extends ResultSet {
   }
 
   @Override
-  default @Nullable Timestamp getTimestamp(String label, @Nullable Calendar calendar) throws SQLException {
+  default @Nullable Timestamp getTimestamp(String label, @Nullable Calendar calendar)
+      throws SQLException {
     return getTimestamp(findColumn(label), calendar);
   }
 

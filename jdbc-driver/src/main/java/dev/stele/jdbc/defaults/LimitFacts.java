@@ -107,47 +107,64 @@ public interface LimitFacts extends DatabaseMetaData {
   }
 
   @Override
-  default ResultSet getProcedures(String catalog, String schemaPattern, String procedureNamePattern) throws SQLException {
+  default ResultSet getProcedures(String catalog, String schemaPattern, String procedureNamePattern)
+      throws SQLException {
     throw Unsupported.feature("getProcedures");
   }
 
   @Override
-  default ResultSet getProcedureColumns(String catalog, String schemaPattern, String procedureNamePattern, String columnNamePattern) throws SQLException {
+  default ResultSet getProcedureColumns(
+      String catalog, String schemaPattern, String procedureNamePattern, String columnNamePattern)
+      throws SQLException {
     throw Unsupported.feature("getProcedureColumns");
   }
 
   @Override
-  default ResultSet getColumnPrivileges(String catalog, String schema, String table, String columnNamePattern) throws SQLException {
+  default ResultSet getColumnPrivileges(
+      String catalog, String schema, String table, String columnNamePattern) throws SQLException {
     throw Unsupported.feature("getColumnPrivileges");
   }
 
   @Override
-  default ResultSet getTablePrivileges(String catalog, String schemaPattern, String tableNamePattern) throws SQLException {
+  default ResultSet getTablePrivileges(
+      String catalog, String schemaPattern, String tableNamePattern) throws SQLException {
     throw Unsupported.feature("getTablePrivileges");
   }
 
   @Override
-  default ResultSet getBestRowIdentifier(String catalog, String schema, String table, int scope, boolean nullable) throws SQLException {
+  default ResultSet getBestRowIdentifier(
+      String catalog, String schema, String table, int scope, boolean nullable)
+      throws SQLException {
     throw Unsupported.feature("getBestRowIdentifier");
   }
 
   @Override
-  default ResultSet getVersionColumns(String catalog, String schema, String table) throws SQLException {
+  default ResultSet getVersionColumns(String catalog, String schema, String table)
+      throws SQLException {
     throw Unsupported.feature("getVersionColumns");
   }
 
   @Override
-  default ResultSet getImportedKeys(String catalog, String schema, String table) throws SQLException {
+  default ResultSet getImportedKeys(String catalog, String schema, String table)
+      throws SQLException {
     throw Unsupported.feature("getImportedKeys");
   }
 
   @Override
-  default ResultSet getExportedKeys(String catalog, String schema, String table) throws SQLException {
+  default ResultSet getExportedKeys(String catalog, String schema, String table)
+      throws SQLException {
     throw Unsupported.feature("getExportedKeys");
   }
 
   @Override
-  default ResultSet getCrossReference(String parentCatalog, String parentSchema, String parentTable, String foreignCatalog, String foreignSchema, String foreignTable) throws SQLException {
+  default ResultSet getCrossReference(
+      String parentCatalog,
+      String parentSchema,
+      String parentTable,
+      String foreignCatalog,
+      String foreignSchema,
+      String foreignTable)
+      throws SQLException {
     throw Unsupported.feature("getCrossReference");
   }
 
@@ -157,27 +174,35 @@ public interface LimitFacts extends DatabaseMetaData {
   }
 
   @Override
-  default ResultSet getIndexInfo(String catalog, String schema, String table, boolean unique, boolean approximate) throws SQLException {
+  default ResultSet getIndexInfo(
+      String catalog, String schema, String table, boolean unique, boolean approximate)
+      throws SQLException {
     throw Unsupported.feature("getIndexInfo");
   }
 
   @Override
-  default ResultSet getUDTs(String catalog, String schemaPattern, String typeNamePattern, int[] types) throws SQLException {
+  default ResultSet getUDTs(
+      String catalog, String schemaPattern, String typeNamePattern, int[] types)
+      throws SQLException {
     throw Unsupported.feature("getUDTs");
   }
 
   @Override
-  default ResultSet getSuperTypes(String catalog, String schemaPattern, String typeNamePattern) throws SQLException {
+  default ResultSet getSuperTypes(String catalog, String schemaPattern, String typeNamePattern)
+      throws SQLException {
     throw Unsupported.feature("getSuperTypes");
   }
 
   @Override
-  default ResultSet getSuperTables(String catalog, String schemaPattern, String tableNamePattern) throws SQLException {
+  default ResultSet getSuperTables(String catalog, String schemaPattern, String tableNamePattern)
+      throws SQLException {
     throw Unsupported.feature("getSuperTables");
   }
 
   @Override
-  default ResultSet getAttributes(String catalog, String schemaPattern, String typeNamePattern, String attributeNamePattern) throws SQLException {
+  default ResultSet getAttributes(
+      String catalog, String schemaPattern, String typeNamePattern, String attributeNamePattern)
+      throws SQLException {
     throw Unsupported.feature("getAttributes");
   }
 
@@ -187,17 +212,22 @@ public interface LimitFacts extends DatabaseMetaData {
   }
 
   @Override
-  default ResultSet getFunctions(String catalog, String schemaPattern, String functionNamePattern) throws SQLException {
+  default ResultSet getFunctions(String catalog, String schemaPattern, String functionNamePattern)
+      throws SQLException {
     throw Unsupported.feature("getFunctions");
   }
 
   @Override
-  default ResultSet getFunctionColumns(String catalog, String schemaPattern, String functionNamePattern, String columnNamePattern) throws SQLException {
+  default ResultSet getFunctionColumns(
+      String catalog, String schemaPattern, String functionNamePattern, String columnNamePattern)
+      throws SQLException {
     throw Unsupported.feature("getFunctionColumns");
   }
 
   @Override
-  default ResultSet getPseudoColumns(String catalog, String schemaPattern, String tableNamePattern, String columnNamePattern) throws SQLException {
+  default ResultSet getPseudoColumns(
+      String catalog, String schemaPattern, String tableNamePattern, String columnNamePattern)
+      throws SQLException {
     throw Unsupported.feature("getPseudoColumns");
   }
 }

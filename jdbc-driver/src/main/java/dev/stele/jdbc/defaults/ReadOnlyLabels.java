@@ -154,7 +154,8 @@ public interface ReadOnlyLabels extends ResultSet {
   }
 
   @Override
-  default void updateNCharacterStream(String label, Reader reader, long length) throws SQLException {
+  default void updateNCharacterStream(String label, Reader reader, long length)
+      throws SQLException {
     throw Unsupported.updates();
   }
 
@@ -164,7 +165,8 @@ public interface ReadOnlyLabels extends ResultSet {
   }
 
   @Override
-  default void updateBinaryStream(String label, InputStream value, long length) throws SQLException {
+  default void updateBinaryStream(String label, InputStream value, long length)
+      throws SQLException {
     throw Unsupported.updates();
   }
 

@@ -9,7 +9,8 @@ public final class Unsupported {
   private Unsupported() {}
 
   public static SQLFeatureNotSupportedException feature(String feature) {
-    return new SQLFeatureNotSupportedException("Stele's driver does not support " + feature, "0A000");
+    return new SQLFeatureNotSupportedException(
+        "Stele's driver does not support " + feature, "0A000");
   }
 
   public static void unless(boolean supported, String feature)

@@ -127,7 +127,8 @@ class ArrowJdbcDriverTest {
 
   @Test
   void bindsParametersUnchanged() throws SQLException {
-    statement.execute("CREATE TABLE bound (s STRING, p DECIMAL(9,2), day DATE, at_time DATETIME(3))");
+    statement.execute(
+        "CREATE TABLE bound (s STRING, p DECIMAL(9,2), day DATE, at_time DATETIME(3))");
     try (PreparedStatement insert =
         connection.prepareStatement("INSERT INTO bound VALUES (?, ?, ?, ?)")) {
       insert.setString(1, "it's");
@@ -138,7 +139,8 @@ class ArrowJdbcDriverTest {
     }
     assertThat(lines(client, "SELECT * FROM bound"))
         .containsExactly("it's|1.25|2024-02-29|2024-02-29 12:34:56.789");
-    try (PreparedStatement query = connection.prepareStatement("SELECT n FROM numbers WHERE n = ?")) {
+    try (PreparedStatement query =
+        connection.prepareStatement("SELECT n FROM numbers WHERE n = ?")) {
       for (long n : new long[] {7, 99_999}) {
         query.setLong(1, n);
         assertThat(column(query.executeQuery(), "n")).containsExactly(Long.toString(n));

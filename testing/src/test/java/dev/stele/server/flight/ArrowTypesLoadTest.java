@@ -108,12 +108,17 @@ class ArrowTypesLoadTest {
         ErrorCode.DATETIME_OVERFLOW, "day", DAYS, v -> ((DateDayVector) v).setSafe(1, 3_000_000));
     assertLoads("1969-12-31 23:59:59.000000", "at_time", timestamp(TimeUnit.SECOND), time(-1));
     assertLoads("1969-12-31 23:59:59.999000", "at_time", timestamp(TimeUnit.MILLISECOND), time(-1));
-    assertLoads("1969-12-31 23:59:59.999999", "at_time", timestamp(TimeUnit.NANOSECOND), time(-1000));
+    assertLoads(
+        "1969-12-31 23:59:59.999999", "at_time", timestamp(TimeUnit.NANOSECOND), time(-1000));
     assertRefuses(ErrorCode.INVALID_VALUE, "at_time", timestamp(TimeUnit.NANOSECOND), time(1));
     // Times a million, this wraps around to zero.
-    assertRefuses(ErrorCode.DATETIME_OVERFLOW, "at_time", timestamp(TimeUnit.SECOND), time(1L << 58));
+    assertRefuses(
+        ErrorCode.DATETIME_OVERFLOW, "at_time", timestamp(TimeUnit.SECOND), time(1L << 58));
     assertLoads(
-        "1970-01-01 00:00:01.000000", "at_time", new ArrowType.Timestamp(TimeUnit.SECOND, "UTC"), time(1));
+        "1970-01-01 00:00:01.000000",
+        "at_time",
+        new ArrowType.Timestamp(TimeUnit.SECOND, "UTC"),
+        time(1));
     ArrowType zoned = new ArrowType.Timestamp(TimeUnit.SECOND, "Asia/Tokyo");
     assertFails(ErrorCode.NOT_SUPPORTED, () -> load("at_time", FieldType.nullable(zoned), time(1)));
   }
@@ -152,7 +157,8 @@ class ArrowTypesLoadTest {
     assertLoads("NULL", "day", new ArrowType.Null(), vector -> {});
   }
 
-  private void assertLoads(String value, String column, ArrowType type, Consumer<FieldVector> fill) {
+  private void assertLoads(
+      String value, String column, ArrowType type, Consumer<FieldVector> fill) {
     assertThat(load(column, FieldType.nullable(type), fill)).containsExactly("NULL", value);
   }
 

@@ -145,7 +145,12 @@ class FlightSqlTest {
     for (var endpoint : info.getEndpoints()) {
       try (FlightStream stream = arrow.sql.getStream(endpoint.getTicket(), arrow.token)) {
         while (stream.next()) {
-          stream.getRoot().contentToTSVString().lines().skip(1).forEach(line -> text.append(line).append('\n'));
+          stream
+              .getRoot()
+              .contentToTSVString()
+              .lines()
+              .skip(1)
+              .forEach(line -> text.append(line).append('\n'));
         }
       }
     }
