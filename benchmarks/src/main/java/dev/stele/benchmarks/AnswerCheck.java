@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -90,9 +91,7 @@ final class AnswerCheck {
       return gap.compareTo(error(one).add(error(other))) < 0 || gap.signum() == 0;
     }
     // The drivers have different classes for a date, which print alike.
-    return left == null || right == null
-        ? left == null && right == null
-        : left.toString().equals(right.toString());
+    return Objects.equals(Objects.toString(left, null), Objects.toString(right, null));
   }
 
   private static BigDecimal exact(Number number) {

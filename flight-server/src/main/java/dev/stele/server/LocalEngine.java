@@ -5,6 +5,7 @@ import dev.stele.engine.memory.MemoryBudget;
 import dev.stele.server.raft.RatisLog;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.ZoneId;
 
 /** Sizes an engine to this JVM, for a server or for a command that runs embedded. */
 public final class LocalEngine {
@@ -20,7 +21,7 @@ public final class LocalEngine {
     return new Engine(
         dataFolder,
         new RatisLog(dataFolder),
-        Clock.systemDefaultZone(),
+        Clock.system(ZoneId.systemDefault()),
         new MemoryBudget(percent * WORK_PERCENT),
         threads(),
         rootPassword);

@@ -81,8 +81,11 @@ record LayoutFinder(
     CsvReader reader = new CsvReader(new ByteArrayInputStream(sample), format, skipLines);
     List<List<String>> records = new ArrayList<>();
     try {
-      List<String> fields;
-      while (records.size() < SAMPLE_RECORDS && !(fields = reader.nextRecord()).isEmpty()) {
+      while (records.size() < SAMPLE_RECORDS) {
+        List<String> fields = reader.nextRecord();
+        if (fields.isEmpty()) {
+          break;
+        }
         records.add(fields);
       }
     } catch (SteleException malformed) {
@@ -155,7 +158,7 @@ record LayoutFinder(
       // The load will say what is wrong, in terms of the likeliest separator.
       return readings.stream()
           .filter(reading -> reading.first().size() != 1)
-          .max(Comparator.comparing(reading -> reading.first().size()))
+          .max(Comparator.comparingInt(reading -> reading.first().size()))
           .orElse(readings.getFirst())
           .format();
     }

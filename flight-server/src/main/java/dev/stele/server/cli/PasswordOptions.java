@@ -2,11 +2,11 @@ package dev.stele.server.cli;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
-import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -23,13 +23,11 @@ final class PasswordOptions {
 
   String read() {
     if (ask) {
-      Console console = System.console();
-      char[] typed = console == null ? null : console.readPassword("Password: ");
-      if (typed == null) {
-        throw new SteleException(
-            ErrorCode.INVALID_ARGUMENT, "There is no terminal to ask for the password on.");
-      }
-      return new String(typed);
+      return Optional.ofNullable(System.console())
+          .map(console -> console.readPassword("Password: "))
+          .map(String::new)
+          .orElseThrow(() -> new SteleException(
+            ErrorCode.INVALID_ARGUMENT, "There is no terminal to ask for the password on."));
     }
     if (file == null) {
       return Objects.requireNonNullElse(System.getenv("STELE_PASSWORD"), "");

@@ -101,7 +101,7 @@ final class PlainGrid {
     for (int offset = 0; offset < BLOCK_BYTES; offset += Long.BYTES) {
       long word = word(bytes, block + offset);
       long matches = ByteSearch.matches(word, separators) | ByteSearch.matches(word, newlines);
-      bits |= (matches * GATHER_TOP_BITS >>> 56) << offset;
+      bits |= ((matches * GATHER_TOP_BITS) >>> 56) << offset;
     }
     return bits;
   }
