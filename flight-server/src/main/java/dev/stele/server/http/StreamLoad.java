@@ -24,6 +24,7 @@ final class StreamLoad {
   private final ScheduledExecutorService timer;
   private final int threads;
   private final StreamLoadReply reply = new StreamLoadReply();
+  private boolean committing;
 
   StreamLoad(Request request, ScheduledExecutorService timer, int threads) {
     this.request = request;
@@ -40,13 +41,14 @@ final class StreamLoad {
       reply.failed("Nothing was loaded, because the body broke off: " + e.getMessage());
     } catch (RuntimeException e) {
       SteleException failure = SteleException.from(e);
-      if (failure.code() == ErrorCode.OUTCOME_UNKNOWN) {
+      boolean unforeseen = failure.code() == ErrorCode.INTERNAL_ERROR;
+      if (failure.code() == ErrorCode.OUTCOME_UNKNOWN || (committing && unforeseen)) {
         // A client that read "Fail" might send the rows again under a new label. One that loses
         // its connection asks about the label.
         LOG.warn("The outcome of a load into {} is unknown", table, e);
         return;
       }
-      if (failure.code() == ErrorCode.INTERNAL_ERROR) {
+      if (unforeseen) {
         LOG.error("A load into {} failed", table, e);
       }
       reply.failed(failure.getMessage());
@@ -66,6 +68,7 @@ final class StreamLoad {
       CsvReader reader = new CsvReader(body, options.format(), options.skipLines());
       reader.readInto(RowSink.into(load), readHeader(reader, options, load), threads);
       reply.received(body);
+      committing = true;
       reply.committed(load.commit());
     }
   }

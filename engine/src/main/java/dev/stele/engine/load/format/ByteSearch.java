@@ -38,20 +38,28 @@ final class ByteSearch {
     return end;
   }
 
+  /** Has a loop with no exit and a plain index, which the compiler turns into vector code. */
   static int count(byte[] bytes, int from, int end, byte value) {
     long pattern = repeat(value);
-    int count = 0;
-    int at = from;
-    for (; at <= end - Long.BYTES; at += Long.BYTES) {
-      count += Long.bitCount(matches(word(bytes, at), pattern));
+    int words = (end - from) / Long.BYTES;
+    long count = 0;
+    for (int i = 0; i < words; i++) {
+      count += Long.bitCount(matches(word(bytes, from + i * Long.BYTES), pattern));
     }
-    for (; at < end; at++) {
+    for (int at = from + words * Long.BYTES; at < end; at++) {
       count += bytes[at] == value ? 1 : 0;
     }
-    return count;
+    return (int) count;
   }
 
+  /** Faster than a search that stops early, when the byte is usually absent. */
   static boolean contains(byte[] bytes, int end, byte value) {
-    return indexOfEither(bytes, 0, end, value, value) < end;
+    long pattern = repeat(value);
+    int words = end / Long.BYTES;
+    long found = 0;
+    for (int i = 0; i < words; i++) {
+      found |= matches(word(bytes, i * Long.BYTES), pattern);
+    }
+    return found != 0 || indexOfEither(bytes, words * Long.BYTES, end, value, value) < end;
   }
 }

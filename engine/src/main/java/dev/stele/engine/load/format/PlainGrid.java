@@ -10,6 +10,7 @@ import java.util.Arrays;
  */
 final class PlainGrid {
   private static final int BLOCK_BYTES = Long.SIZE;
+  private static final int GROUP = 12;
 
   /** Multiplying by this moves the top bit of each byte of a word into the word's top byte. */
   private static final long GATHER_TOP_BITS = 0x0002040810204081L;
@@ -80,19 +81,32 @@ final class PlainGrid {
     found[0] = -1;
     int count = 1;
     for (int block = 0; block < end; block += BLOCK_BYTES) {
-      if (count + BLOCK_BYTES > found.length) {
+      if (count + BLOCK_BYTES + GROUP > found.length) {
         found = Arrays.copyOf(found, 2 * found.length);
       }
       long bits = delimiterBits(bytes, block, separators, newlines);
       if (end - block < BLOCK_BYTES) {
         bits &= ~(-1L << (end - block));
       }
-      for (; bits != 0; bits &= bits - 1) {
-        found[count++] = block + Long.numberOfTrailingZeros(bits);
-      }
+      count = appendPositions(bits, block, found, count);
     }
     delimiters = found;
     return count - 1;
+  }
+
+  /** Writes whole groups, whose surplus the next call overwrites, to save a mispredicted branch. */
+  private static int appendPositions(long bits, int block, int[] found, int count) {
+    int newCount = count + Long.bitCount(bits);
+    long rest = bits;
+    int at = count;
+    do {
+      for (int i = 0; i < GROUP; i++) {
+        found[at + i] = block + Long.numberOfTrailingZeros(rest);
+        rest &= rest - 1;
+      }
+      at += GROUP;
+    } while (at < newCount);
+    return newCount;
   }
 
   /** One bit for each byte of a block, set where it is a delimiter. */
