@@ -24,8 +24,7 @@ final class Demo implements Callable<Integer> {
   private static final Pattern SCAN =
       Pattern.compile("\\btpch\\.(\\w+).*partitions=(\\d+)/(\\d+).*tablets=(\\d+)/(\\d+)");
 
-  private static final String BY_YEAR =
-      "(FROM ('1992-01-01') TO ('1999-01-01') INTERVAL 1 YEAR)";
+  private static final String BY_YEAR = "(FROM ('1992-01-01') TO ('1999-01-01') INTERVAL 1 YEAR)";
   private static final Map<String, String> PARTITION_COLUMNS =
       Map.of("orders", "o_orderdate", "lineitem", "l_shipdate");
 
@@ -85,7 +84,8 @@ final class Demo implements Callable<Integer> {
     long start = System.nanoTime();
     for (TableDefinition table : TableDefinition.all()) {
       String date = PARTITION_COLUMNS.get(table.name());
-      stele.create(date == null ? table : table.partitioned("PARTITION BY RANGE(" + date + ") " + BY_YEAR));
+      stele.create(
+          date == null ? table : table.partitioned("PARTITION BY RANGE(" + date + ") " + BY_YEAR));
       stele.load(table, data);
     }
     System.out.printf(

@@ -26,8 +26,11 @@ final class PasswordOptions {
       return Optional.ofNullable(System.console())
           .map(console -> console.readPassword("Password: "))
           .map(String::new)
-          .orElseThrow(() -> new SteleException(
-            ErrorCode.INVALID_ARGUMENT, "There is no terminal to ask for the password on."));
+          .orElseThrow(
+              () ->
+                  new SteleException(
+                      ErrorCode.INVALID_ARGUMENT,
+                      "There is no terminal to ask for the password on."));
     }
     if (file == null) {
       return Objects.requireNonNullElse(System.getenv("STELE_PASSWORD"), "");
