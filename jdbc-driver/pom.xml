@@ -51,6 +51,7 @@
               <artifactSet>
                 <excludes>
                   <exclude>com.google.android:annotations</exclude>
+                  <exclude>com.google.code.findbugs:*</exclude>
                   <exclude>com.google.errorprone:*</exclude>
                   <exclude>com.google.j2objc:*</exclude>
                   <exclude>org.codehaus.mojo:*</exclude>
@@ -61,6 +62,7 @@
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
+                    <exclude>arrow-git.properties</exclude>
                     <exclude>module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/DEPENDENCIES</exclude>

@@ -98,6 +98,7 @@ public final class LoadStream implements AutoCloseable {
     flush();
     open = false;
     try {
+      call.send(FlightData.encodeCommit());
       call.finish();
       return UpdateCount.of(
           FlightData.readJson(Protobuf.firstField(call.receiveRequired()), Reply.Count.class));

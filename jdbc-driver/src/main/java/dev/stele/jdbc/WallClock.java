@@ -7,6 +7,7 @@ import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.temporal.ChronoField;
 import java.util.Calendar;
 import java.util.Date;
 import java.util.GregorianCalendar;
@@ -49,7 +50,7 @@ final class WallClock {
       return timestamp.toLocalDateTime().equals(value) ? timestamp : null;
     }
     Timestamp timestamp = new Timestamp(millis(value, zone));
-    timestamp.setNanos(value.getNano());
+    timestamp.setNanos(value.get(ChronoField.NANO_OF_SECOND));
     return read(timestamp, zone).equals(value) ? timestamp : null;
   }
 
@@ -65,7 +66,7 @@ final class WallClock {
 
   static Time time(LocalTime value, @Nullable Calendar zone) {
     return new Time(
-        millis(LocalDate.EPOCH.atTime(value), zone) + value.getNano() / NANOS_PER_MILLI);
+        millis(LocalDate.EPOCH.atTime(value), zone) + value.get(ChronoField.MILLI_OF_SECOND));
   }
 
   static <T> T require(@Nullable T converted, Object value) throws SQLException {

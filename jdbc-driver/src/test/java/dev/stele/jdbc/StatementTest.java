@@ -51,7 +51,7 @@ class StatementTest extends DatabaseTest {
     assertThat(rows.next() && rows.isLast()).isTrue();
     assertThat(rows.getInt("N")).isEqualTo(2);
     assertFails("07009", () -> rows.getInt(2));
-    assertThat(rows.next() || rows.next()).isFalse();
+    assertThat(List.of(rows.next(), rows.next())).containsOnly(false);
     assertThat(rows.isAfterLast()).isTrue();
     assertThat(statement.getMoreResults()).isFalse();
     assertThat(rows.isClosed()).isTrue();

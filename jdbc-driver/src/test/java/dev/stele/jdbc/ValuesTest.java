@@ -113,7 +113,7 @@ class ValuesTest extends DatabaseTest {
   void aValueThatSteleCannotHoldIsRefusedWhenItIsSet() throws SQLException {
     PreparedStatement query = connection.prepareStatement("SELECT ?");
     assertFails("22003", () -> query.setObject(1, BigInteger.TWO.pow(127)));
-    assertFails("22003", () -> query.setBigDecimal(1, new BigDecimal(0.1)));
+    assertFails("22003", () -> query.setBigDecimal(1, new BigDecimal("0." + "1".repeat(39))));
     assertFails("22008", () -> query.setObject(1, LocalDateTime.MAX));
     assertFails("22018", () -> query.setString(1, "\uD83D"));
     assertFails("0A000", () -> query.setObject(1, Instant.EPOCH));

@@ -49,7 +49,7 @@ public final class Clients {
     }
   }
 
-  static List<List<Literal>> values(Rows rows) {
+  static List<List<Literal>> readAll(Rows rows) {
     List<List<Literal>> values = new ArrayList<>();
     try (rows) {
       for (RowBatch batch = rows.next(); batch != null; batch = rows.next()) {
@@ -63,7 +63,7 @@ public final class Clients {
 
   /** Each row as its values joined by bars. */
   public static List<String> lines(SteleClient client, String sql, Literal... parameters) {
-    return values(client.query(sql, parameters)).stream()
+    return readAll(client.query(sql, parameters)).stream()
         .map(row -> row.stream().map(Literal::text).collect(Collectors.joining("|")))
         .toList();
   }

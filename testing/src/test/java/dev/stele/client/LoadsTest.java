@@ -82,7 +82,7 @@ class LoadsTest {
 
     Rows result = client.query("SELECT * FROM typed ORDER BY id");
     assertThat(result.columns()).isEqualTo(columns);
-    List<List<Literal>> read = Clients.values(result);
+    List<List<Literal>> read = Clients.readAll(result);
     assertThat(read).hasSameSizeAs(rows);
     for (int i = 0; i < rows.size(); i++) {
       assertThat(read.get(i)).isEqualTo(rows.get(i));

@@ -2,7 +2,7 @@ package dev.stele.client;
 
 import static dev.stele.client.Clients.assertFails;
 import static dev.stele.client.Clients.lines;
-import static dev.stele.client.Clients.values;
+import static dev.stele.client.Clients.readAll;
 import static dev.stele.testing.SharedServer.SERVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -78,7 +78,7 @@ class StatementsTest {
             "SELECT n + (9223372036854775807 - 99990) FROM"
                 + " (SELECT n FROM numbers ORDER BY n LIMIT 100000) s");
     assertThat(rows.next()).isNotNull();
-    assertFails(ErrorCode.NUMERIC_OVERFLOW, () -> values(rows));
+    assertFails(ErrorCode.NUMERIC_OVERFLOW, () -> readAll(rows));
   }
 
   @Test
@@ -155,7 +155,7 @@ class StatementsTest {
       Cancellation cancellation = new Cancellation();
       CompletableFuture<?> canceller = CompletableFuture.runAsync(cancellation::cancel);
       try {
-        assertThat(values((Rows) client.execute("SELECT 1", List.of(), cancellation))).hasSize(1);
+        assertThat(readAll((Rows) client.execute("SELECT 1", List.of(), cancellation))).hasSize(1);
       } catch (SteleException e) {
         assertThat(e.code()).isEqualTo(ErrorCode.CANCELLED);
       }
@@ -192,7 +192,7 @@ class StatementsTest {
           Clients.appendNumbers(load, 1000, 1100);
           load.commit();
         }
-        List<List<Literal>> part = values(reader.read(endpoint));
+        List<List<Literal>> part = readAll(reader.read(endpoint));
         assertThat(part).isNotEmpty();
         part.forEach(row -> read.add(row.get(0).asLong()));
       }
@@ -216,6 +216,6 @@ class StatementsTest {
           ErrorCode.INVALID_TICKET,
           () -> client.read(new Endpoint(endpoint.columns(), changed)).next());
     }
-    assertThat(values(client.read(endpoint))).isNotEmpty();
+    assertThat(readAll(client.read(endpoint))).isNotEmpty();
   }
 }

@@ -96,7 +96,7 @@ public final class ColumnWriter {
       if (nulls == null || !nulls[i]) {
         int end = Math.addExact(textLength, lengths[i]);
         text = grow(text, end);
-        System.arraycopy(bytes, starts[i], text.array(), textLength, lengths[i]);
+        text.put(textLength, bytes, starts[i], lengths[i]);
         textLength = end;
       }
       offsets.putInt((size + i - from + 1) * Integer.BYTES, textLength);
@@ -168,19 +168,24 @@ public final class ColumnWriter {
   private void advance(boolean @Nullable [] nulls, int from, int to) {
     int end = size + to - from;
     validity = grow(validity, bitmapBytes(end));
-    Arrays.fill(validity.array(), bitmapBytes(size), bitmapBytes(end), (byte) -1);
+    fill(validity, bitmapBytes(size), bitmapBytes(end), (byte) -1);
     if (nulls != null) {
       int wiped = kind.isText() ? 0 : width;
       for (int i = from; i < to; i++) {
         if (nulls[i]) {
           int row = size + i - from;
           setBit(validity, row, false);
-          Arrays.fill(values.array(), row * wiped, (row + 1) * wiped, (byte) 0);
+          fill(values, row * wiped, (row + 1) * wiped, (byte) 0);
           nullCount++;
         }
       }
     }
     size = end;
+  }
+
+  private static void fill(ByteBuffer buffer, int from, int to, byte value) {
+    int base = buffer.arrayOffset();
+    Arrays.fill(buffer.array(), base + from, base + to, value);
   }
 
   private static void setBit(ByteBuffer bitmap, int index, boolean set) {
@@ -196,7 +201,7 @@ public final class ColumnWriter {
   private static ByteBuffer grow(ByteBuffer buffer, int needed) {
     return needed <= buffer.capacity()
         ? buffer
-        : allocate(Math.max(needed, buffer.capacity() * 2)).put(0, buffer.array());
+        : allocate(Math.max(needed, buffer.capacity() * 2)).put(0, buffer, 0, buffer.capacity());
   }
 
   private static ByteBuffer allocate(int capacity) {

@@ -3,6 +3,7 @@ package dev.stele.client.wire;
 import dev.stele.api.Json;
 import dev.stele.client.arrow.ArrowMessage;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.apache.arrow.flatbuf.Message;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ public record FlightData(
   private static final int HEADER = 2;
   private static final int METADATA = 3;
   private static final int BODY = 1000;
+  private static final ByteBuffer COMMIT = StandardCharsets.UTF_8.encode("commit");
 
   public static FlightData parse(byte[] message) {
     Map<Integer, ByteBuffer> fields = Protobuf.fields(message);
@@ -45,10 +47,19 @@ public record FlightData(
     return encode(descriptor, Protobuf.EMPTY, schema);
   }
 
+  /** The last message of a load. */
+  public static byte[] encodeCommit() {
+    return encode(Protobuf.EMPTY, COMMIT, ArrowMessage.NONE);
+  }
+
   public static <T> T readJson(ByteBuffer json, Class<T> type) {
     byte[] bytes = new byte[json.remaining()];
     json.duplicate().get(bytes);
     return Json.read(bytes, type);
+  }
+
+  public boolean isCommit() {
+    return metadata.equals(COMMIT);
   }
 
   /** The Arrow IPC message that describes the body, if there is one. */

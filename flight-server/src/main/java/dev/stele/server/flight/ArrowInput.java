@@ -42,6 +42,7 @@ final class ArrowInput {
   private int nextRecordRow;
   private long rowsBefore;
   private int batchRows;
+  private boolean commitAsked;
 
   /** Reads up to the schema, which may be in the message that held the descriptor. */
   ArrowInput(IncomingCall call, FlightData first) {
@@ -59,6 +60,11 @@ final class ArrowInput {
 
   List<DataType> types() {
     return types;
+  }
+
+  /** Whether the last message so far asks for a commit. */
+  boolean commitAsked() {
+    return commitAsked;
   }
 
   /** Names a row of the last batch by its place in the whole stream. */
@@ -126,6 +132,7 @@ final class ArrowInput {
     for (byte[] message = call.receive(); message != null; message = call.receive()) {
       receivedBytes += message.length;
       FlightData data = FlightData.parse(message);
+      commitAsked = data.isCommit();
       if (data.header().hasRemaining()) {
         return data;
       }
@@ -186,9 +193,10 @@ final class ArrowInput {
     } catch (IndexOutOfBoundsException
         | IllegalArgumentException
         | BufferUnderflowException
+        | UnsupportedOperationException
         | ArithmeticException e) {
       throw new SteleException(
-          ErrorCode.MALFORMED_INPUT, "The Arrow stream is malformed: " + e.getMessage(), e);
+          ErrorCode.MALFORMED_INPUT, "Cannot read the Arrow stream: " + e.getMessage(), e);
     }
   }
 }

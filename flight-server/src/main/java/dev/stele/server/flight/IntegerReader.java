@@ -72,7 +72,7 @@ record IntegerReader(DataType type, int bits, boolean signed, long multiplier, l
     int bits = decimal.getBitWidth();
     int scale = decimal.getScale();
     int most = DataType.MAX_DECIMAL_PRECISION;
-    if (scale < 0 || scale > most || !Set.of(32, 64, 128, 256).contains(bits)) {
+    if (scale < 0 || scale > most) {
       throw FieldReader.unsupported(field, "Give it a scale from 0 to " + most + ".");
     }
     DataType type =
@@ -142,7 +142,7 @@ record IntegerReader(DataType type, int bits, boolean signed, long multiplier, l
       boolean present = nulls == null || !nulls[i];
       int at = (from + i) * width;
       low[i] = present ? data.getLong(at) : 0;
-      high[i] = present && signed ? readHigh(data, at, low[i]) : 0;
+      high[i] = present && signed ? data.getLong(at + Long.BYTES) : 0;
       long sign = high[i] >> 63;
       if (present
           && width == 32
@@ -151,10 +151,6 @@ record IntegerReader(DataType type, int bits, boolean signed, long multiplier, l
       }
     }
     return new Int128Vector(count, high, low, nulls).narrow();
-  }
-
-  private long readHigh(ByteBuffer data, int at, long low) {
-    return bits == Long.SIZE ? low >> 63 : data.getLong(at + Long.BYTES);
   }
 
   private void convertUnit(long[] values, int count) {

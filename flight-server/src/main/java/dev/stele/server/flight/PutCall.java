@@ -30,6 +30,14 @@ final class PutCall {
   private final Session session;
   private final FlightData first;
 
+  /** What tells the server that it has all of a load. */
+  private enum Ending {
+    /** As Flight SQL's ingestion prescribes. */
+    END_OF_STREAM,
+    /** Safer, since Arrow's C++ and Python writers also end their streams well after an error. */
+    COMMIT_MESSAGE
+  }
+
   private PutCall(IncomingCall call, Login login) {
     this.call = call;
     this.login = login;
@@ -75,8 +83,8 @@ final class PutCall {
           "Expected the path [database, table] or [database, table, label], but found " + path);
     }
     TableName table = TableName.internal(path.get(0), path.get(1));
-    sendMetadata(
-        ByteString.copyFrom(Json.write(load(table, path.size() == 3 ? path.get(2) : null))));
+    Reply.Count count = load(table, path.size() == 3 ? path.get(2) : null, Ending.COMMIT_MESSAGE);
+    sendMetadata(ByteString.copyFrom(Json.write(count)));
   }
 
   private Reply.Count ingest(FlightSql.CommandStatementIngest ingest) {
@@ -99,7 +107,7 @@ final class PutCall {
             ingest.hasCatalog() ? ingest.getCatalog() : TableName.INTERNAL,
             ingest.hasSchema() ? ingest.getSchema() : currentDatabase(),
             ingest.getTable());
-    return load(table, ingest.getOptionsMap().get(LABEL));
+    return load(table, ingest.getOptionsMap().get(LABEL), Ending.END_OF_STREAM);
   }
 
   private String currentDatabase() {
@@ -113,7 +121,7 @@ final class PutCall {
   }
 
   /** Commits only when the client ends its stream well; any other end throws. */
-  private Reply.Count load(TableName table, @Nullable String label) {
+  private Reply.Count load(TableName table, @Nullable String label, Ending ending) {
     ArrowInput input = new ArrowInput(call, first);
     if (input.names().isEmpty()) {
       throw new SteleException(ErrorCode.MALFORMED_INPUT, "A load needs a schema with a column");
@@ -121,6 +129,12 @@ final class PutCall {
     try (Load load = session.beginLoad(table, label, input.names())) {
       for (Batch batch = input.next(); batch != null; batch = input.next()) {
         load.append(batch, input.types(), input::rowName);
+      }
+      if (ending == Ending.COMMIT_MESSAGE && !input.commitAsked()) {
+        throw new SteleException(
+            ErrorCode.MALFORMED_INPUT,
+            "The stream ended early, so nothing was loaded."
+                + " A load's last message must have the application metadata 'commit'.");
       }
       return new Reply.Count(load.commit(), load.label(), List.of());
     }

@@ -68,14 +68,20 @@ enum TextReader implements FieldReader {
       for (int i = 0; i < count; i++) {
         int at = (from + i) * VIEW_BYTES;
         int length = nulls != null && nulls[i] ? 0 : views.getInt(at);
-        boolean inline = length <= MAX_INLINE_BYTES;
-        ByteBuffer text = inline ? views : texts.get(views.getInt(at + 8));
-        int start = inline ? at + Integer.BYTES : views.getInt(at + 12);
-        starts[i] = text.arrayOffset() + Objects.checkFromIndexSize(start, length, text.limit());
+        if (length <= MAX_INLINE_BYTES) {
+          starts[i] = views.arrayOffset() + checkedStart(views, at + Integer.BYTES, length);
+        } else {
+          ByteBuffer text = texts.get(views.getInt(at + 8));
+          starts[i] = text.arrayOffset() + checkedStart(text, views.getInt(at + 12), length);
+        }
         lengths[i] = length;
       }
       // All of a batch's buffers are views of one array.
       return new StringVector(count, views.array(), starts, lengths, nulls);
     };
+  }
+
+  private static int checkedStart(ByteBuffer text, int start, int length) {
+    return Objects.checkFromIndexSize(start, length, text.limit());
   }
 }

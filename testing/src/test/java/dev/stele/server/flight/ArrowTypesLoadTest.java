@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 import org.apache.arrow.flight.AsyncPutListener;
 import org.apache.arrow.flight.FlightClient;
 import org.apache.arrow.flight.FlightDescriptor;
+import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.DateMilliVector;
@@ -50,6 +51,7 @@ class ArrowTypesLoadTest {
   private static ArrowClient arrow;
 
   private final MapDictionaryProvider dictionaries = new MapDictionaryProvider();
+  private boolean commit = true;
 
   @BeforeAll
   static void connect() {
@@ -157,6 +159,16 @@ class ArrowTypesLoadTest {
     assertLoads("NULL", "day", new ArrowType.Null(), vector -> {});
   }
 
+  @Test
+  void aStreamThatEndsWithoutACommitLoadsNothing() {
+    List<String> before = lines(client, "SELECT count(*) FROM t");
+    commit = false;
+    FieldType type = FieldType.nullable(new ArrowType.Int(8, true));
+    assertThat(assertFails(ErrorCode.MALFORMED_INPUT, () -> load("tiny", type, integer(1))))
+        .hasMessageContaining("'commit'");
+    assertThat(lines(client, "SELECT count(*) FROM t")).isEqualTo(before);
+  }
+
   private void assertLoads(
       String value, String column, ArrowType type, Consumer<FieldVector> fill) {
     assertThat(load(column, FieldType.nullable(type), fill)).containsExactly("NULL", value);
@@ -189,6 +201,11 @@ class ArrowTypesLoadTest {
               new AsyncPutListener(),
               arrow.token);
       put.putNext();
+      if (commit) {
+        ArrowBuf metadata = arrow.allocator.buffer(8);
+        metadata.writeBytes("commit".getBytes(UTF_8));
+        put.putMetadata(metadata);
+      }
       put.completed();
       put.getResult();
     }
