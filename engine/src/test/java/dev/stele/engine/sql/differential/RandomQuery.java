@@ -7,7 +7,8 @@ import java.util.stream.Stream;
 
 /** One query over {@link RandomTables}, whose result SQL defines completely. */
 final class RandomQuery {
-  private static final int MAX_TABLES = 5;
+  /** A query stops growing at this many tables. */
+  private static final int TABLES = 4;
 
   private record Source(String sql, List<Term> columns) {}
 
@@ -153,22 +154,33 @@ final class RandomQuery {
   private Source from(List<Term> outer) {
     Source left = source(outer);
     while (hasRoom() && dice.below(5) < 2) {
-      Source right = source(outer);
-      List<Term> both = concat(left.columns(), right.columns());
-      String kind = dice.pick("", "", "", " LEFT", " LEFT", " RIGHT", " FULL");
-      RandomExpressions rightRows = new RandomExpressions(dice, right.columns());
-      String on = rightRows.link(new RandomExpressions(dice, left.columns()));
-      if (dice.oneIn(4)) {
-        on +=
-            dice.pick(" AND ", " AND ", " OR ")
-                + rightRows.link(new RandomExpressions(dice, left.columns()));
-      }
-      if (dice.oneIn(4)) {
-        on += " AND " + new RandomExpressions(dice, both).condition();
-      }
-      left = new Source(left.sql() + kind + " JOIN " + right.sql() + " ON " + on, both);
+      left = join(left, outer);
     }
     return left;
+  }
+
+  private Source join(Source left, List<Term> outer) {
+    // The large table may come again where its unique id keeps the join small.
+    boolean byId = tables == 1 && dice.oneIn(5);
+    Source right = byId ? table(0) : source(outer);
+    List<Term> both = concat(left.columns(), right.columns());
+    RandomExpressions leftRows = new RandomExpressions(dice, left.columns());
+    RandomExpressions rightRows = new RandomExpressions(dice, right.columns());
+    String kind = dice.pick("", "", "", " LEFT", " LEFT", " RIGHT", " FULL");
+    String on =
+        byId
+            ? right.columns().getFirst().sql() + " = " + leftRows.column(Kind.INTEGER)
+            : rightRows.link(leftRows);
+    if (dice.oneIn(4)) {
+      on += (!byId && dice.oneIn(3) ? " OR " : " AND ") + rightRows.link(leftRows);
+    }
+    if (dice.oneIn(4)) {
+      on += " AND " + new RandomExpressions(dice, both).condition();
+    }
+    if (hasRoom() && dice.oneIn(10)) {
+      on += " AND " + subqueryTest(kind.isEmpty() ? both : dice.pick(List.of(left, right)).columns(), List.of());
+    }
+    return new Source(left.sql() + kind + " JOIN " + right.sql() + " ON " + on, both);
   }
 
   private Source source(List<Term> outer) {
@@ -189,9 +201,11 @@ final class RandomQuery {
   }
 
   private Source table() {
+    return table(usedLargeTable ? 1 + dice.below(RandomTables.COUNT - 1) : dice.below(RandomTables.COUNT));
+  }
+
+  private Source table(int table) {
     tables++;
-    int table =
-        usedLargeTable ? 1 + dice.below(RandomTables.COUNT - 1) : dice.below(RandomTables.COUNT);
     usedLargeTable |= table == 0;
     String alias = "a" + aliases++;
     return new Source(
@@ -202,7 +216,7 @@ final class RandomQuery {
   }
 
   private boolean hasRoom() {
-    return tables < MAX_TABLES - 1 && aliases < 2 * MAX_TABLES;
+    return tables < TABLES && aliases < 2 * TABLES;
   }
 
   private List<Term> maybe(List<Term> outer) {
