@@ -23,8 +23,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Random queries over random tables give DuckDB's answers. {@code -Dstele.seeds=N} runs more seeds,
  * and {@code -Dstele.firstSeed=N} others.
  *
- * <p>DuckDB itself is wrong about a rare correlated NOT IN or ALL. Before trusting it on one, ask it
- * the same question with NOT EXISTS.
+ * <p>DuckDB itself is wrong about a rare correlated NOT IN or ALL. Before trusting it on one, ask
+ * it the same question with NOT EXISTS.
  */
 class DifferentialTest {
   static final int QUERIES = 100;

@@ -178,7 +178,10 @@ final class RandomQuery {
       on += " AND " + new RandomExpressions(dice, both).condition();
     }
     if (hasRoom() && dice.oneIn(10)) {
-      on += " AND " + subqueryTest(kind.isEmpty() ? both : dice.pick(List.of(left, right)).columns(), List.of());
+      on +=
+          " AND "
+              + subqueryTest(
+                  kind.isEmpty() ? both : dice.pick(List.of(left, right)).columns(), List.of());
     }
     return new Source(left.sql() + kind + " JOIN " + right.sql() + " ON " + on, both);
   }
@@ -201,7 +204,8 @@ final class RandomQuery {
   }
 
   private Source table() {
-    return table(usedLargeTable ? 1 + dice.below(RandomTables.COUNT - 1) : dice.below(RandomTables.COUNT));
+    return table(
+        usedLargeTable ? 1 + dice.below(RandomTables.COUNT - 1) : dice.below(RandomTables.COUNT));
   }
 
   private Source table(int table) {
