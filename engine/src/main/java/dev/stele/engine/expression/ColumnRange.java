@@ -16,7 +16,7 @@ record ColumnRange(int column, Interval interval) implements RowFilter {
   @Override
   public int select(Batch batch, int[] out) {
     if (batch.untouchedSource(column) instanceof PackedLongs page) {
-      return interval.select(page, out);
+      return interval.select(page, out, batch.scratch());
     }
     Vector[] values = {batch.column(column)};
     Arguments in = new Arguments(values, batch.size(), true, batch.scratch());

@@ -5,6 +5,7 @@ import dev.stele.api.expression.Literal;
 import dev.stele.api.type.DataType;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.DictionaryVector;
+import dev.stele.engine.vector.IntegerBitmap;
 import dev.stele.engine.vector.LongVector;
 import dev.stele.engine.vector.Scratch;
 import dev.stele.engine.vector.StringVector;
@@ -58,21 +59,11 @@ final class DictionaryCache {
       if (batch.column(column) instanceof DictionaryVector coded) {
         Results results = cache.resultsFor(coded, batch.scratch());
         if (results != null) {
-          long[] passes = ((LongVector) results.values).values();
-          return select(passes, positions(coded, batch.scratch()), batch.size(), out);
+          return results.passing().select(positions(coded, batch.scratch()), batch.size(), out);
         }
       }
       return ofText.select(batch.project(only), out);
     };
-  }
-
-  private static int select(long[] passes, int[] positions, int size, int[] out) {
-    int count = 0;
-    for (int i = 0; i < size; i++) {
-      out[count] = i;
-      count += (int) passes[positions[i]];
-    }
-    return count;
   }
 
   /** Each row's place among the results. */
@@ -123,7 +114,7 @@ final class DictionaryCache {
       Vector absent = new ConstantValue(Literal.nullOf(DataType.STRING)).single();
       values.append(expression.evaluate(Batch.of(1, List.of(absent), scratch)));
       Vector all = values.build();
-      return new Results(all, all.with(all.size(), null), anyNull);
+      return new Results(all, all.with(all.size(), null), anyNull, whereTrue(all));
     } catch (SteleException _) {
       return null;
     } finally {
@@ -131,13 +122,24 @@ final class DictionaryCache {
     }
   }
 
+  private IntegerBitmap whereTrue(Vector results) {
+    IntegerBitmap entries = new IntegerBitmap(0, results.size() - 1L);
+    for (int i = 0; type.equals(DataType.BOOLEAN) && i < results.size(); i++) {
+      if (((LongVector) results).values()[i] != 0) {
+        entries.add(i);
+      }
+    }
+    return entries;
+  }
+
   /**
    * The result for each entry, and then the result for NULL.
    *
    * @param bare the same with no NULL marked
    * @param anyNull whether an entry's result may be NULL
+   * @param passing for a filter, the places of the results that are TRUE
    */
-  private record Results(Vector values, Vector bare, boolean anyNull) {
+  private record Results(Vector values, Vector bare, boolean anyNull, IntegerBitmap passing) {
     Vector lookUp(DictionaryVector coded, Scratch scratch) {
       int size = coded.size();
       int[] positions = positions(coded, scratch);

@@ -1,9 +1,16 @@
 package dev.stele.engine.vector;
 
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** Non-negative integers in the narrowest array that holds them. Methods return their output. */
+/** Non-negative integers in the narrowest array that holds them. */
 abstract sealed class NarrowInts {
+  private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
+  private static final ValueLayout.OfLong WORD =
+      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+
   static NarrowInts of(int[] values, int size, int max) {
     if (max <= 0xFF) {
       byte[] bytes = new byte[size];
@@ -22,6 +29,7 @@ abstract sealed class NarrowInts {
     return new Ints(Arrays.copyOf(values, size));
   }
 
+  /** The values: in {@code out}, unless they are held as ints already. */
   abstract int[] read(int[] out);
 
   abstract long[] read(long base, long[] out);
@@ -30,13 +38,52 @@ abstract sealed class NarrowInts {
 
   abstract long[] gather(long base, int[] rows, int count, long[] out);
 
-  abstract int selectBetween(int least, int most, int[] out);
+  abstract int size();
 
   abstract long retainedBytes();
 
-  /** 1 if the value lies in the range and 0 if not, without a branch. */
-  private static int within(int value, int least, int most) {
-    return ~((value - least) | (most - value)) >>> 31;
+  /**
+   * Writes the rows whose value lies in {@code [least, most]}, and returns their count.
+   *
+   * @param max no value, and neither end of the range, is greater
+   */
+  int selectBetween(int least, int most, int max, int[] out, Scratch scratch) {
+    int[] values = read(scratch.ints());
+    int size = size();
+    int count = 0;
+    for (int first = 0; first < size; first += Long.SIZE) {
+      long mask = 0;
+      for (int row = Math.min(size, first + Long.SIZE) - 1; row >= first; row--) {
+        mask += mask + (~((values[row] - least) | (most - values[row])) >>> 31);
+      }
+      count = RowMasks.append(mask, first, out, count);
+    }
+    return count;
+  }
+
+  /**
+   * Tests a long's worth of values at a time. Each lane's top bit must be clear: adding a constant
+   * sets it exactly if the value reaches a bound, and a multiplication then lines those bits up.
+   */
+  private static int selectLanes(MemorySegment values, int bits, int least, int most, int[] out) {
+    int lanes = Long.SIZE / bits;
+    long ones = bits == Byte.SIZE ? 0x0101010101010101L : 0x0001000100010001L;
+    long lineUp = bits == Byte.SIZE ? 0x0002040810204081L : 0x0000200040008001L;
+    long top = 1L << (bits - 1);
+    long reaches = (top - least) * ones;
+    long exceeds = (top - 1 - most) * ones;
+    int size = (int) (values.byteSize() * Byte.SIZE / bits);
+    int count = 0;
+    for (int first = 0; first < size; first += Long.SIZE) {
+      long mask = 0;
+      for (int word = 0; word < bits; word++) {
+        long packed = values.getAtIndex(WORD, first / lanes + word);
+        long inside = (packed + reaches) & ~(packed + exceeds) & (top * ones);
+        mask |= (inside * lineUp) >>> (Long.SIZE - lanes) << (word * lanes);
+      }
+      count = RowMasks.append(mask, first, out, count);
+    }
+    return count;
   }
 
   private static final class Bytes extends NarrowInts {
@@ -79,13 +126,15 @@ abstract sealed class NarrowInts {
     }
 
     @Override
-    int selectBetween(int least, int most, int[] out) {
-      int count = 0;
-      for (int i = 0; i < values.length; i++) {
-        out[count] = i;
-        count += within(values[i] & 0xFF, least, most);
-      }
-      return count;
+    int selectBetween(int least, int most, int max, int[] out, Scratch scratch) {
+      return max <= Byte.MAX_VALUE && values.length % Long.SIZE == 0
+          ? selectLanes(MemorySegment.ofArray(values), Byte.SIZE, least, most, out)
+          : super.selectBetween(least, most, max, out, scratch);
+    }
+
+    @Override
+    int size() {
+      return values.length;
     }
 
     @Override
@@ -134,13 +183,15 @@ abstract sealed class NarrowInts {
     }
 
     @Override
-    int selectBetween(int least, int most, int[] out) {
-      int count = 0;
-      for (int i = 0; i < values.length; i++) {
-        out[count] = i;
-        count += within(values[i], least, most);
-      }
-      return count;
+    int selectBetween(int least, int most, int max, int[] out, Scratch scratch) {
+      return max <= Short.MAX_VALUE && values.length % Long.SIZE == 0 && LITTLE_ENDIAN
+          ? selectLanes(MemorySegment.ofArray(values), Short.SIZE, least, most, out)
+          : super.selectBetween(least, most, max, out, scratch);
+    }
+
+    @Override
+    int size() {
+      return values.length;
     }
 
     @Override
@@ -158,8 +209,7 @@ abstract sealed class NarrowInts {
 
     @Override
     int[] read(int[] out) {
-      System.arraycopy(values, 0, out, 0, values.length);
-      return out;
+      return values;
     }
 
     @Override
@@ -187,13 +237,8 @@ abstract sealed class NarrowInts {
     }
 
     @Override
-    int selectBetween(int least, int most, int[] out) {
-      int count = 0;
-      for (int i = 0; i < values.length; i++) {
-        out[count] = i;
-        count += within(values[i], least, most);
-      }
-      return count;
+    int size() {
+      return values.length;
     }
 
     @Override

@@ -39,14 +39,22 @@ public final class PackedLongs implements Page {
    * Writes to {@code out} the rows that are not NULL and lie in {@code [least, most]}, without
    * unpacking them, and returns their count.
    */
-  public int selectBetween(long least, long most, int[] out) {
+  public int selectBetween(long least, long most, int[] out, Scratch scratch) {
     if (least > most || least > max || most < min) {
       return 0;
     }
-    int count =
-        offsets.selectBetween(
-            (int) (Math.max(least, min) - min), (int) (Math.min(most, max) - min), out);
-    return nulls == null ? count : Nulls.removeFrom(out, count, nulls, out);
+    if (least <= min && most >= max) {
+      System.arraycopy(Batch.allRows(), 0, out, 0, size);
+      return withoutNulls(out, size);
+    }
+    int from = (int) (Math.max(least, min) - min);
+    int to = (int) (Math.min(most, max) - min);
+    return withoutNulls(out, offsets.selectBetween(from, to, (int) (max - min), out, scratch));
+  }
+
+  /** Like {@link #selectBetween}, for the members of a set. */
+  public int selectIn(IntegerBitmap set, int[] out, Scratch scratch) {
+    return withoutNulls(out, set.select(offsets.read(scratch.ints()), size, min, max, out));
   }
 
   @Override
@@ -67,5 +75,9 @@ public final class PackedLongs implements Page {
   @Override
   public long retainedBytes() {
     return offsets.retainedBytes() + (nulls == null ? 0 : nulls.length);
+  }
+
+  private int withoutNulls(int[] rows, int count) {
+    return nulls == null ? count : Nulls.removeFrom(rows, count, nulls, rows);
   }
 }

@@ -1,27 +1,28 @@
 package dev.stele.engine.exec.hash;
 
+import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.Int128Vector;
+import dev.stele.engine.vector.IntegerBitmap;
 import dev.stele.engine.vector.LongVector;
-import dev.stele.engine.vector.Nulls;
+import dev.stele.engine.vector.PackedLongs;
 import dev.stele.engine.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A set of integers as a bit for each value in their range. A key's number is the count of keys
- * below it, so the set is an exact filter and a hash table without collisions at once, in 1.5 bits
- * for each possible value. NULL is never a member. Immutable.
+ * Integer keys as a bit for each value in their range. A key's number is the count of keys below
+ * it, so the set is an exact filter and a hash table without collisions at once. NULL is never a
+ * member. Immutable.
  */
 public final class KeyBitmap {
-  private static final long WORDS_IN_CACHE = 1 << 15;
   private static final long WORDS_PER_KEY = 16;
-  private static final long SPARSE_WORDS_PER_KEY = 512;
-  private static final long MOST_WORDS = 1 << 24;
+
+  /** A bitmap that fits the processor's cache pays off for far sparser keys. */
+  private static final long WORDS_IN_CACHE = 1 << 17;
+
+  private static final long CACHED_WORDS_PER_KEY = 512;
 
   private final long min;
-  private final long max;
-
-  /** Ends with a clear bit, where values outside the range land. */
-  private final long[] bits;
+  private final IntegerBitmap members;
 
   /** The keys in all earlier words. */
   private final int[] ranks;
@@ -30,21 +31,15 @@ public final class KeyBitmap {
 
   private KeyBitmap(LongVector keys) {
     min = keys.min();
-    max = keys.max();
-    bits = new long[(int) ((max - min + 1) >>> 6) + 1];
+    members = new IntegerBitmap(min, keys.max());
     long[] values = keys.values();
-    boolean[] nulls = keys.nulls();
     for (int i = 0; i < keys.size(); i++) {
-      long offset = values[i] - min;
-      bits[(int) (offset >>> 6)] |= nulls != null && nulls[i] ? 0 : 1L << offset;
+      if (!keys.isNull(i)) {
+        members.add(values[i]);
+      }
     }
-    ranks = new int[bits.length];
-    int count = 0;
-    for (int word = 0; word < bits.length; word++) {
-      ranks[word] = count;
-      count += Long.bitCount(bits[word]);
-    }
-    size = count;
+    ranks = new int[members.wordCount()];
+    size = rank(members.words(), ranks);
   }
 
   /** The set of a vector's values; null unless they are integers that lie close enough. */
@@ -57,80 +52,60 @@ public final class KeyBitmap {
     long affordable =
         Math.max(
             keys.size() * WORDS_PER_KEY,
-            Math.min(4 * WORDS_IN_CACHE, (keys.size() + 8L) * SPARSE_WORDS_PER_KEY));
-    return words <= Math.min(affordable, MOST_WORDS) ? new KeyBitmap(tight) : null;
+            Math.min(WORDS_IN_CACHE, (keys.size() + 8L) * CACHED_WORDS_PER_KEY));
+    return words <= Math.min(affordable, IntegerBitmap.MAX_SPAN >>> 6)
+        ? new KeyBitmap(tight)
+        : null;
   }
 
   public int size() {
     return size;
   }
 
-  /** Writes the rows whose value is in the set, in ascending order, and returns their count. */
-  public int select(Vector keys, int[] rows) {
-    int count;
-    if (keys instanceof Int128Vector wide) {
-      count = selectWide(wide, rows);
-    } else {
-      LongVector longs = (LongVector) keys;
-      count =
-          longs.min() >= min && longs.max() <= max
-              ? selectInRange(longs.values(), longs.size(), rows)
-              : selectAnywhere(longs.values(), longs.size(), rows);
-    }
-    boolean[] nulls = keys.nulls();
-    return nulls == null ? count : Nulls.removeFrom(rows, count, nulls, rows);
+  /** Writes the rows whose value in a column is a key, in ascending order, and counts them. */
+  public int select(Batch batch, int column, int[] rows) {
+    return batch.untouchedSource(column) instanceof PackedLongs page
+        ? page.selectIn(members, rows, batch.scratch())
+        : select(batch.column(column), rows);
   }
 
-  /** Like {@link #select}, and also writes each selected row's number. */
+  /** Writes the rows whose value is a key, and the number of each one's key, and counts them. */
   public int find(Vector keys, int[] rows, int[] ids) {
     int count = select(keys, rows);
     long[] values = keys instanceof Int128Vector wide ? wide.low() : ((LongVector) keys).values();
+    long[] words = members.words();
     for (int i = 0; i < count; i++) {
       long offset = values[rows[i]] - min;
       int word = (int) (offset >>> 6);
-      ids[i] = ranks[word] + Long.bitCount(bits[word] & ((1L << offset) - 1));
+      ids[i] = ranks[word] + Long.bitCount(words[word] & ((1L << offset) - 1));
     }
     return count;
   }
 
   public long retainedBytes() {
-    return (long) bits.length * (Long.BYTES + Integer.BYTES);
+    return (long) members.words().length * Long.BYTES + (long) ranks.length * Integer.BYTES;
   }
 
-  private int selectInRange(long[] values, int count, int[] rows) {
-    int kept = 0;
-    for (int i = 0; i < count; i++) {
-      rows[kept] = i;
-      kept += bit(values[i] - min);
+  private int select(Vector keys, int[] rows) {
+    if (!(keys instanceof Int128Vector wide)) {
+      return members.select((LongVector) keys, rows);
     }
-    return kept;
-  }
-
-  private int selectAnywhere(long[] values, int count, int[] rows) {
-    long outside = max - min + 1;
-    int kept = 0;
-    for (int i = 0; i < count; i++) {
-      // An unsigned minimum, without a branch that could be mispredicted.
-      long offset = values[i] - min;
-      long beyond = (offset | (outside - offset)) >> 63;
-      rows[kept] = i;
-      kept += bit(offset ^ ((offset ^ outside) & beyond));
+    int count = 0;
+    for (int row = 0; row < wide.size(); row++) {
+      long low = wide.low()[row];
+      if (!wide.isNull(row) && wide.high()[row] == low >> 63 && members.contains(low)) {
+        rows[count++] = row;
+      }
     }
-    return kept;
+    return count;
   }
 
-  private int selectWide(Int128Vector keys, int[] rows) {
-    int candidates = selectAnywhere(keys.low(), keys.size(), rows);
-    int kept = 0;
-    for (int i = 0; i < candidates; i++) {
-      int row = rows[i];
-      rows[kept] = row;
-      kept += keys.high()[row] == keys.low()[row] >> 63 ? 1 : 0;
+  private static int rank(long[] words, int[] ranks) {
+    int count = 0;
+    for (int word = 0; word < ranks.length; word++) {
+      ranks[word] = count;
+      count += Long.bitCount(words[word]);
     }
-    return kept;
-  }
-
-  private int bit(long offset) {
-    return (int) (bits[(int) (offset >>> 6)] >>> offset) & 1;
+    return count;
   }
 }

@@ -65,7 +65,7 @@ public final class RuntimeFilter {
     }
     KeyBitmap exact = bitmap;
     if (exact != null) {
-      return (batch, rows) -> exact.select(batch.column(column), rows);
+      return (batch, rows) -> exact.select(batch, column, rows);
     }
     BloomFilter approximate = bloom == null ? new BloomFilter(keys, scratch) : bloom;
     bloom = approximate;

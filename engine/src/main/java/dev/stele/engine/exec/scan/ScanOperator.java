@@ -59,6 +59,7 @@ public final class ScanOperator implements Operator {
     for (Expression predicate : node.predicates()) {
       Expressions.variables(predicate).forEach(v -> filtered[node.outputs().indexOf(v)] = true);
     }
+    node.runtimeFilters().forEach(use -> filtered[node.outputs().indexOf(use.column())] = true);
     this.predicates =
         execution.perWorker(
             _ -> {

@@ -7,6 +7,7 @@ import dev.stele.engine.vector.DoubleVector;
 import dev.stele.engine.vector.Int128Vector;
 import dev.stele.engine.vector.LongVector;
 import dev.stele.engine.vector.PackedLongs;
+import dev.stele.engine.vector.Scratch;
 import java.math.BigInteger;
 
 /**
@@ -64,8 +65,8 @@ public final class Interval implements Condition.Unary {
   }
 
   /** Selects from a page without unpacking it, and leaves out NULLs. */
-  public int select(PackedLongs page, int[] out) {
-    return page.selectBetween(leastLong, mostLong, out);
+  public int select(PackedLongs page, int[] out, Scratch scratch) {
+    return page.selectBetween(leastLong, mostLong, out, scratch);
   }
 
   @Override

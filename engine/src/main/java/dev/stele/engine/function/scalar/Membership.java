@@ -5,6 +5,8 @@ import dev.stele.api.table.BucketHash;
 import dev.stele.api.type.DataType;
 import dev.stele.engine.vector.DoubleVector;
 import dev.stele.engine.vector.Int128Vector;
+import dev.stele.engine.vector.IntegerBitmap;
+import dev.stele.engine.vector.LongVector;
 import dev.stele.engine.vector.StringVector;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
@@ -43,17 +45,17 @@ public final class Membership {
     return (in, out) ->
         in.get(0) instanceof Int128Vector values
             ? selectWide(values, longs, wide, out)
-            : longs.select(Comparisons.keys(in.get(0), in.scratch()).values(), in.size(), out);
+            : longs.select(Comparisons.keys(in.get(0), in.scratch()), out);
   }
 
   private static Longs longs(long[] keys) {
     if (keys.length == 0) {
-      return new Bitmap(keys, 0, 0);
+      return Bitmap.of(keys, 0, 0);
     }
     LongSummaryStatistics bounds = Arrays.stream(keys).summaryStatistics();
     long span = bounds.getMax() - bounds.getMin();
-    return span >= 0 && span < SMALL_BITMAP + (long) BITS_PER_CONSTANT * keys.length
-        ? new Bitmap(keys, bounds.getMin(), span)
+    return span >= 0 && span < Math.min(SMALL_BITMAP + (long) BITS_PER_CONSTANT * keys.length, IntegerBitmap.MAX_SPAN)
+        ? Bitmap.of(keys, bounds.getMin(), bounds.getMax())
         : new Table(keys);
   }
 
@@ -81,41 +83,24 @@ public final class Membership {
     /** 1 for a member and 0 for any other value. */
     int count(long value);
 
-    int select(long[] values, int size, int[] out);
+    int select(LongVector values, int[] out);
   }
 
-  private static final class Bitmap implements Longs {
-    private final long[] words;
-    private final long least;
-
-    /** A bit that is never set, which stands for every value outside the span. */
-    private final long outside;
-
-    Bitmap(long[] keys, long least, long span) {
-      this.least = least;
-      this.outside = span + 1;
-      this.words = new long[(int) (outside >>> 6) + 1];
-      for (long key : keys) {
-        words[(int) ((key - least) >>> 6)] |= 1L << (key - least);
-      }
+  private record Bitmap(IntegerBitmap members) implements Longs {
+    static Bitmap of(long[] keys, long least, long most) {
+      IntegerBitmap members = new IntegerBitmap(least, most);
+      Arrays.stream(keys).forEach(members::add);
+      return new Bitmap(members);
     }
 
     @Override
     public int count(long value) {
-      long distance = value - least;
-      long beyond = (distance | (outside - distance)) >> 63;
-      long bit = distance ^ ((distance ^ outside) & beyond);
-      return (int) (words[(int) (bit >>> 6)] >>> bit) & 1;
+      return members.contains(value) ? 1 : 0;
     }
 
     @Override
-    public int select(long[] values, int size, int[] out) {
-      int count = 0;
-      for (int i = 0; i < size; i++) {
-        out[count] = i;
-        count += count(values[i]);
-      }
-      return count;
+    public int select(LongVector values, int[] out) {
+      return members.select(values, out);
     }
   }
 
@@ -140,7 +125,9 @@ public final class Membership {
     }
 
     @Override
-    public int select(long[] values, int size, int[] out) {
+    public int select(LongVector vector, int[] out) {
+      long[] values = vector.values();
+      int size = vector.size();
       int found = 0;
       for (int row = 0; row < size; row++) {
         out[found] = row;
