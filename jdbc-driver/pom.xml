@@ -28,6 +28,12 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.stele</groupId>
+      <artifactId>stele-sql-cases</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -45,6 +51,7 @@
               <artifactSet>
                 <excludes>
                   <exclude>com.google.android:annotations</exclude>
+                  <exclude>com.google.code.findbugs:*</exclude>
                   <exclude>com.google.errorprone:*</exclude>
                   <exclude>com.google.j2objc:*</exclude>
                   <exclude>org.codehaus.mojo:*</exclude>
@@ -55,6 +62,7 @@
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
+                    <exclude>arrow-git.properties</exclude>
                     <exclude>module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/DEPENDENCIES</exclude>

@@ -98,6 +98,7 @@ public final class LoadStream implements AutoCloseable {
     flush();
     open = false;
     try {
+      call.send(FlightData.encodeCommit());
       call.finish();
       return UpdateCount.of(
           FlightData.readJson(Protobuf.firstField(call.receiveRequired()), Reply.Count.class));
@@ -131,7 +132,8 @@ public final class LoadStream implements AutoCloseable {
       Literals.check(new Literal(column.type(), value.value()));
     } catch (SteleException e) {
       throw new SteleException(
-          e.code(), "Row " + (rowCount + 1) + ", column " + column.name() + ": " + e.getMessage());
+          e.code(),
+          "At row %d, column '%s': %s".formatted(rowCount + 1, column.name(), e.getMessage()));
     }
   }
 }

@@ -3,7 +3,6 @@ package dev.stele.server.flight;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
-import dev.stele.api.table.LabelState;
 import dev.stele.client.Literals;
 import dev.stele.client.Version;
 import dev.stele.client.arrow.ArrowMessage;
@@ -33,7 +32,7 @@ final class ExchangeCall {
 
   void serve() {
     // While a request runs, the only message that a client sends is a Cancel.
-    call.letMessagesInterrupt();
+    call.makePersistent();
     for (byte[] message = call.receive(); message != null; message = call.receive()) {
       try {
         answer(FlightData.readJson(FlightData.parse(message).metadata(), Request.class));
@@ -62,7 +61,7 @@ final class ExchangeCall {
       }
       case Request.PlanScan(String sql, List<Literal> parameters) -> send(plan(sql, parameters));
       case Request.GetLabelState(String database, String label) ->
-          send(new Reply.Label(LabelState.valueOf(session.labelState(database, label).name())));
+          send(new Reply.Label(session.labelState(database, label)));
       case Request.GetSession() ->
           send(new Reply.SessionState(session.database().orElse(null), Version.CURRENT.text()));
       case Request.ListDatabases() ->
@@ -82,7 +81,8 @@ final class ExchangeCall {
   private Reply plan(String sql, List<Literal> parameters) {
     if (session.describe(sql).columns().isEmpty()) {
       throw new SteleException(
-          ErrorCode.INVALID_STATEMENT, "Only a query has endpoints; execute this statement instead");
+          ErrorCode.INVALID_STATEMENT,
+          "Only a query has endpoints; execute this statement instead");
     }
     Result.Rows rows = OpenedRows.of(execute(sql, parameters));
     return new Reply.Planned(
