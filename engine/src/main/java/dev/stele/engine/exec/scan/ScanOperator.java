@@ -70,6 +70,7 @@ public final class ScanOperator implements Operator {
     for (Expression predicate : node.predicates()) {
       Expressions.variables(predicate).forEach(v -> filtered[node.outputs().indexOf(v)] = true);
     }
+    node.runtimeFilters().forEach(use -> filtered[node.outputs().indexOf(use.column())] = true);
     this.batches = new BlockBatches(node.scan().columnIds(), filtered);
     this.outputs = IntStream.range(0, filtered.length).toArray();
     this.wantsRowIds = node.scan().columnIds().contains(Scan.ROW_ID);
