@@ -15,6 +15,7 @@ import dev.stele.engine.function.scalar.ComparisonTyping;
 import dev.stele.engine.function.scalar.ConditionalFunctions;
 import dev.stele.engine.function.scalar.DateArithmeticFunctions;
 import dev.stele.engine.function.scalar.DatePartFunctions;
+import dev.stele.engine.function.scalar.MatchFunctions;
 import dev.stele.engine.function.scalar.MathFunctions;
 import dev.stele.engine.function.scalar.RoundingFunctions;
 import dev.stele.engine.function.scalar.ScalarFunction;
@@ -39,6 +40,7 @@ public final class FunctionRegistry {
               ConditionalFunctions.all(),
               DateArithmeticFunctions.all(),
               DatePartFunctions.all(),
+              MatchFunctions.all(),
               MathFunctions.all(),
               RoundingFunctions.all(),
               TextBuildingFunctions.all(),

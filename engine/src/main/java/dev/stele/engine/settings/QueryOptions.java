@@ -6,7 +6,9 @@ package dev.stele.engine.settings;
  * @param pruning skip partitions, buckets and blocks that cannot hold a matching row
  * @param runtimeFilters filter a join's large side, at its scan, by the keys of its small side
  * @param colocation join and aggregate bucket by bucket where the layout allows
+ * @param indexes find rows by Bloom filters and inverted indexes
  */
-public record QueryOptions(boolean pruning, boolean runtimeFilters, boolean colocation) {
-  public static final QueryOptions DEFAULT = new QueryOptions(true, true, true);
+public record QueryOptions(
+    boolean pruning, boolean runtimeFilters, boolean colocation, boolean indexes) {
+  public static final QueryOptions DEFAULT = new QueryOptions(true, true, true, true);
 }

@@ -9,6 +9,7 @@ import java.util.Optional;
 /** The switches that SET changes, in the order in which SHOW VARIABLES lists them. */
 public enum Setting {
   ENABLE_COLOCATION(true, "Join and aggregate bucket by bucket where the tables' layout allows"),
+  ENABLE_INDEXES(true, "Find rows by Bloom filters and inverted indexes"),
   ENABLE_PRUNING(true, "Skip partitions, buckets and blocks that cannot hold a matching row"),
   ENABLE_RUNTIME_FILTERS(true, "Filter the scan of a join's large side by its small side's keys");
 

@@ -31,6 +31,7 @@ public record Settings(Map<Setting, Boolean> changed) {
     return new QueryOptions(
         get(Setting.ENABLE_PRUNING),
         get(Setting.ENABLE_RUNTIME_FILTERS),
-        get(Setting.ENABLE_COLOCATION));
+        get(Setting.ENABLE_COLOCATION),
+        get(Setting.ENABLE_INDEXES));
   }
 }

@@ -6,21 +6,39 @@ import dev.stele.engine.plan.prune.ValueSet;
 import dev.stele.engine.source.Split;
 import dev.stele.engine.source.SplitColumn;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
-/** Cuts splits into small pieces of work, and rules out blocks by the key index and zone maps. */
+/** Cuts splits into small pieces of work, and rules out blocks by zone maps and indexes. */
 final class Morsels {
   private static final int BLOCKS_PER_MORSEL = 4;
 
-  /** A few consecutive blocks of a split. */
-  record Morsel(Split split, int from, int to) {}
+  /**
+   * A few consecutive blocks of a split.
+   *
+   * @param candidates null if no index was used; otherwise each of the blocks has some
+   */
+  record Morsel(Split split, int from, int to, @Nullable Candidates candidates) {
+    private static final BitSet NONE = new BitSet();
+
+    /** By position, the predicates that need no test here. */
+    BitSet settled() {
+      return candidates == null ? NONE : candidates.settled();
+    }
+  }
 
   /** The values that one filter allows in one column. */
   private record ZoneCheck(int columnId, ValueSet allowed, LongAdder removedBlocks) {}
 
   private final List<ZoneCheck> checks = new ArrayList<>();
   private final List<Morsel> morsels = new ArrayList<>();
+  private final IndexFilters indexes;
+
+  Morsels(IndexFilters indexes) {
+    this.indexes = indexes;
+  }
 
   /** Skips blocks in which no row can satisfy the constraints. */
   void require(Constraints constraints, LongAdder removedBlocks) {
@@ -40,8 +58,13 @@ final class Morsels {
     }
     Split.BlockRange range = split.blocksBetween(lower, upper);
     removedBlocks.add(split.blockCount() - Math.max(0, range.to() - range.from()));
+    Candidates candidates = range.from() < range.to() ? indexes.search(split, range) : null;
+    if (candidates != null) {
+      addBlocksWith(candidates, split, range.to());
+      return;
+    }
     for (int from = range.from(); from < range.to(); from += BLOCKS_PER_MORSEL) {
-      morsels.add(new Morsel(split, from, Math.min(range.to(), from + BLOCKS_PER_MORSEL)));
+      morsels.add(new Morsel(split, from, Math.min(range.to(), from + BLOCKS_PER_MORSEL), null));
     }
   }
 
@@ -62,5 +85,16 @@ final class Morsels {
       }
     }
     return true;
+  }
+
+  private void addBlocksWith(Candidates candidates, Split split, int end) {
+    for (int from = candidates.nextBlock(0); from < end; ) {
+      int to = from + 1;
+      while (to - from < BLOCKS_PER_MORSEL && candidates.nextBlock(to) == to) {
+        to++;
+      }
+      morsels.add(new Morsel(split, from, to, candidates));
+      from = candidates.nextBlock(to);
+    }
   }
 }

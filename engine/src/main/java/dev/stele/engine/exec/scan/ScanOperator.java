@@ -24,6 +24,8 @@ import dev.stele.engine.source.LiveSplit;
 import dev.stele.engine.source.Split;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.Scratch;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,7 +42,12 @@ public final class ScanOperator implements Operator {
   private final Predicate<Tablet> wanted;
   private final RuntimeFilters runtimeFilters;
   private final ScanReport report;
+  private final IndexFilters indexes;
   private final BlockBatches batches;
+
+  /** For blocks in which an index has settled a predicate, whose columns may not be needed. */
+  private final BlockBatches lateBatches;
+
   private final int[] outputs;
   private final boolean wantsRowIds;
   private final PerWorker<List<RowFilter>> predicates;
@@ -72,6 +79,8 @@ public final class ScanOperator implements Operator {
     }
     node.runtimeFilters().forEach(use -> filtered[node.outputs().indexOf(use.column())] = true);
     this.batches = new BlockBatches(node.scan().columnIds(), filtered);
+    this.lateBatches = new BlockBatches(node.scan().columnIds(), new boolean[filtered.length]);
+    this.indexes = new IndexFilters(node, report);
     this.outputs = IntStream.range(0, filtered.length).toArray();
     this.wantsRowIds = node.scan().columnIds().contains(Scan.ROW_ID);
     this.predicates =
@@ -97,14 +106,18 @@ public final class ScanOperator implements Operator {
     }
     Map<Split, Origin> origins = new IdentityHashMap<>();
     Morsels morsels = morsels(scope, built, origins);
-    PerWorker<Chains> chains = execution.perWorker(worker -> newChains(worker, built));
+    PerWorker<Map<BitSet, Chains>> bySettled = execution.perWorker(_ -> new HashMap<>());
     boolean more =
         scope.forEach(
             morsels.size(),
             (worker, index) -> {
               Morsels.Morsel morsel = morsels.get(index);
               Origin origin = origins.get(morsel.split());
-              return read(morsels, morsel, origin, chains.get(worker), worker, sink);
+              Chains chains =
+                  bySettled
+                      .get(worker)
+                      .computeIfAbsent(morsel.settled(), set -> newChains(worker, built, set));
+              return read(morsels, morsel, origin, chains, worker, sink);
             });
     built.forEach((use, filter) -> report.removedBy(use).kind = filter.kind());
     return more;
@@ -112,7 +125,11 @@ public final class ScanOperator implements Operator {
 
   private Morsels morsels(
       Scope scope, Map<RuntimeFilterUse, RuntimeFilter> built, Map<Split, Origin> origins) {
-    Morsels morsels = new Morsels();
+    IndexFilters searches = indexes;
+    for (Map.Entry<RuntimeFilterUse, RuntimeFilter> entry : built.entrySet()) {
+      searches = searches.with(entry.getKey().column(), entry.getValue()::values);
+    }
+    Morsels morsels = new Morsels(searches);
     Constraints all = Constraints.NONE;
     if (node.pruning()) {
       for (int i = 0; i < node.predicates().size(); i++) {
@@ -147,14 +164,16 @@ public final class ScanOperator implements Operator {
     return morsels;
   }
 
-  private Chains newChains(Worker worker, Map<RuntimeFilterUse, RuntimeFilter> built) {
-    FilterChain plain = newChain(worker, built);
+  private Chains newChains(
+      Worker worker, Map<RuntimeFilterUse, RuntimeFilter> built, BitSet settled) {
+    FilterChain plain = newChain(worker, built, settled);
     FilterChain masking = plain.copy();
     masking.add(new LiveRowFilter(), FilterChain.Freedom.MOVABLE, new LongAdder());
     return new Chains(plain, masking);
   }
 
-  private FilterChain newChain(Worker worker, Map<RuntimeFilterUse, RuntimeFilter> built) {
+  private FilterChain newChain(
+      Worker worker, Map<RuntimeFilterUse, RuntimeFilter> built, BitSet settled) {
     FilterChain chain = new FilterChain();
     built.forEach(
         (use, filter) -> {
@@ -166,7 +185,9 @@ public final class ScanOperator implements Operator {
                 report.removedBy(use).rows);
           }
         });
-    for (int i = 0; i < node.predicates().size(); i++) {
+    for (int i = settled.nextClearBit(0);
+        i < node.predicates().size();
+        i = settled.nextClearBit(i + 1)) {
       Expression predicate = node.predicates().get(i);
       chain.add(
           predicates.get(worker).get(i),
@@ -184,6 +205,8 @@ public final class ScanOperator implements Operator {
       Worker worker,
       Sink sink) {
     Split split = morsel.split();
+    Candidates candidates = morsel.candidates();
+    BlockBatches pages = morsel.settled().isEmpty() ? batches : lateBatches;
     Scratch scratch = worker.scratch();
     Scratch.Mark mark = scratch.mark();
     for (int block = morsel.from(); block < morsel.to(); block++) {
@@ -195,14 +218,16 @@ public final class ScanOperator implements Operator {
       report.rowsRead.add(live == null ? split.rowCount(block) : live.liveRows());
       long firstRowId = origin == null ? 0 : origin.firstRowId() + (long) block * Batch.MAX_ROWS;
       Batch batch;
-      if (live != null && !wantsRowIds && live.isWorthPacking()) {
+      if (live != null && !wantsRowIds && candidates == null && live.isWorthPacking()) {
         batch = chains.plain().apply(batches.packed(live, scratch));
       } else {
-        Batch stored = batches.stored(split, block, firstRowId, scratch);
+        Batch stored = pages.stored(split, block, firstRowId, scratch);
+        Batch marked = live == null ? stored : LiveRowFilter.mark(stored, live);
+        Batch chosen = candidates == null ? marked : candidates.select(marked, block);
         batch =
             live == null
-                ? chains.plain().apply(stored)
-                : chains.masking().apply(LiveRowFilter.mark(stored, live)).project(outputs);
+                ? chains.plain().apply(chosen)
+                : chains.masking().apply(chosen).project(outputs);
       }
       if (batch.size() > 0 && !sink.accept(worker, batch)) {
         return false;

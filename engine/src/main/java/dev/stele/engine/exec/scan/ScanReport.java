@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.LongAdder;
 
 /** What one scan read, and what each of its filters removed. Thread-safe. */
@@ -24,6 +25,24 @@ public final class ScanReport {
     }
   }
 
+  /** What the search of one index, or of several together, removed. */
+  static final class IndexUse {
+    final LongAdder splitsAsked = new LongAdder();
+    private final LongAdder splitsSearched = new LongAdder();
+    private final Removed removed = new Removed();
+
+    void record(int blocks, int rows) {
+      splitsSearched.increment();
+      removed.blocks.add(blocks);
+      removed.rows.add(rows);
+    }
+
+    @Override
+    public String toString() {
+      return "segments=" + splitsSearched + "/" + splitsAsked + " " + removed;
+    }
+  }
+
   final Set<Tablet> tabletsRead = ConcurrentHashMap.newKeySet();
   final LongAdder blocksRead = new LongAdder();
   final LongAdder rowsRead = new LongAdder();
@@ -31,6 +50,7 @@ public final class ScanReport {
 
   private final TableScan node;
   private final Map<Object, Removed> removed = new ConcurrentHashMap<>();
+  private final Map<String, IndexUse> indexes = new ConcurrentSkipListMap<>();
 
   ScanReport(TableScan node) {
     this.node = node;
@@ -49,11 +69,16 @@ public final class ScanReport {
     if (blocksOutsideKeyRange.sum() > 0) {
       lines.add("key range: removed blocks=" + blocksOutsideKeyRange);
     }
+    indexes.forEach((names, use) -> lines.add(names + ": " + use));
     node.predicates().forEach(predicate -> lines.add(predicate + ": " + removedBy(predicate)));
     for (RuntimeFilterUse use : node.runtimeFilters()) {
       lines.add(use + " (" + removedBy(use).kind + "): " + removedBy(use));
     }
     return lines;
+  }
+
+  IndexUse useOf(String indexNames) {
+    return indexes.computeIfAbsent(indexNames, _ -> new IndexUse());
   }
 
   /** The counters of one of the scan's predicates or runtime filters. */

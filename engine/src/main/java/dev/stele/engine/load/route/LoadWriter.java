@@ -53,7 +53,7 @@ public final class LoadWriter implements AutoCloseable {
     this.table = table;
     this.budget = budget;
     this.router = new Router(table);
-    this.buffer = new RowBuffer(table.keyCount(), writers);
+    this.buffer = new RowBuffer(table, writers);
     this.staging = new Staging(table.columns());
     this.memory = newReservation();
   }
@@ -110,7 +110,7 @@ public final class LoadWriter implements AutoCloseable {
   /** Removes what was written, even after {@link #finish}: for a load that can never commit. */
   public synchronized void discard() {
     state = State.DISCARDED;
-    buffer = new RowBuffer(table.keyCount(), writers);
+    buffer = new RowBuffer(table, writers);
     staging = new Staging(table.columns());
     memory.close();
     flushes.forEach(Flush::discard);
@@ -181,7 +181,7 @@ public final class LoadWriter implements AutoCloseable {
       flushes.getLast().await();
     }
     List<SegmentTask> tasks = buffer.tasks();
-    buffer = new RowBuffer(table.keyCount(), writers);
+    buffer = new RowBuffer(table, writers);
     start(tasks, help);
   }
 

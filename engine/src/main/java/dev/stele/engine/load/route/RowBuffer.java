@@ -1,5 +1,7 @@
 package dev.stele.engine.load.route;
 
+import dev.stele.api.table.TableDescriptor;
+import dev.stele.engine.storage.segment.SegmentWriter;
 import dev.stele.engine.storage.segment.UnsortedRows;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,6 +15,7 @@ final class RowBuffer {
 
   private static final int WORK_BYTES_PER_KEY = 16;
 
+  private final TableDescriptor table;
   private final int workBytesPerRow;
   private final int writers;
   private final Map<Long, Tablet> tablets = new HashMap<>();
@@ -21,19 +24,21 @@ final class RowBuffer {
   private long mostWork;
 
   /** A buffer that up to this many threads will write out at once. */
-  RowBuffer(int keyCount, int writers) {
-    this.workBytesPerRow = WORK_BYTES_PER_ROW + keyCount * WORK_BYTES_PER_KEY;
+  RowBuffer(TableDescriptor table, int writers) {
+    this.table = table;
+    this.workBytesPerRow = WORK_BYTES_PER_ROW + table.keyCount() * WORK_BYTES_PER_KEY;
     this.writers = writers;
   }
 
   void add(RoutedBatch batch) {
     retainedBytes += batch.retainedBytes();
+    long batchWork =
+        2 * batch.longestText() + SegmentWriter.indexBytes(table, batch.size(), batch.longestText());
     for (RoutedBatch.Slice slice : batch.slices()) {
       Tablet tablet = tablets.computeIfAbsent(slice.tabletId(), _ -> new Tablet());
       tablet.slices.add(slice);
       tablet.rowCount += slice.count();
-      tablet.workBytes +=
-          slice.count() * (workBytesPerRow + 2 * batch.longestText() / batch.size());
+      tablet.workBytes += slice.count() * (workBytesPerRow + batchWork / batch.size());
       mostRows = Math.max(mostRows, tablet.rowCount);
       mostWork = Math.max(mostWork, tablet.workBytes);
     }

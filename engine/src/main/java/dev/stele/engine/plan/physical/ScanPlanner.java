@@ -38,6 +38,7 @@ record ScanPlanner(TableSources tables, QueryOptions options, int workers) {
         filters,
         tablets,
         options.pruning(),
+        options.indexes(),
         bucketing(scan, source.descriptor(), tablets),
         rows);
   }

@@ -17,6 +17,7 @@ import java.util.Locale;
  * @param constraints what each predicate implies, for pruning
  * @param tablets those left after pruning by the predicates
  * @param pruning whether anything may be skipped unread
+ * @param indexes whether Bloom filters and inverted indexes may be searched
  */
 public record TableScan(
     Scan scan,
@@ -26,6 +27,7 @@ public record TableScan(
     List<RuntimeFilterUse> runtimeFilters,
     List<Tablet> tablets,
     boolean pruning,
+    boolean indexes,
     Bucketing bucketing,
     double estimatedRows)
     implements PhysicalPlan {

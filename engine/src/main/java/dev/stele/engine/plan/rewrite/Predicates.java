@@ -8,6 +8,7 @@ import dev.stele.api.expression.Literal;
 import dev.stele.api.expression.Operators;
 import dev.stele.api.expression.Variable;
 import dev.stele.api.type.DataType;
+import dev.stele.engine.function.scalar.MatchFunctions;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -36,7 +37,9 @@ public final class Predicates {
       case Variable _, Literal _ -> false;
       case InList in -> canFail(in.value());
       case Call call ->
-          !(Operators.isComparison(call.function()) || NEVER_FAILING.contains(call.function()))
+          !(Operators.isComparison(call.function())
+                  || NEVER_FAILING.contains(call.function())
+                  || MatchFunctions.isMatch(call.function()))
               || call.arguments().stream().anyMatch(Predicates::canFail);
     };
   }

@@ -1,5 +1,6 @@
 package dev.stele.engine.storage.encoding;
 
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
 /**
@@ -65,6 +66,22 @@ public final class ByteSource {
   /** Steps over a section, and returns a reader at its start. */
   public ByteSource readSection() {
     return new ByteSource(bytes, skip(readCount()));
+  }
+
+  /** Steps over a section, and returns a view of it. */
+  public ByteBuffer readBuffer() {
+    int length = readCount();
+    return ByteBuffer.wrap(bytes, skip(length), length).slice();
+  }
+
+  /** The int that comes after this many others, without moving. */
+  public int peekInt(int index) {
+    return Bytes.getInt(bytes, position + index * Integer.BYTES);
+  }
+
+  /** The heap that the bytes take, read or not. */
+  public long retainedBytes() {
+    return bytes.length;
   }
 
   byte[] array() {

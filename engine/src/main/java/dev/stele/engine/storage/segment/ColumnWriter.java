@@ -16,7 +16,7 @@ import dev.stele.engine.vector.Vector;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the pages of one column of one segment; {@link SegmentColumn} specifies the result. */
+/** Writes the pages of one column of one segment; {@link StoredColumn} specifies the result. */
 final class ColumnWriter {
   private final Vector values;
   private final DataType type;

@@ -1,11 +1,14 @@
 package dev.stele.engine.storage.segment;
 
 import dev.stele.api.table.ColumnDescriptor;
+import dev.stele.api.type.DataType;
+import dev.stele.api.type.TypeKind;
 import dev.stele.engine.storage.encoding.ByteSink;
 import dev.stele.engine.storage.encoding.ByteSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The end of a segment, which says what its pages are. Parts are left unread until they are needed.
@@ -15,8 +18,14 @@ import java.util.Map;
  * section   {@link KeyIndex}
  * unsigned  columns, and for each:
  *   unsigned  its id
- *   string    its type, as in SQL
- *   section   {@link SegmentColumn}
+ *   string    the kind of its type, such as DECIMAL
+ *   unsigned  the type's precision or length
+ *   unsigned  the type's scale
+ *   section   {@link StoredColumn}
+ * unsigned  indexes, and for each:
+ *   unsigned  the id of its column
+ *   string    its signature, which says what it holds
+ *   ref       the list of its pages, as in {@link StoredIndex}
  * int       the format's version
  * int       the footer's length, up to and including this field
  * int       CRC32C of those bytes
@@ -24,23 +33,25 @@ import java.util.Map;
  * </pre>
  *
  * <p>The last four fields are the same in every version. Readers ignore bytes after the last field
- * that they know in a section, so optional indexes can be added there.
+ * that they know in a section, and indexes whose signature they do not know.
  */
 final class Footer {
-  private static final String PART = "the footer";
+  private static final SegmentBytes.Part PART = SegmentBytes.Part.FOOTER;
   private static final int VERSION = 1;
   private static final int MAGIC = 'S' | ('T' << 8) | ('S' << 16) | ('G' << 24);
   private static final int TRAILER_BYTES = 4 * Integer.BYTES;
   private static final int UNCHECKED_BYTES = 2 * Integer.BYTES;
 
-  private final SegmentBytes segment;
   private final ByteSource keyIndex;
   private final Map<Integer, Column> columns = new HashMap<>();
+  private final Map<IndexKey, PageRef> indexes = new HashMap<>();
 
-  private record Column(String type, ByteSource directory) {}
+  /** A column as it was stored. Readers copy the directory. */
+  record Column(DataType type, ByteSource directory) {}
+
+  record IndexKey(int columnId, String signature) {}
 
   Footer(SegmentBytes segment) {
-    this.segment = segment;
     ByteSource in = new ByteSource(readChecked(segment), 0);
     long rowCount = in.readUnsigned();
     if (rowCount != segment.rowCount()) {
@@ -48,21 +59,41 @@ final class Footer {
     }
     keyIndex = in.readSection();
     for (int left = in.readCount(); left > 0; left--) {
-      columns.put(in.readCount(), new Column(in.readString(), in.readSection()));
+      int id = in.readCount();
+      DataType type =
+          new DataType(TypeKind.valueOf(in.readString()), in.readCount(), in.readCount());
+      columns.put(id, new Column(type, in.readSection()));
+    }
+    for (int left = in.readCount(); left > 0; left--) {
+      indexes.put(new IndexKey(in.readCount(), in.readString()), PageRef.read(in));
     }
   }
 
   static ByteSink write(
-      int rowCount, ByteSink keyIndex, List<ColumnDescriptor> columns, List<ByteSink> directories) {
+      int rowCount,
+      ByteSink keyIndex,
+      List<ColumnDescriptor> columns,
+      List<ByteSink> directories,
+      Map<IndexKey, PageRef> indexes) {
     ByteSink out = new ByteSink();
     out.writeUnsigned(rowCount);
     out.writeSection(keyIndex);
     out.writeUnsigned(columns.size());
     for (int position = 0; position < columns.size(); position++) {
       out.writeUnsigned(columns.get(position).id());
-      out.writeString(columns.get(position).type().toString());
+      DataType type = columns.get(position).type();
+      out.writeString(type.kind().name());
+      out.writeUnsigned(type.precision());
+      out.writeUnsigned(type.scale());
       out.writeSection(directories.get(position));
     }
+    out.writeUnsigned(indexes.size());
+    indexes.forEach(
+        (key, pageList) -> {
+          out.writeUnsigned(key.columnId());
+          out.writeString(key.signature());
+          pageList.write(out);
+        });
     out.writeInt(VERSION);
     out.writeInt(out.size() + Integer.BYTES);
     out.writeInt(PageRef.checksum(out.array(), 0, out.size()));
@@ -74,15 +105,12 @@ final class Footer {
     return keyIndex.copy();
   }
 
-  ByteSource directory(ColumnDescriptor column) {
-    Column stored = columns.get(column.id());
-    if (stored == null || !stored.type().equals(column.type().toString())) {
-      throw segment.corrupt(
-          SegmentBytes.partOf(column),
-          0,
-          mismatch("type", column.type(), stored == null ? "no such column" : stored.type()));
-    }
-    return stored.directory().copy();
+  @Nullable Column column(int columnId) {
+    return columns.get(columnId);
+  }
+
+  @Nullable PageRef index(IndexKey key) {
+    return indexes.get(key);
   }
 
   private static byte[] readChecked(SegmentBytes segment) {

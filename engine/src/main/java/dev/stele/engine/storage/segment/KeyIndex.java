@@ -27,10 +27,12 @@ final class KeyIndex {
   private final List<RangeBound> firsts = new ArrayList<>();
   private final List<RangeBound> lasts = new ArrayList<>();
 
-  KeyIndex(ByteSource in, List<ColumnDescriptor> columns, int blockCount) {
+  /** Reads keys of the table's key columns as they are now, some of which may be newer. */
+  KeyIndex(Footer footer, List<ColumnDescriptor> keyColumns, int blockCount) {
+    ByteSource in = footer.keyIndex();
     for (int block = 0; block < blockCount; block++) {
-      firsts.add(new RangeBound(readKey(in, columns), false));
-      lasts.add(new RangeBound(readKey(in, columns), true));
+      firsts.add(new RangeBound(readKey(in, keyColumns, footer), false));
+      lasts.add(new RangeBound(readKey(in, keyColumns, footer), true));
     }
   }
 
@@ -82,15 +84,21 @@ final class KeyIndex {
     Bounds.write(null, out);
   }
 
-  private static List<Literal> readKey(ByteSource in, List<ColumnDescriptor> columns) {
+  private static List<Literal> readKey(
+      ByteSource in, List<ColumnDescriptor> keyColumns, Footer footer) {
     List<Literal> values = new ArrayList<>();
-    while (true) {
-      // The mark that ends a key has no type, so any column's will do for it.
-      Literal value = Bounds.read(in, columns.get(values.size() % columns.size()).type());
+    int known = 0;
+    for (ColumnDescriptor column : keyColumns) {
+      boolean added = footer.column(column.id()) == null;
+      Literal value = added ? column.backfill() : Bounds.read(in, column.type());
       if (value == null) {
-        return values;
+        // The value before may have been cut, so added columns must not follow it.
+        return values.subList(0, known);
       }
       values.add(value);
+      known = added ? known : values.size();
     }
+    in.readByte();
+    return values.subList(0, known);
   }
 }

@@ -1,6 +1,5 @@
 package dev.stele.engine.storage.segment;
 
-import dev.stele.engine.vector.Page;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,7 @@ public final class PageCache {
 
   private long bytes;
 
-  private record Entry(Slots slots, int block) {}
+  private record Entry(Slots<?> slots, int block) {}
 
   public PageCache(long limit) {
     this.limit = limit;
@@ -40,15 +39,15 @@ public final class PageCache {
   }
 
   /** Room for the pages of this many blocks. */
-  public Slots newSlots(int blocks) {
-    return new Slots(blocks);
+  public <P> Slots<P> newSlots(int blocks) {
+    return new Slots<>(blocks);
   }
 
-  private synchronized void add(Slots slots, int block, Page page) {
-    if (slots.pages[block] != null || weight(page) > limit) {
+  private synchronized void add(Slots<?> slots, int block, Object page, long weight) {
+    if (slots.pages[block] != null || weight > Math.min(limit, Integer.MAX_VALUE)) {
       return;
     }
-    bytes += weight(page);
+    bytes += weight;
     // Readers may keep marking pages as used, so second chances stop after one round.
     for (int chances = clock.size(); bytes > limit; chances--) {
       Entry entry = clock.removeFirst();
@@ -61,34 +60,33 @@ public final class PageCache {
       }
     }
     slots.pages[block] = page;
+    slots.weights[block] = (int) weight;
     clock.addLast(new Entry(slots, block));
   }
 
-  private synchronized void remove(Slots slots, int block) {
-    Page page = slots.pages[block];
-    if (page != null) {
-      bytes -= weight(page);
+  private synchronized void remove(Slots<?> slots, int block) {
+    if (slots.pages[block] != null) {
+      bytes -= slots.weights[block];
       slots.pages[block] = null;
       slots.used[block] = false;
     }
   }
 
-  private static long weight(Page page) {
-    return page.retainedBytes() + PAGE_OVERHEAD;
-  }
-
-  /** The cached pages of one column of one segment, by block. */
-  public final class Slots {
-    private final @Nullable Page[] pages;
+  /** The cached pages of one column or index of one segment, by number. */
+  public final class Slots<P> {
+    private final @Nullable Object[] pages;
     private final boolean[] used;
+    private final int[] weights;
 
     private Slots(int blocks) {
-      this.pages = new Page[blocks];
+      this.pages = new Object[blocks];
       this.used = new boolean[blocks];
+      this.weights = new int[blocks];
     }
 
-    public @Nullable Page get(int block) {
-      Page page = pages[block];
+    @SuppressWarnings("unchecked") // Only put stores a page.
+    public @Nullable P get(int block) {
+      P page = (P) pages[block];
       // Writing only on a change keeps the cache line shared between cores.
       if (page != null && !used[block]) {
         used[block] = true;
@@ -96,8 +94,8 @@ public final class PageCache {
       return page;
     }
 
-    public void put(int block, Page page) {
-      add(this, block, page);
+    public void put(int block, P page, long retainedBytes) {
+      add(this, block, page, retainedBytes + PAGE_OVERHEAD);
     }
 
     public void clear() {

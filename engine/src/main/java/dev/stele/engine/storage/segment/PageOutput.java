@@ -4,6 +4,7 @@ import dev.stele.engine.storage.encoding.ByteSink;
 import dev.stele.engine.storage.encoding.PageCompressor;
 import dev.stele.engine.storage.file.SegmentFiles;
 import java.io.IOException;
+import java.util.function.Consumer;
 
 /** Appends the pages and footers of successive segments to a file, in large writes. */
 final class PageOutput {
@@ -31,14 +32,12 @@ final class PageOutput {
   }
 
   PageRef endPage(PageCompressor compressor) throws IOException {
-    if (buffer.size() >= BUFFER_BYTES) {
-      flush();
-    }
-    long offset = position() - segmentStart;
-    int start = buffer.size();
-    compressor.write(page, buffer);
-    int length = buffer.size() - start;
-    return new PageRef(offset, length, PageRef.checksum(buffer.array(), start, length));
+    return append(out -> compressor.write(page, out));
+  }
+
+  /** Appends exactly these bytes as a page. */
+  PageRef addUncompressed(ByteSink content) throws IOException {
+    return append(out -> out.writeBytes(content.array(), 0, content.size()));
   }
 
   void endSegment(ByteSink footer) {
@@ -50,5 +49,16 @@ final class PageOutput {
     file.write(buffer.array(), 0, buffer.size());
     flushed += buffer.size();
     buffer.clear();
+  }
+
+  private PageRef append(Consumer<ByteSink> writer) throws IOException {
+    if (buffer.size() >= BUFFER_BYTES) {
+      flush();
+    }
+    long offset = position() - segmentStart;
+    int start = buffer.size();
+    writer.accept(buffer);
+    int length = buffer.size() - start;
+    return new PageRef(offset, length, PageRef.checksum(buffer.array(), start, length));
   }
 }

@@ -1,32 +1,48 @@
 package dev.stele.engine.storage.segment;
 
 import dev.stele.api.table.ColumnDescriptor;
+import dev.stele.api.table.IndexDescriptor;
 import dev.stele.api.table.RangeBound;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.source.Split;
+import dev.stele.engine.source.SplitIndex;
 import dev.stele.engine.storage.file.SegmentFiles;
-import dev.stele.engine.vector.Batch;
+import dev.stele.engine.storage.index.IndexDefinitions;
+import dev.stele.engine.storage.index.IndexFormat;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A segment for reading: pages, column by column, and then a {@link Footer}. Each part is read when
- * it is first needed. Thread-safe; threads that race to read a part get equal results.
+ * A segment for reading, under one version of its table's schema. It holds pages, column by column,
+ * and then a {@link Footer}; each part is read when it is first needed. Thread-safe.
  */
 public final class Segment implements Split {
   private final TableDescriptor table;
+  private final SegmentParts parts;
   private final SegmentBytes bytes;
-  private final PageCache cache;
   private final Map<Integer, SegmentColumn> columns = new ConcurrentHashMap<>();
-  private volatile @Nullable Footer footer;
+  private final Map<IndexDescriptor, Optional<SplitIndex>> indexes = new ConcurrentHashMap<>();
   private volatile @Nullable KeyIndex keyIndex;
 
   public Segment(TableDescriptor table, SegmentRef ref, SegmentFiles files, PageCache cache) {
+    this(table, new SegmentParts(new SegmentBytes(table, ref, files), cache));
+  }
+
+  private Segment(TableDescriptor table, SegmentParts parts) {
     this.table = table;
-    this.bytes = new SegmentBytes(table.name(), ref, files);
-    this.cache = cache;
+    this.parts = parts;
+    this.bytes = parts.bytes();
+  }
+
+  /** This segment under another version of the table. Unchanged columns keep their cached pages. */
+  public Segment under(TableDescriptor version) {
+    bytes.useNamesOf(version);
+    return version.columns().equals(table.columns()) && version.indexes().equals(table.indexes())
+        ? this
+        : new Segment(version, parts);
   }
 
   public long rowCount() {
@@ -35,50 +51,51 @@ public final class Segment implements Split {
 
   @Override
   public int rowCount(int block) {
-    return rowCount(bytes, block);
-  }
-
-  static int rowCount(SegmentBytes segment, int block) {
-    return (int) Math.min(Batch.MAX_ROWS, segment.rowCount() - (long) block * Batch.MAX_ROWS);
+    return bytes.rowCount(block);
   }
 
   @Override
   public int blockCount() {
-    return (int) Math.ceilDiv(bytes.rowCount(), Batch.MAX_ROWS);
+    return bytes.blockCount();
   }
 
   @Override
   public SegmentColumn column(int columnId) {
     SegmentColumn column = columns.get(columnId);
-    return column != null ? column : columns.computeIfAbsent(columnId, this::open);
+    return column != null
+        ? column
+        : columns.computeIfAbsent(columnId, id -> parts.column(table.column(id)));
   }
 
   @Override
   public BlockRange blocksBetween(RangeBound lower, RangeBound upper) {
     KeyIndex index = keyIndex;
     if (index == null) {
-      index = new KeyIndex(footer().keyIndex(), table.columns(), blockCount());
+      index = new KeyIndex(parts.footer(), table.keyColumns(), blockCount());
       keyIndex = index;
     }
     return index.blocksBetween(lower, upper);
   }
 
+  @Override
+  public Optional<SplitIndex> index(IndexDescriptor index) {
+    return indexes.computeIfAbsent(index, this::open);
+  }
+
+  /** Whether writing the rows again would add one of the table's indexes. */
+  public boolean lacksIndex() {
+    return table.indexes().stream().anyMatch(index -> index(index).isEmpty());
+  }
+
   /** Lets the cache drop this segment's pages before any others. They can still be read again. */
   public void evict() {
-    columns.values().forEach(SegmentColumn::evict);
+    parts.evict();
   }
 
-  private SegmentColumn open(int columnId) {
-    ColumnDescriptor column = table.column(columnId);
-    return new SegmentColumn(column, footer().directory(column), bytes, blockCount(), cache);
-  }
-
-  private Footer footer() {
-    Footer read = footer;
-    if (read == null) {
-      read = new Footer(bytes);
-      footer = read;
-    }
-    return read;
+  private Optional<SplitIndex> open(IndexDescriptor index) {
+    ColumnDescriptor column = table.column(index.columnId());
+    IndexFormat format = IndexDefinitions.format(index);
+    return Optional.ofNullable(parts.index(column, format.signature()))
+        .map(pages -> format.open(pages, column.type(), Math.toIntExact(rowCount())));
   }
 }

@@ -2,31 +2,52 @@ package dev.stele.engine.storage.segment;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
-import dev.stele.api.table.ColumnDescriptor;
-import dev.stele.api.table.TableName;
+import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.storage.file.SegmentFiles;
+import dev.stele.engine.vector.Batch;
 import java.io.EOFException;
 import java.io.IOException;
 import java.lang.ref.Reference;
 
 /**
  * Reads and checks the bytes of a segment, and words the errors. Offsets count from the segment's
- * start, and a {@code part} says what is being read. Holding the reference keeps the file in place.
+ * start. Holding the reference keeps the file in place.
  */
 final class SegmentBytes {
-  private final TableName table;
   private final SegmentRef ref;
   private final SegmentFiles files;
+  private volatile TableDescriptor table;
 
-  SegmentBytes(TableName table, SegmentRef ref, SegmentFiles files) {
+  /** What is being read. It is put into words only for an error, with the names of that time. */
+  interface Part {
+    Part FOOTER = _ -> "the footer";
+
+    String describe(TableDescriptor table);
+
+    static Part column(int columnId) {
+      return table ->
+          table.columns().stream()
+              .filter(column -> column.id() == columnId)
+              .map(column -> "column '" + column.name() + "'")
+              .findAny()
+              .orElse("a dropped column");
+    }
+
+    static Part index(int columnId) {
+      return table -> "an index on " + column(columnId).describe(table);
+    }
+  }
+
+  SegmentBytes(TableDescriptor table, SegmentRef ref, SegmentFiles files) {
     this.table = table;
     this.ref = ref;
     this.files = files;
   }
 
-  static String partOf(ColumnDescriptor column) {
-    return "column '" + column.name() + "'";
+  /** Words later errors with this version's names. */
+  void useNamesOf(TableDescriptor version) {
+    table = version;
   }
 
   long length() {
@@ -37,7 +58,15 @@ final class SegmentBytes {
     return ref.rowCount();
   }
 
-  byte[] read(String part, PageRef page) {
+  int rowCount(int block) {
+    return (int) Math.min(Batch.MAX_ROWS, rowCount() - (long) block * Batch.MAX_ROWS);
+  }
+
+  int blockCount() {
+    return (int) Math.ceilDiv(rowCount(), Batch.MAX_ROWS);
+  }
+
+  byte[] read(Part part, PageRef page) {
     byte[] bytes = read(part, page.offset(), page.length());
     int checksum = PageRef.checksum(bytes, 0, bytes.length);
     if (checksum != page.checksum()) {
@@ -49,7 +78,7 @@ final class SegmentBytes {
     return bytes;
   }
 
-  byte[] read(String part, long offset, int length) {
+  byte[] read(Part part, long offset, int length) {
     try {
       byte[] bytes = new byte[length];
       files.read(ref.fileId(), ref.offset() + offset, bytes);
@@ -63,7 +92,7 @@ final class SegmentBytes {
     }
   }
 
-  SteleException corrupt(String part, long offset, String finding) {
+  SteleException corrupt(Part part, long offset, String finding) {
     return new SteleException(
         ErrorCode.CORRUPT_DATA,
         describe(part, offset)
@@ -71,14 +100,15 @@ final class SegmentBytes {
             + ". The file is damaged: restore it from a copy, or load the table again.");
   }
 
-  SteleException unsupported(String part, long offset, String finding) {
+  SteleException unsupported(Part part, long offset, String finding) {
     return new SteleException(
         ErrorCode.UNSUPPORTED_FORMAT,
         describe(part, offset) + finding + ". A newer release of Stele wrote it: upgrade.");
   }
 
-  private String describe(String part, long offset) {
+  private String describe(Part part, long offset) {
     return "Cannot read %s of table %s, at offset %d of %s: "
-        .formatted(part, table, ref.offset() + offset, files.describe(ref.fileId()));
+        .formatted(
+            part.describe(table), table.name(), ref.offset() + offset, files.describe(ref.fileId()));
   }
 }

@@ -1,117 +1,14 @@
 package dev.stele.engine.storage.segment;
 
-import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.engine.source.SplitColumn;
-import dev.stele.engine.source.ZoneMap;
-import dev.stele.engine.storage.encoding.ByteSource;
-import dev.stele.engine.storage.encoding.Lexicon;
-import dev.stele.engine.storage.encoding.PageCodec;
-import dev.stele.engine.storage.encoding.PageCompressor;
-import dev.stele.engine.storage.encoding.UnknownEncodingException;
-import dev.stele.engine.vector.Page;
-import dev.stele.engine.vector.Scratch;
-import dev.stele.engine.vector.StringVector;
-import java.lang.ref.SoftReference;
-import java.util.Objects;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
-/**
- * One column of a segment. Its part of the footer is:
- *
- * <pre>
- * for each block: the {@link PageRef} of its values, and its entry of {@link ZoneMaps}
- * unsigned  the number of NULLs
- * ref       the page with the {@link DistinctSketch}
- * byte      1 if a ref to the page with the {@link Lexicon} follows, otherwise 0
- * </pre>
- */
-public final class SegmentColumn implements SplitColumn {
-  private static final ThreadLocal<Scratch> SCRATCH = ThreadLocal.withInitial(Scratch::new);
-
-  private final String part;
-  private final SegmentBytes segment;
-  private final PageRef[] pages;
-  private final ZoneMap[] zoneMaps;
-  private final ZoneMap zoneMap;
-  private final long nullCount;
-  private final PageRef sketchPage;
-  private final @Nullable PageRef lexiconPage;
-  private final PageCache.Slots cached;
-
-  /** Pages hold their dictionary strongly, so all that exist at one time share one object. */
-  private SoftReference<@Nullable StringVector> lexicon = new SoftReference<>(null);
-
-  SegmentColumn(
-      ColumnDescriptor column, ByteSource in, SegmentBytes segment, int blocks, PageCache cache) {
-    this.part = SegmentBytes.partOf(column);
-    this.segment = segment;
-    this.pages = new PageRef[blocks];
-    this.zoneMaps = new ZoneMap[blocks];
-    ZoneMap all = ZoneMap.EMPTY;
-    for (int block = 0; block < blocks; block++) {
-      pages[block] = PageRef.read(in);
-      zoneMaps[block] = ZoneMaps.read(in, column.type());
-      all = all.union(zoneMaps[block]);
-    }
-    this.zoneMap = all;
-    this.nullCount = in.readUnsigned();
-    this.sketchPage = PageRef.read(in);
-    this.lexiconPage = in.readByte() == 0 ? null : PageRef.read(in);
-    this.cached = cache.newSlots(blocks);
-  }
-
-  @Override
-  public ZoneMap zoneMap() {
-    return zoneMap;
-  }
-
-  @Override
-  public ZoneMap zoneMap(int block) {
-    return zoneMaps[block];
-  }
-
-  @Override
-  public Page page(int block) {
-    Page page = cached.get(block);
-    return page != null ? page : load(block);
-  }
-
-  public long nullCount() {
-    return nullCount;
-  }
+/** One column of a segment, in the type that the table gives it now. */
+public sealed interface SegmentColumn extends SplitColumn permits StoredColumn, AddedColumn {
+  long nullCount();
 
   /** Reads the sketch from the file. */
-  public DistinctSketch readSketch() {
-    return decode(sketchPage, DistinctSketch::read);
-  }
+  DistinctSketch readSketch();
 
-  void evict() {
-    cached.clear();
-  }
-
-  private Page load(int block) {
-    int size = Segment.rowCount(segment, block);
-    Page page = decode(pages[block], in -> PageCodec.read(in, size, this::lexicon, SCRATCH.get()));
-    cached.put(block, page);
-    return page;
-  }
-
-  private synchronized StringVector lexicon() {
-    StringVector entries = lexicon.get();
-    if (entries == null) {
-      entries = decode(Objects.requireNonNull(lexiconPage), Lexicon::read);
-      lexicon = new SoftReference<>(entries);
-    }
-    return entries;
-  }
-
-  private <T> T decode(PageRef page, Function<ByteSource, T> decoder) {
-    byte[] stored = segment.read(part, page);
-    try {
-      return decoder.apply(PageCompressor.read(stored));
-    } catch (UnknownEncodingException e) {
-      throw segment.unsupported(part, page.offset(), e.getMessage());
-    }
-  }
+  /** Lets the cache drop the pages. */
+  void evict();
 }

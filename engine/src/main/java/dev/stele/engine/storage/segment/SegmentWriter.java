@@ -1,11 +1,14 @@
 package dev.stele.engine.storage.segment;
 
 import dev.stele.api.table.ColumnDescriptor;
+import dev.stele.api.table.IndexDescriptor;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.storage.encoding.ByteSink;
 import dev.stele.engine.storage.encoding.PageCompressor;
 import dev.stele.engine.storage.file.SegmentFiles;
+import dev.stele.engine.storage.index.IndexDefinitions;
+import dev.stele.engine.storage.index.IndexFormat;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.RowSorter;
 import dev.stele.engine.vector.Scratch;
@@ -15,7 +18,9 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Sorts and encodes segments of one table into one new file. Not thread-safe. */
 public final class SegmentWriter implements Closeable {
@@ -37,6 +42,18 @@ public final class SegmentWriter implements Closeable {
     this.output = new PageOutput(file);
   }
 
+  /**
+   * The memory that building a table's indexes takes, one after another, beside that of the rows.
+   *
+   * @param textBytes at least the bytes of the longest text column
+   */
+  public static long indexBytes(TableDescriptor table, long rows, long textBytes) {
+    return table.indexes().stream()
+        .mapToLong(index -> IndexDefinitions.format(index).workBytes(rows, textBytes))
+        .max()
+        .orElse(0);
+  }
+
   /** Appends a segment, which may not be in the file until {@link #sync}. */
   public SegmentRef write(UnsortedRows unsorted) throws IOException {
     UnsortedRows rows = table.keyCount() == 0 ? unsorted : withPiecesInOrder(unsorted);
@@ -50,6 +67,7 @@ public final class SegmentWriter implements Closeable {
     KeyIndex.write(table.columns(), keys, order, keyIndex);
 
     List<ByteSink> directories = new ArrayList<>();
+    Map<Footer.IndexKey, PageRef> indexes = new LinkedHashMap<>();
     for (ColumnDescriptor column : table.columns()) {
       int position = directories.size();
       Vector values =
@@ -59,8 +77,9 @@ public final class SegmentWriter implements Closeable {
       directories.add(
           new ColumnWriter(values, column.type(), compressors.get(position), output, scratch)
               .write(order));
+      writeIndexes(column.id(), values, order, indexes);
     }
-    output.endSegment(Footer.write(order.length, keyIndex, table.columns(), directories));
+    output.endSegment(Footer.write(order.length, keyIndex, table.columns(), directories, indexes));
     return new SegmentRef(rows.tabletId(), fileId, start, output.position() - start, order.length);
   }
 
@@ -73,6 +92,20 @@ public final class SegmentWriter implements Closeable {
   @Override
   public void close() throws IOException {
     file.close();
+  }
+
+  private void writeIndexes(
+      int columnId, Vector values, int[] order, Map<Footer.IndexKey, PageRef> written)
+      throws IOException {
+    for (IndexDescriptor index : table.indexes()) {
+      IndexFormat format = IndexDefinitions.format(index);
+      Footer.IndexKey key = new Footer.IndexKey(columnId, format.signature());
+      if (index.columnId() == columnId && !written.containsKey(key)) {
+        StoredIndex.Writer pages = new StoredIndex.Writer(output);
+        format.write(values, order, pages, scratch);
+        written.put(key, pages.finish());
+      }
+    }
   }
 
   /**

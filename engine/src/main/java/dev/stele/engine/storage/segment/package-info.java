@@ -1,6 +1,6 @@
 /**
- * Segments: immutable rows in key order, with checksums, zone maps and a key index, and the cache
- * of their decoded pages. Uses encodings and files, and implements splits.
+ * Segments: immutable rows in key order, with checksums, zone maps and indexes, and the cache of
+ * their decoded pages. Uses encodings, index formats and files, and implements splits.
  */
 @NullMarked
 package dev.stele.engine.storage.segment;

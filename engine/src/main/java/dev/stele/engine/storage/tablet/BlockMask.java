@@ -37,7 +37,7 @@ final class BlockMask implements LiveBlock {
   private final int liveRows;
 
   /** By column id. */
-  private final Map<Integer, PageCache.Slots> pages = new ConcurrentHashMap<>();
+  private final Map<Integer, PageCache.Slots<Page>> pages = new ConcurrentHashMap<>();
 
   /** Racing scans may miscount, which changes speed only. */
   private int scansUntilPacking = SCANS_BEFORE_PACKING;
@@ -95,7 +95,7 @@ final class BlockMask implements LiveBlock {
 
   @Override
   public Page page(int columnId) {
-    PageCache.Slots slot = pages.get(columnId);
+    PageCache.Slots<Page> slot = pages.get(columnId);
     if (slot != null) {
       Page cached = slot.get(0);
       if (cached != null) {
@@ -107,7 +107,7 @@ final class BlockMask implements LiveBlock {
     }
     Page page = pack(columnId);
     slot = cache.newSlots(1);
-    slot.put(0, page);
+    slot.put(0, page, page.retainedBytes());
     pages.put(columnId, slot);
     return page;
   }

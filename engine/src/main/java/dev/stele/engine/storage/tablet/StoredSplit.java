@@ -1,5 +1,6 @@
 package dev.stele.engine.storage.tablet;
 
+import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.metadata.RowSet;
 import dev.stele.engine.metadata.SegmentState;
 import dev.stele.engine.source.LiveBlock;
@@ -44,6 +45,11 @@ final class StoredSplit implements LiveSplit {
     return state.deleted().size() == deleted.size()
         ? this
         : new StoredSplit(segment, state.deleted(), cache, recent);
+  }
+
+  /** The same rows under another schema. Masks are made anew, as they hold pages. */
+  StoredSplit under(TableDescriptor version) {
+    return new StoredSplit(segment.under(version), deleted, cache, NO_MASKS);
   }
 
   @Override

@@ -32,10 +32,7 @@ final class StoredTable implements TableSource {
       TableState state, @Nullable StoredTable other, Function<SegmentState, StoredSplit> opener) {
     this.descriptor = state.descriptor();
     this.state = state;
-    Map<Long, StoredTablet> known =
-        other != null && other.descriptor.columns().equals(descriptor.columns())
-            ? other.tablets
-            : Map.of();
+    Map<Long, StoredTablet> known = other == null ? Map.of() : other.tabletsUnder(descriptor);
     for (PartitionDescriptor partition : descriptor.partitions()) {
       for (Long id : partition.tabletIds()) {
         TabletState tablet = state.tablet(id);
@@ -84,6 +81,17 @@ final class StoredTable implements TableSource {
 
   void evict() {
     tablets.values().forEach(StoredTablet::evict);
+  }
+
+  private Map<Long, StoredTablet> tabletsUnder(TableDescriptor version) {
+    if (version.columns().equals(descriptor.columns())
+        && version.indexes().equals(descriptor.indexes())
+        && version.name().equals(descriptor.name())) {
+      return tablets;
+    }
+    Map<Long, StoredTablet> altered = new HashMap<>();
+    tablets.forEach((id, tablet) -> altered.put(id, tablet.under(version)));
+    return altered;
   }
 
   private ColumnStatistics merge(int columnId) {

@@ -1,5 +1,6 @@
 package dev.stele.engine.storage.tablet;
 
+import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.SegmentState;
 import dev.stele.engine.metadata.TabletState;
@@ -62,6 +63,11 @@ final class StoredTablet {
       }
     }
     return tablet;
+  }
+
+  /** The tablet under another schema. It shares the cached pages of unchanged columns. */
+  StoredTablet under(TableDescriptor version) {
+    return new StoredTablet(state, refs, splits.stream().map(s -> s.under(version)).toList());
   }
 
   List<LiveSplit> splits() {
