@@ -10,6 +10,7 @@ import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.MetadataLog;
 import dev.stele.engine.metadata.Transactions;
 import dev.stele.engine.session.Session;
+import dev.stele.engine.statement.CatalogUpkeep;
 import dev.stele.engine.statement.StatementRunner;
 import dev.stele.engine.storage.background.Scheduler;
 import dev.stele.engine.storage.tablet.SegmentStore;
@@ -57,6 +58,9 @@ public final class Engine implements AutoCloseable {
       closers.push(store::close);
       metadata = Metadata.recover(log);
       closers.push(log::close);
+      CatalogUpkeep upkeep = new CatalogUpkeep(metadata, clock);
+      upkeep.dropDrafts();
+      scheduler.every("catalog", CatalogUpkeep.INTERVAL, upkeep::run);
       sweep(store, metadata, folder);
       QueryRunner queries = new QueryRunner(threads, memory);
       closers.push(queries::close);

@@ -15,10 +15,18 @@ import java.util.List;
 public sealed interface PartitionBounds {
   boolean contains(List<Literal> key);
 
+  /** Whether some key is in both these bounds and others of the same table. */
+  boolean overlaps(PartitionBounds other);
+
   /** The one partition of an unpartitioned table. */
   record Everything() implements PartitionBounds {
     @Override
     public boolean contains(List<Literal> key) {
+      return true;
+    }
+
+    @Override
+    public boolean overlaps(PartitionBounds other) {
       return true;
     }
   }
@@ -29,6 +37,12 @@ public sealed interface PartitionBounds {
     public boolean contains(List<Literal> key) {
       RangeBound point = RangeBound.below(key);
       return lower.compareTo(point) <= 0 && point.compareTo(upper) < 0;
+    }
+
+    @Override
+    public boolean overlaps(PartitionBounds other) {
+      KeyRange range = (KeyRange) other;
+      return lower.compareTo(range.upper) < 0 && range.lower.compareTo(upper) < 0;
     }
   }
 
@@ -42,6 +56,11 @@ public sealed interface PartitionBounds {
     public boolean contains(List<Literal> key) {
       RangeBound point = RangeBound.below(key);
       return keys.stream().anyMatch(listed -> RangeBound.below(listed).compareTo(point) == 0);
+    }
+
+    @Override
+    public boolean overlaps(PartitionBounds other) {
+      return keys.stream().anyMatch(other::contains);
     }
   }
 }

@@ -22,6 +22,10 @@ public record PartitionDescriptor(
     return new PartitionDescriptor(id, newName, bounds, tabletIds, placement);
   }
 
+  public PartitionDescriptor withTabletIds(List<Long> newTabletIds) {
+    return new PartitionDescriptor(id, name, bounds, newTabletIds, placement);
+  }
+
   public PartitionDescriptor withPlacement(Placement newPlacement) {
     return new PartitionDescriptor(id, name, bounds, tabletIds, newPlacement);
   }

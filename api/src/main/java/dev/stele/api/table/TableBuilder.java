@@ -17,6 +17,7 @@ public final class TableBuilder {
   private String comment;
   private @Nullable Integer sequenceColumnId;
   private List<IndexDescriptor> indexes;
+  private Placement placement;
 
   TableBuilder(TableDescriptor base) {
     this.base = base;
@@ -30,6 +31,7 @@ public final class TableBuilder {
     comment = base.comment();
     sequenceColumnId = base.sequenceColumnId();
     indexes = base.indexes();
+    placement = base.placement();
   }
 
   public TableBuilder id(long id) {
@@ -82,6 +84,11 @@ public final class TableBuilder {
     return this;
   }
 
+  public TableBuilder placement(Placement placement) {
+    this.placement = placement;
+    return this;
+  }
+
   public TableDescriptor build() {
     return new TableDescriptor(
         id,
@@ -96,6 +103,7 @@ public final class TableBuilder {
         comment,
         sequenceColumnId,
         indexes,
+        placement,
         base.nextId());
   }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param keyCount how many leading columns form the sort key; may be 0
  * @param partitions range partitions are in ascending order
  * @param sequenceColumnId the column, hidden or not, whose greatest value wins in a UNIQUE table
+ * @param placement that of new partitions
  * @param nextId above the id of every column and index that the table has ever had
  */
 public record TableDescriptor(
@@ -27,6 +28,7 @@ public record TableDescriptor(
     String comment,
     @Nullable Integer sequenceColumnId,
     List<IndexDescriptor> indexes,
+    Placement placement,
     int nextId) {
   public TableDescriptor {
     columns = List.copyOf(columns);
@@ -66,6 +68,7 @@ public record TableDescriptor(
         comment,
         null,
         List.of(),
+        Placement.DEFAULT,
         0);
   }
 

@@ -1,25 +1,62 @@
 package dev.stele.engine.metadata;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
+import dev.stele.api.table.Placement;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** A change to the definitions of databases and tables. */
+/**
+ * A change to the definitions of databases and tables. One that has a table's id beside its name
+ * fails with CONFLICT if the name now belongs to another table.
+ */
 @JsonSubTypes({
   @JsonSubTypes.Type(CatalogCommand.CreateDatabase.class),
   @JsonSubTypes.Type(CatalogCommand.DropDatabase.class),
   @JsonSubTypes.Type(CatalogCommand.CreateTable.class),
   @JsonSubTypes.Type(CatalogCommand.DropTable.class),
-  @JsonSubTypes.Type(CatalogCommand.AddPartition.class),
-  @JsonSubTypes.Type(CatalogCommand.DropPartition.class)
+  @JsonSubTypes.Type(CatalogCommand.RedefineTable.class),
+  @JsonSubTypes.Type(CatalogCommand.RenameTable.class),
+  @JsonSubTypes.Type(CatalogCommand.ReplaceTable.class),
+  @JsonSubTypes.Type(CatalogCommand.AddPartitions.class),
+  @JsonSubTypes.Type(CatalogCommand.DropPartitions.class),
+  @JsonSubTypes.Type(CatalogCommand.RenamePartition.class),
+  @JsonSubTypes.Type(CatalogCommand.PlacePartitions.class),
+  @JsonSubTypes.Type(CatalogCommand.Truncate.class),
+  @JsonSubTypes.Type(CatalogCommand.RecoverDatabase.class),
+  @JsonSubTypes.Type(CatalogCommand.RecoverTable.class),
+  @JsonSubTypes.Type(CatalogCommand.RecoverPartition.class),
+  @JsonSubTypes.Type(CatalogCommand.Erase.class)
 })
 public sealed interface CatalogCommand extends Command {
+  /**
+   * What becomes of something that is dropped.
+   *
+   * @param force whether it is gone for good, or else goes to the recycle bin
+   */
+  record Disposal(boolean force, long timeMillis) {}
+
+  /** When a new partition is left out, instead of failing its command. */
+  enum Skip {
+    NEVER,
+    IF_NAME_TAKEN,
+    IF_NAME_OR_KEYS_TAKEN
+  }
+
+  /**
+   * Something in the recycle bin.
+   *
+   * @param id null for the last that was dropped under the name
+   */
+  record Wanted(String name, @Nullable Long id, String newName) {}
+
   /** Adds an empty database. */
   record CreateDatabase(String name, boolean ifNotExists) implements CatalogCommand {}
 
   /** Removes a database and its tables. */
-  record DropDatabase(String name, boolean ifExists) implements CatalogCommand {}
+  record DropDatabase(String name, boolean ifExists, Disposal disposal) implements CatalogCommand {}
 
   /**
    * Adds an empty table.
@@ -30,12 +67,54 @@ public sealed interface CatalogCommand extends Command {
       implements CatalogCommand {}
 
   /** Removes a table. */
-  record DropTable(TableName name, boolean ifExists) implements CatalogCommand {}
+  record DropTable(TableName name, boolean ifExists, Disposal disposal) implements CatalogCommand {}
 
-  /** Adds an empty partition to the table that has this name and id. */
-  record AddPartition(TableName table, long tableId, NewPartition partition, boolean ifNotExists)
+  /**
+   * Changes a definition, or fails with CONFLICT if it is no longer the expected one. Neither
+   * descriptor has partitions, and the table keeps its own.
+   */
+  record RedefineTable(TableDescriptor expected, TableDescriptor changed)
       implements CatalogCommand {}
 
-  /** Removes a partition and its rows. */
-  record DropPartition(TableName table, String partition, boolean ifExists) implements CatalogCommand {}
+  /** Renames a table within its database. */
+  record RenameTable(TableName name, String newName) implements CatalogCommand {}
+
+  /**
+   * Gives a table's name to another table of its database.
+   *
+   * @param disposal of the first table; null if it takes the other's name instead
+   */
+  record ReplaceTable(TableName name, String replacement, @Nullable Disposal disposal)
+      implements CatalogCommand {}
+
+  /** Adds empty partitions. */
+  record AddPartitions(TableName table, long tableId, List<NewPartition> partitions, Skip skip)
+      implements CatalogCommand {}
+
+  /** Removes those of the partitions with these ids that the table still has. */
+  record DropPartitions(TableName table, long tableId, Map<Long, Disposal> partitions)
+      implements CatalogCommand {}
+
+  /** Renames a partition. */
+  record RenamePartition(TableName table, String partition, String newName)
+      implements CatalogCommand {}
+
+  /** Changes the placements of the partitions with these ids. */
+  record PlacePartitions(TableName table, long tableId, Map<Long, Placement> placements)
+      implements CatalogCommand {}
+
+  /** Gives new, empty tablets to the named partitions or, if there are none, to all. */
+  record Truncate(TableName table, List<String> partitions) implements CatalogCommand {}
+
+  /** Takes a database out of the recycle bin. */
+  record RecoverDatabase(Wanted wanted) implements CatalogCommand {}
+
+  /** Takes a table out of the recycle bin, into the database that it was dropped from. */
+  record RecoverTable(String database, Wanted wanted) implements CatalogCommand {}
+
+  /** Takes a partition out of the recycle bin, into the table that it was dropped from. */
+  record RecoverPartition(TableName table, Wanted wanted) implements CatalogCommand {}
+
+  /** Removes for good those of these items that the recycle bin still has. */
+  record Erase(List<RecycleBin.Receipt> items) implements CatalogCommand {}
 }

@@ -2,143 +2,167 @@ package dev.stele.engine.metadata;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
-import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.Partitioning;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
-import java.util.ArrayList;
+import dev.stele.engine.metadata.CatalogCommand.Disposal;
+import dev.stele.engine.metadata.RecycleBin.Kind;
 import java.util.List;
-import java.util.stream.LongStream;
-import org.pcollections.TreePMap;
 
 /** Applies the commands that change definitions, and gives out the ids of what they create. */
 final class CatalogState {
-  private long nextObjectId;
-
-  /** The snapshot that the command being applied has made so far. */
-  private Snapshot snapshot = Snapshot.EMPTY;
+  private final ObjectIds ids;
 
   CatalogState(long nextObjectId) {
-    this.nextObjectId = nextObjectId;
+    this.ids = new ObjectIds(nextObjectId);
   }
 
   long nextObjectId() {
-    return nextObjectId;
+    return ids.peek();
   }
 
   /** Returns the snapshot after the command, or throws a {@link SteleException}. */
   Snapshot apply(CatalogCommand command, Snapshot before) {
-    snapshot = before;
-    switch (command) {
-      case CatalogCommand.CreateDatabase create -> createDatabase(create);
-      case CatalogCommand.DropDatabase drop -> dropDatabase(drop);
-      case CatalogCommand.CreateTable create -> createTable(create);
-      case CatalogCommand.DropTable drop -> dropTable(drop);
-      case CatalogCommand.AddPartition add -> addPartition(add);
-      case CatalogCommand.DropPartition drop -> dropPartition(drop);
+    PartitionChanges partitions = new PartitionChanges(before, ids);
+    return switch (command) {
+      case CatalogCommand.CreateDatabase create -> createDatabase(create, before);
+      case CatalogCommand.DropDatabase drop -> dropDatabase(drop, before);
+      case CatalogCommand.RecoverDatabase recover -> recoverDatabase(recover.wanted(), before);
+      case CatalogCommand.CreateTable create -> createTable(create, before);
+      case CatalogCommand.DropTable drop ->
+          drop.ifExists() && before.findTable(drop.name()).isEmpty()
+              ? before
+              : dropTable(drop.name(), drop.disposal(), before);
+      case CatalogCommand.RecoverTable recover -> recoverTable(recover, before);
+      case CatalogCommand.RedefineTable redefine -> redefine(redefine, before);
+      case CatalogCommand.RenameTable(TableName name, String newName) ->
+          admit(before.table(name), name.database(), newName, before.without(name));
+      case CatalogCommand.ReplaceTable replace -> replace(replace, before);
+      case CatalogCommand.AddPartitions add -> partitions.add(add);
+      case CatalogCommand.DropPartitions drop -> partitions.drop(drop);
+      case CatalogCommand.RenamePartition rename -> partitions.rename(rename);
+      case CatalogCommand.PlacePartitions place -> partitions.place(place);
+      case CatalogCommand.Truncate truncate -> partitions.truncate(truncate);
+      case CatalogCommand.RecoverPartition recover -> partitions.recover(recover);
+      case CatalogCommand.Erase erase -> before.with(before.bin().minus(erase.items()));
+    };
+  }
+
+  private Snapshot createDatabase(CatalogCommand.CreateDatabase command, Snapshot before) {
+    if (command.ifNotExists() && before.databases().containsKey(command.name())) {
+      return before;
     }
-    Snapshot after = snapshot;
-    snapshot = Snapshot.EMPTY;
+    requireFree(command.name(), before);
+    return before.with(Database.empty(ids.take(), command.name()));
+  }
+
+  private static Snapshot dropDatabase(CatalogCommand.DropDatabase command, Snapshot before) {
+    if (command.ifExists() && !before.databases().containsKey(command.name())) {
+      return before;
+    }
+    Database database = before.database(command.name());
+    Disposal disposal = command.disposal();
+    RecycleBin.Receipt receipt =
+        new RecycleBin.Receipt(
+            Kind.DATABASE, database.name(), database.id(), 0, disposal.timeMillis());
+    return before
+        .without(database.name())
+        .discard(new RecycleBin.Item(receipt, List.copyOf(database.tables().values())), disposal);
+  }
+
+  private static Snapshot recoverDatabase(CatalogCommand.Wanted wanted, Snapshot before) {
+    RecycleBin.Item item = before.bin().require(Kind.DATABASE, 0, wanted);
+    requireFree(wanted.newName(), before);
+    Snapshot after =
+        before.retrieve(item).with(Database.empty(item.receipt().id(), wanted.newName()));
+    for (TableState table : item.tables()) {
+      after = admit(table, wanted.newName(), table.descriptor().name().table(), after);
+    }
     return after;
   }
 
-  private void createDatabase(CatalogCommand.CreateDatabase command) {
-    if (!snapshot.databases().containsKey(command.name())) {
-      publish(snapshot.with(new Database(nextObjectId++, command.name(), TreePMap.empty())));
-    } else if (!command.ifNotExists()) {
-      throw new SteleException(
-          ErrorCode.DATABASE_EXISTS, "Database '" + command.name() + "' already exists");
-    }
-  }
-
-  private void dropDatabase(CatalogCommand.DropDatabase command) {
-    if (!command.ifExists() || snapshot.databases().containsKey(command.name())) {
-      publish(snapshot.without(snapshot.database(command.name()).name()));
-    }
-  }
-
-  private void createTable(CatalogCommand.CreateTable command) {
+  private Snapshot createTable(CatalogCommand.CreateTable command, Snapshot before) {
     TableName name = command.definition().name();
-    if (!snapshot.database(name.database()).tables().containsKey(name.table())) {
-      long id = nextObjectId++;
-      TableDescriptor table =
-          define(command.definition(), id, extend(List.of(), command.partitions()));
-      publish(snapshot.with(TableState.empty(table, nextSequence())));
-    } else if (!command.ifNotExists()) {
-      throw new SteleException(ErrorCode.TABLE_EXISTS, "Table '" + name + "' already exists");
+    if (command.ifNotExists() && before.findTable(name).isPresent()) {
+      return before;
     }
+    before.requireFree(name);
+    TableDescriptor table =
+        command
+            .definition()
+            .toBuilder()
+            .id(ids.take())
+            .partitions(new PartitionChanges(before, ids).extend(List.of(), command.partitions()))
+            .build();
+    return before.with(TableState.empty(table, before.sequence() + 1));
   }
 
-  private void dropTable(CatalogCommand.DropTable command) {
-    if (!command.ifExists() || snapshot.findTable(command.name()).isPresent()) {
-      TableName name = snapshot.table(command.name()).descriptor().name();
-      publish(snapshot.with(snapshot.database(name.database()).without(name.table())));
-    }
+  private static Snapshot dropTable(TableName name, Disposal disposal, Snapshot before) {
+    TableState table = before.table(name);
+    RecycleBin.Receipt receipt =
+        new RecycleBin.Receipt(
+            Kind.TABLE,
+            name.table(),
+            table.descriptor().id(),
+            before.database(name.database()).id(),
+            disposal.timeMillis());
+    return before.without(name).discard(new RecycleBin.Item(receipt, List.of(table)), disposal);
   }
 
-  private void addPartition(CatalogCommand.AddPartition command) {
-    TableState table = snapshot.sameTable(command.table(), command.tableId());
-    TableDescriptor descriptor = table.descriptor();
-    NewPartition partition = command.partition();
-    if (!command.ifNotExists() || PartitionRules.find(descriptor, partition.name()).isEmpty()) {
-      repartition(table, extend(descriptor.partitions(), List.of(partition)));
-    }
+  private static Snapshot recoverTable(CatalogCommand.RecoverTable command, Snapshot before) {
+    Database database = before.database(command.database());
+    RecycleBin.Item item = before.bin().require(Kind.TABLE, database.id(), command.wanted());
+    return admit(
+        item.tables().getFirst(),
+        database.name(),
+        command.wanted().newName(),
+        before.retrieve(item));
   }
 
-  private void dropPartition(CatalogCommand.DropPartition command) {
-    TableState table = snapshot.table(command.table());
-    TableDescriptor descriptor = table.descriptor();
-    if (descriptor.partitioning().kind() == Partitioning.Kind.NONE) {
+  private static Snapshot redefine(CatalogCommand.RedefineTable command, Snapshot before) {
+    TableDescriptor expected = command.expected();
+    TableState table = before.sameTable(expected.name(), expected.id());
+    if (!table.descriptor().withPartitions(List.of()).equals(expected)) {
       throw new SteleException(
-          ErrorCode.INVALID_STATEMENT, "Table " + descriptor.name() + " is not partitioned");
+          ErrorCode.CONFLICT,
+          "Table " + expected.name() + " was altered in the meantime. Nothing was changed.");
     }
-    if (!command.ifExists() || PartitionRules.find(descriptor, command.partition()).isPresent()) {
-      long id = PartitionRules.require(descriptor, command.partition()).id();
-      repartition(table, descriptor.partitions().stream().filter(kept -> kept.id() != id).toList());
+    TableDescriptor changed = command.changed().withPartitions(table.descriptor().partitions());
+    return before.with(table.redefine(changed, before.sequence() + 1));
+  }
+
+  private static Snapshot replace(CatalogCommand.ReplaceTable command, Snapshot before) {
+    TableName name = command.name();
+    TableName other = TableName.internal(name.database(), command.replacement());
+    TableState replaced = before.table(name);
+    TableState replacement = before.table(other);
+    if (name.equals(other)) {
+      throw new SteleException(
+          ErrorCode.INVALID_STATEMENT, "Table " + name + " cannot replace itself");
     }
+    Snapshot after = before.without(other);
+    after =
+        command.disposal() == null
+            ? admit(replaced, name.database(), other.table(), after.without(name))
+            : dropTable(name, command.disposal(), after);
+    return admit(replacement, name.database(), name.table(), after);
   }
 
-  private List<PartitionDescriptor> extend(
-      List<PartitionDescriptor> existing, List<NewPartition> added) {
-    PartitionRules.checkPartitionCount((long) existing.size() + added.size());
-    PartitionRules.checkTabletCount(
-        existing.stream().mapToLong(partition -> partition.tabletIds().size()).sum()
-            + added.stream().mapToLong(NewPartition::buckets).sum());
-    List<PartitionDescriptor> partitions = new ArrayList<>(existing);
-    for (NewPartition partition : added) {
-      long id = nextObjectId;
-      nextObjectId += 1 + partition.buckets();
-      List<Long> tabletIds = LongStream.range(id + 1, nextObjectId).boxed().toList();
-      partitions.add(new PartitionDescriptor(id, partition.name(), partition.bounds(), tabletIds));
+  /** Adds a table under a name, which the one partition of an unpartitioned table also bears. */
+  private static Snapshot admit(TableState state, String database, String table, Snapshot before) {
+    TableName name = TableName.internal(database, table);
+    before.requireFree(name);
+    TableDescriptor renamed = state.descriptor().toBuilder().name(name).build();
+    if (renamed.partitioning().kind() == Partitioning.Kind.NONE) {
+      renamed = renamed.withPartitions(List.of(renamed.partitions().getFirst().withName(table)));
     }
-    return PartitionRules.arrange(partitions);
+    return before.with(state.redefine(renamed, before.sequence() + 1));
   }
 
-  private void repartition(TableState table, List<PartitionDescriptor> partitions) {
-    TableDescriptor changed = define(table.descriptor(), table.descriptor().id(), partitions);
-    publish(snapshot.with(table.redefine(changed, nextSequence())));
-  }
-
-  private static TableDescriptor define(
-      TableDescriptor table, long id, List<PartitionDescriptor> partitions) {
-    return new TableDescriptor(
-        id,
-        table.name(),
-        table.columns(),
-        table.keyModel(),
-        table.keyCount(),
-        table.partitioning(),
-        table.distribution(),
-        partitions,
-        table.properties(),
-        table.comment());
-  }
-
-  private long nextSequence() {
-    return snapshot.sequence() + 1;
-  }
-
-  private void publish(Snapshot next) {
-    snapshot = next;
+  private static void requireFree(String database, Snapshot snapshot) {
+    if (snapshot.databases().containsKey(database)) {
+      throw new SteleException(
+          ErrorCode.DATABASE_EXISTS, "Database '" + database + "' already exists");
+    }
   }
 }

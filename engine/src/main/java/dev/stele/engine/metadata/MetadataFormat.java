@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.pcollections.PSortedMap;
@@ -19,8 +20,9 @@ import org.pcollections.TreePMap;
  *
  * <pre>
  * entry    = version:u8  JSON of a Command
- * state    = version:u8  Header  database*  LabelCommit*
+ * state    = version:u8  Header  database*  dropped*  LabelCommit*
  * database = DatabaseHeader  TableState.Stored*
+ * dropped  = DroppedHeader  TableState.Stored*
  * </pre>
  *
  * <p>Each record of a state is its length as a big-endian i32, and then its JSON.
@@ -29,9 +31,11 @@ final class MetadataFormat {
   private static final byte VERSION = 1;
 
   private record Header(
-      long sequence, long nextObjectId, long nextTransactionId, int databases, int labels) {}
+      long sequence, long nextObjectId, long nextTransactionId, int databases, int dropped, int labels) {}
 
   private record DatabaseHeader(long id, String name, int tables) {}
+
+  private record DroppedHeader(RecycleBin.Receipt receipt, int tables) {}
 
   private MetadataFormat() {}
 
@@ -56,13 +60,17 @@ final class MetadataFormat {
             state.nextObjectId(),
             state.nextTransactionId(),
             snapshot.databases().size(),
+            snapshot.bin().items().size(),
             labels.size()),
         out);
     for (Database database : snapshot.databases().values()) {
-      write(new DatabaseHeader(database.id(), database.name(), database.tables().size()), out);
-      for (TableState table : database.tables().values()) {
-        write(table.stored(), out);
-      }
+      List<TableState> tables = database.tablesAndDrafts().toList();
+      write(new DatabaseHeader(database.id(), database.name(), tables.size()), out);
+      writeTables(tables, out);
+    }
+    for (RecycleBin.Item item : snapshot.bin().items()) {
+      write(new DroppedHeader(item.receipt(), item.tables().size()), out);
+      writeTables(item.tables(), out);
     }
     for (LabelCommit label : labels) {
       write(label, out);
@@ -79,12 +87,17 @@ final class MetadataFormat {
       Database database = readDatabase(in);
       databases = databases.plus(database.name(), database);
     }
+    RecycleBin bin = RecycleBin.EMPTY;
+    for (int i = 0; i < header.dropped(); i++) {
+      DroppedHeader dropped = read(in, DroppedHeader.class);
+      bin = bin.plus(new RecycleBin.Item(dropped.receipt(), readTables(dropped.tables(), in)));
+    }
     Labels labels = new Labels();
     for (int i = 0; i < header.labels(); i++) {
       labels.add(read(in, LabelCommit.class));
     }
     return new MetadataState(
-        new Snapshot(header.sequence(), databases),
+        new Snapshot(header.sequence(), databases, bin),
         labels,
         header.nextObjectId(),
         header.nextTransactionId());
@@ -92,11 +105,26 @@ final class MetadataFormat {
 
   private static Database readDatabase(DataInputStream in) throws IOException {
     DatabaseHeader header = read(in, DatabaseHeader.class);
-    Database database = new Database(header.id(), header.name(), TreePMap.empty());
-    for (int i = 0; i < header.tables(); i++) {
-      database = database.with(read(in, TableState.Stored.class).restore());
+    Database database = Database.empty(header.id(), header.name());
+    for (TableState table : readTables(header.tables(), in)) {
+      database = database.with(table);
     }
     return database;
+  }
+
+  private static void writeTables(List<TableState> tables, DataOutputStream out)
+      throws IOException {
+    for (TableState table : tables) {
+      write(table.stored(), out);
+    }
+  }
+
+  private static List<TableState> readTables(int count, DataInputStream in) throws IOException {
+    List<TableState> tables = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      tables.add(read(in, TableState.Stored.class).restore());
+    }
+    return tables;
   }
 
   private static void write(Object value, DataOutputStream out) throws IOException {

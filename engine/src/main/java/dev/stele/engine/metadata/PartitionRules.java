@@ -6,6 +6,7 @@ import dev.stele.api.expression.Literal;
 import dev.stele.api.table.PartitionBounds.KeyList;
 import dev.stele.api.table.PartitionBounds.KeyRange;
 import dev.stele.api.table.PartitionDescriptor;
+import dev.stele.api.table.Partitioning;
 import dev.stele.api.table.RangeBound;
 import dev.stele.api.table.TableDescriptor;
 import java.util.ArrayList;
@@ -40,13 +41,37 @@ public final class PartitionRules {
                         .formatted(table.name(), name)));
   }
 
+  /** The named partitions or, if there are no names, all. */
+  public static List<PartitionDescriptor> choose(TableDescriptor table, List<String> names) {
+    return names.isEmpty()
+        ? table.partitions()
+        : names.stream().map(name -> require(table, name)).distinct().toList();
+  }
+
+  public static void requirePartitioned(TableDescriptor table) {
+    if (table.partitioning().kind() == Partitioning.Kind.NONE) {
+      throw new SteleException(
+          ErrorCode.INVALID_STATEMENT, "Table " + table.name() + " is not partitioned");
+    }
+  }
+
+  /** Whether the table has a partition with the new one's name, or with any of its keys. */
+  public static boolean collides(TableDescriptor table, NewPartition added) {
+    return table.partitions().stream().anyMatch(each -> added.collides(each.name(), each.bounds()));
+  }
+
   /** Fails with LIMIT_EXCEEDED if a table may not have this many partitions. */
   public static void checkPartitionCount(long partitions) {
     checkLimit(partitions, MAX_PARTITIONS, "partitions");
   }
 
-  static void checkTabletCount(long tablets) {
-    checkLimit(tablets, MAX_TABLETS, "tablets (partitions times buckets)");
+  static void checkCounts(List<PartitionDescriptor> existing, List<NewPartition> added) {
+    checkPartitionCount((long) existing.size() + added.size());
+    checkLimit(
+        existing.stream().mapToLong(partition -> partition.tabletIds().size()).sum()
+            + added.stream().mapToLong(NewPartition::buckets).sum(),
+        MAX_TABLETS,
+        "tablets (partitions times buckets)");
   }
 
   /** Checks that names and keys are distinct, and puts ranges in ascending order. */

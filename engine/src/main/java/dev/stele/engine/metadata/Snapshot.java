@@ -3,6 +3,7 @@ package dev.stele.engine.metadata;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.TableName;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.pcollections.PSortedMap;
@@ -11,11 +12,11 @@ import org.pcollections.TreePMap;
 /**
  * Every database and table at one moment. Immutable.
  *
- * @param sequence how many changes have been committed; it names the snapshot
+ * @param sequence rises with every change that is committed; it names the snapshot
  * @param databases by name, which is case-sensitive
  */
-public record Snapshot(long sequence, PSortedMap<String, Database> databases) {
-  public static final Snapshot EMPTY = new Snapshot(0, TreePMap.empty());
+public record Snapshot(long sequence, PSortedMap<String, Database> databases, RecycleBin bin) {
+  public static final Snapshot EMPTY = new Snapshot(0, TreePMap.empty(), RecycleBin.EMPTY);
 
   /** Fails with DATABASE_NOT_FOUND if there is no such database. */
   public Database database(String name) {
@@ -31,7 +32,7 @@ public record Snapshot(long sequence, PSortedMap<String, Database> databases) {
   /** Fails with DATABASE_NOT_FOUND or TABLE_NOT_FOUND if there is no such table. */
   public TableState table(TableName name) {
     requireInternal(name.catalog());
-    TableState table = database(name.database()).tables().get(name.table());
+    TableState table = database(name.database()).find(name.table()).orElse(null);
     if (table == null) {
       throw new SteleException(
           ErrorCode.TABLE_NOT_FOUND,
@@ -43,7 +44,7 @@ public record Snapshot(long sequence, PSortedMap<String, Database> databases) {
   public Optional<TableState> findTable(TableName name) {
     return Optional.ofNullable(databases.get(name.database()))
         .filter(_ -> name.catalog().equals(TableName.INTERNAL))
-        .map(database -> database.tables().get(name.table()));
+        .flatMap(database -> database.find(name.table()));
   }
 
   /** Every table, in order of database and name. */
@@ -51,9 +52,26 @@ public record Snapshot(long sequence, PSortedMap<String, Database> databases) {
     return databases.values().stream().flatMap(database -> database.tables().values().stream());
   }
 
-  /** Every committed segment. */
+  /**
+   * Every table whose files must stay: also the drafts, and those in the recycle bin. A dropped
+   * partition is a table of its own here, which shares the id of the one that it came from.
+   */
+  public Stream<TableState> allTables() {
+    return Stream.concat(
+        databases.values().stream().flatMap(Database::tablesAndDrafts),
+        bin.items().stream().flatMap(item -> item.tables().stream()));
+  }
+
+  /** Every segment whose file must stay. */
   public Stream<SegmentRef> segments() {
-    return tables().flatMap(TableState::segments);
+    return allTables().flatMap(TableState::segments);
+  }
+
+  /** Fails unless the database exists and has no table with this name. */
+  public void requireFree(TableName name) {
+    if (database(name.database()).find(name.table()).isPresent()) {
+      throw new SteleException(ErrorCode.TABLE_EXISTS, "Table '" + name + "' already exists");
+    }
   }
 
   /** Fails with DATABASE_NOT_FOUND unless this is the catalog of Stele's own tables. */
@@ -79,7 +97,7 @@ public record Snapshot(long sequence, PSortedMap<String, Database> databases) {
 
   /** The next snapshot, in which this database is added or replaced. */
   Snapshot with(Database database) {
-    return new Snapshot(sequence + 1, databases.plus(database.name(), database));
+    return new Snapshot(sequence + 1, databases.plus(database.name(), database), bin);
   }
 
   /** The next snapshot, in which this table is added or replaced. */
@@ -89,6 +107,26 @@ public record Snapshot(long sequence, PSortedMap<String, Database> databases) {
 
   /** The next snapshot, which lacks this database. */
   Snapshot without(String database) {
-    return new Snapshot(sequence + 1, databases.minus(database));
+    return new Snapshot(sequence + 1, databases.minus(database), bin);
+  }
+
+  /** The next snapshot, which lacks this table. */
+  Snapshot without(TableName table) {
+    return with(database(table.database()).without(table.table()));
+  }
+
+  /** The next snapshot, which has this recycle bin. */
+  Snapshot with(RecycleBin newBin) {
+    return new Snapshot(sequence + 1, databases, newBin);
+  }
+
+  /** Puts something that has been removed in the recycle bin, unless it is to go for good. */
+  Snapshot discard(RecycleBin.Item item, CatalogCommand.Disposal disposal) {
+    return disposal.force() ? this : with(bin.plus(item));
+  }
+
+  /** Takes something out of the recycle bin. */
+  Snapshot retrieve(RecycleBin.Item item) {
+    return with(bin.minus(List.of(item.receipt())));
   }
 }

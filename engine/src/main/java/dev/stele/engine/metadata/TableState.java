@@ -115,6 +115,11 @@ public final class TableState {
         newDescriptor, newVersion, kept);
   }
 
+  /** Adds another state's tablets, for a new definition to keep. */
+  TableState withTabletsOf(TableState other) {
+    return new TableState(descriptor, version, tablets.plusAll(other.tablets));
+  }
+
   /** The table after a change. Fails with CONFLICT if the change no longer applies. */
   TableState apply(RowChange change, long newVersion) {
     check(change.basis());

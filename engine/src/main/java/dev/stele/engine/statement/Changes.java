@@ -1,80 +1,90 @@
 package dev.stele.engine.statement;
 
-import dev.stele.api.table.TableDescriptor;
-import dev.stele.api.table.TableName;
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
 import dev.stele.engine.metadata.CatalogCommand;
 import dev.stele.engine.metadata.Metadata;
-import dev.stele.engine.metadata.NewPartition;
-import dev.stele.engine.metadata.Snapshot;
+import dev.stele.engine.metadata.RecycleBin;
 import dev.stele.engine.sql.parse.ddl.Statement;
-import dev.stele.engine.storage.tablet.SegmentStore;
-import java.util.ArrayList;
+import dev.stele.engine.statement.definition.Names;
+import dev.stele.engine.statement.definition.Occasion;
+import dev.stele.engine.statement.definition.TableProperties;
+import java.time.Clock;
 import java.util.List;
+import java.util.Objects;
 
 /** Runs the statements that change definitions or the session. */
 final class Changes {
   private final Metadata metadata;
-  private final SegmentStore store;
+  private final Clock clock;
 
-  Changes(Metadata metadata, SegmentStore store) {
+  Changes(Metadata metadata, Clock clock) {
     this.metadata = metadata;
-    this.store = store;
+    this.clock = clock;
   }
 
   Result.Count run(Statement.Change change, SessionState session) {
-    List<String> warnings = new ArrayList<>();
+    Occasion occasion = new Occasion(clock);
+    TableCreation creation = new TableCreation(metadata, occasion);
+    TableAlteration alteration = new TableAlteration(metadata, occasion);
     switch (change) {
-      case Statement.CreateDatabase create -> createDatabase(create, warnings);
-      case Statement.CreateTable create ->
-          createTable(session.resolve(create.name()), create, warnings);
-      case Statement.AddPartition add -> addPartition(session.resolve(add.table()), add, warnings);
-      case Statement.DropDatabase drop -> {
-        drop(new CatalogCommand.DropDatabase(drop.name(), drop.ifExists()));
-        if (session.database().filter(drop.name()::equals).isPresent()) {
+      case Statement.CreateDatabase create -> createDatabase(create, occasion);
+      case Statement.DropDatabase(String name, boolean ifExists, boolean force) -> {
+        metadata.submit(new CatalogCommand.DropDatabase(name, ifExists, occasion.disposal(force)));
+        if (session.database().filter(name::equals).isPresent()) {
           session.setDatabase(null);
         }
       }
-      case Statement.DropTable drop ->
-          drop(new CatalogCommand.DropTable(session.resolve(drop.name()), drop.ifExists()));
-      case Statement.DropPartition drop ->
-          drop(
-              new CatalogCommand.DropPartition(
-                  session.resolve(drop.table()), drop.partition(), drop.ifExists()));
+      case Statement.CreateTable create ->
+          creation.create(session.resolve(create.name()), create.table(), create.ifNotExists());
+      case Statement.CreateTableLike create ->
+          creation.like(
+              session.resolve(create.name()),
+              session.resolve(create.source()),
+              create.ifNotExists());
+      case Statement.CreateTableAs _, Statement.BuildIndex _, Statement.Compact _ ->
+          throw new SteleException(ErrorCode.NOT_SUPPORTED, "This statement is not supported");
+      case Statement.DropTable(Statement.Name name, boolean ifExists, boolean force) ->
+          metadata.submit(
+              new CatalogCommand.DropTable(
+                  session.resolve(name), ifExists, occasion.disposal(force)));
+      case Statement.TableChange alter -> alteration.run(session.resolve(alter.table()), alter);
+      case Statement.RecoverDatabase(CatalogCommand.Wanted wanted) -> {
+        Names.checkedDatabase(wanted.newName());
+        metadata.submit(new CatalogCommand.RecoverDatabase(wanted));
+      }
+      case Statement.RecoverTable recover -> {
+        Names.checked("table", recover.wanted().newName());
+        metadata.submit(
+            new CatalogCommand.RecoverTable(
+                session.resolveDatabase(recover.database()), recover.wanted()));
+      }
+      case Statement.Erase erase -> erase(erase);
       case Statement.Use use ->
           session.setDatabase(metadata.snapshot().database(use.database()).name());
       case Statement.SetVariables set -> session.assign(set.assignments());
     }
-    return new Result.Count(0, null, warnings);
+    return new Result.Count(0, null, occasion.warnings());
   }
 
-  private void createDatabase(Statement.CreateDatabase create, List<String> warnings) {
-    String name = Names.checked("database", create.name());
-    if (name.equalsIgnoreCase("information_schema")) {
-      throw TableDefinition.invalid("The database name '" + name + "' is reserved");
-    }
-    TableProperties.check(create.properties(), warnings);
+  private void createDatabase(Statement.CreateDatabase create, Occasion occasion) {
+    String name = Names.checkedDatabase(create.name());
+    create.properties().forEach((key, value) -> TableProperties.checkInert(key, value, occasion));
     metadata.submit(new CatalogCommand.CreateDatabase(name, create.ifNotExists()));
   }
 
-  private void createTable(TableName name, Statement.CreateTable create, List<String> warnings) {
-    Names.checked("table", name.table());
-    TableDescriptor table = TableDefinition.describe(name, create.table());
-    List<NewPartition> partitions =
-        new PartitionDefinitions(table, warnings).all(create.table().partitions().partitions());
-    TableProperties.check(create.table().properties(), warnings);
-    metadata.submit(new CatalogCommand.CreateTable(table, partitions, create.ifNotExists()));
-  }
-
-  private void addPartition(TableName name, Statement.AddPartition add, List<String> warnings) {
-    TableDescriptor table = metadata.snapshot().table(name).descriptor();
-    NewPartition partition = new PartitionDefinitions(table, warnings).single(add.partition());
-    metadata.submit(new CatalogCommand.AddPartition(name, table.id(), partition, add.ifNotExists()));
-  }
-
-  /** The files of a load that commits between the snapshot and the drop go at the next start. */
-  private void drop(CatalogCommand command) {
-    Snapshot before = metadata.snapshot();
-    metadata.submit(command);
-    store.reclaim(before, metadata.snapshot());
+  /** The id of a database or a table also stands for what was dropped from it. */
+  private void erase(Statement.Erase erase) {
+    List<RecycleBin.Receipt> items =
+        RecycleListing.entries(metadata.snapshot())
+            .filter(entry -> Objects.equals(entry.id(erase.kind()), erase.id()))
+            .map(entry -> entry.item().receipt())
+            .toList();
+    if (items.isEmpty()) {
+      throw new SteleException(
+          ErrorCode.INVALID_STATEMENT,
+          "The recycle bin has nothing with that id. SHOW CATALOG RECYCLE BIN lists what it has.");
+    }
+    metadata.submit(new CatalogCommand.Erase(items));
   }
 }

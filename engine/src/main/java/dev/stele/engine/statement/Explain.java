@@ -35,7 +35,7 @@ record Explain(boolean analyze, int end) {
 
   /** The statement with this prefix blanked out, so that lines and columns stay as they were. */
   String subject(String sql) {
-    return sql.substring(0, end).replaceAll("[^\r\n]", " ") + sql.substring(end);
+    return Lexer.blankBefore(sql, end);
   }
 
   Listing run(AnalyzedStatement statement, Function<Plan, Query> planner) {

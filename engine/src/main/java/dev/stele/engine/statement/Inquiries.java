@@ -11,6 +11,7 @@ import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.settings.Setting;
 import dev.stele.engine.settings.Settings;
 import dev.stele.engine.sql.parse.ddl.Statement;
+import java.time.Clock;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -22,10 +23,12 @@ import org.jspecify.annotations.Nullable;
 final class Inquiries {
   private final Snapshot snapshot;
   private final SessionState session;
+  private final Clock clock;
 
-  Inquiries(Snapshot snapshot, SessionState session) {
+  Inquiries(Snapshot snapshot, SessionState session, Clock clock) {
     this.snapshot = snapshot;
     this.session = session;
+    this.clock = clock;
   }
 
   Listing answer(Statement.Inquiry inquiry) {
@@ -37,11 +40,21 @@ final class Inquiries {
         yield names(
             "Tables_in_" + database, snapshot.database(database).tables().keySet(), show.pattern());
       }
-      case Statement.ShowCreateTable show -> TableListings.definition(table(show.table()));
-      case Statement.ShowPartitions show -> TableListings.partitions(table(show.table()));
+      case Statement.ShowCreateTable show -> TableListings.definition(table(show.table()), clock.getZone());
+      case Statement.ShowPartitions show -> TableListings.partitions(table(show.table()), clock);
       case Statement.ShowTablets show ->
           TableListings.tablets(table(show.table()), show.partitions());
-      case Statement.Describe describe -> TableListings.columns(table(describe.table()));
+      case Statement.Describe describe -> TableListings.columns(table(describe.table()), describe.all());
+      case Statement.ShowIndexes show -> TableListings.indexes(table(show.table()));
+      case Statement.ShowData show ->
+          DatabaseListings.data(show.table() == null ? tables(null) : List.of(table(show.table())));
+      case Statement.ShowDynamicTables show ->
+          DatabaseListings.dynamicTables(tables(show.database()));
+      case Statement.ShowRecycleBin show ->
+          RecycleListing.of(
+              snapshot,
+              name -> show.name() == null ? matches(name, show.pattern()) : name.equals(show.name()),
+              clock.getZone());
       case Statement.ShowVariables show -> variables(show.pattern());
       case Statement.ShowWarnings _ ->
           Listing.of(
@@ -53,6 +66,10 @@ final class Inquiries {
 
   private TableState table(Statement.Name name) {
     return snapshot.table(session.resolve(name));
+  }
+
+  private Collection<TableState> tables(@Nullable String database) {
+    return snapshot.database(session.resolveDatabase(database)).tables().values();
   }
 
   private Listing variables(@Nullable String pattern) {

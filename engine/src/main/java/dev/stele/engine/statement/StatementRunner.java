@@ -54,7 +54,7 @@ public final class StatementRunner {
     this.loader = loader;
     this.clock = clock;
     this.version = version;
-    this.changes = new Changes(metadata, store);
+    this.changes = new Changes(metadata, clock);
   }
 
   public Result execute(
@@ -138,7 +138,7 @@ public final class StatementRunner {
   }
 
   private Listing answer(Statement.Inquiry inquiry, SessionState session) {
-    return new Inquiries(metadata.snapshot(), session).answer(inquiry);
+    return new Inquiries(metadata.snapshot(), session, clock).answer(inquiry);
   }
 
   private Scope begin(SessionState session, SnapshotLease lease) {

@@ -5,33 +5,42 @@ import static dev.stele.engine.statement.Listing.text;
 import static java.util.stream.Collectors.joining;
 
 import dev.stele.api.expression.Literal;
+import dev.stele.api.table.Aggregation;
 import dev.stele.api.table.ColumnDefault;
 import dev.stele.api.table.ColumnDescriptor;
+import dev.stele.api.table.IndexDescriptor;
 import dev.stele.api.table.PartitionDescriptor;
+import dev.stele.api.table.Placement;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.type.DataType;
 import dev.stele.engine.metadata.BoundsText;
 import dev.stele.engine.metadata.PartitionRules;
-import dev.stele.engine.metadata.SegmentRef;
+import dev.stele.engine.metadata.TableSize;
 import dev.stele.engine.metadata.TableState;
+import dev.stele.engine.metadata.TabletState;
 import dev.stele.engine.sql.analyze.ResultColumn;
+import dev.stele.engine.statement.definition.CreateTableText;
+import dev.stele.engine.statement.definition.Placements;
+import java.time.Clock;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The listings that describe one table. Their columns have Doris's names. */
 final class TableListings {
   private TableListings() {}
 
-  static Listing definition(TableState state) {
+  static Listing definition(TableState state, ZoneId zone) {
     TableDescriptor table = state.descriptor();
     return Listing.of(
         List.of(text("Table"), text("Create Table")),
         Stream.of(
-            List.of(Literal.of(table.name().table()), Literal.of(CreateTableText.of(table)))));
+            List.of(Literal.of(table.name().table()), Literal.of(CreateTableText.of(table, zone)))));
   }
 
-  static Listing columns(TableState state) {
+  static Listing columns(TableState state, boolean hidden) {
     TableDescriptor table = state.descriptor();
     return Listing.of(
         List.of(
@@ -40,11 +49,21 @@ final class TableListings {
             text("Null"),
             text("Key"),
             new ResultColumn("Default", DataType.STRING, true),
+            text("Extra"),
             text("Comment")),
-        table.columns().stream().map(column -> column(table, column)));
+        (hidden ? table.columns() : table.visibleColumns()).stream().map(column -> column(table, column)));
   }
 
-  static Listing partitions(TableState state) {
+  static Listing indexes(TableState state) {
+    TableDescriptor table = state.descriptor();
+    return Listing.of(
+        Stream.of("Table", "Key_name", "Column_name", "Index_type", "Comment", "Properties")
+            .map(Listing::text)
+            .toList(),
+        table.indexes().stream().map(index -> index(table, index)));
+  }
+
+  static Listing partitions(TableState state, Clock clock) {
     return Listing.of(
         List.of(
             number("PartitionId"),
@@ -54,33 +73,28 @@ final class TableListings {
             text("DistributionKey"),
             number("Buckets"),
             number("RowCount"),
-            number("DataSize")),
-        state.descriptor().partitions().stream().map(partition -> partition(state, partition)));
+            number("DataSize"),
+            new ResultColumn("StorageMedium", DataType.STRING, true),
+            new ResultColumn("CooldownTime", DataType.datetime(0), true)),
+        state.descriptor().partitions().stream().map(each -> partition(state, each, clock)));
   }
 
   /** The tablets of the named partitions or, if there are none, of all. */
   static Listing tablets(TableState state, List<String> partitionNames) {
-    TableDescriptor table = state.descriptor();
-    List<PartitionDescriptor> partitions =
-        partitionNames.isEmpty()
-            ? table.partitions()
-            : partitionNames.stream()
-                .map(name -> PartitionRules.require(table, name))
-                .distinct()
-                .toList();
     List<List<Literal>> rows = new ArrayList<>();
-    for (PartitionDescriptor partition : partitions) {
+    for (PartitionDescriptor partition : PartitionRules.choose(state.descriptor(), partitionNames)) {
       for (int bucket = 0; bucket < partition.tabletIds().size(); bucket++) {
         long tabletId = partition.tabletIds().get(bucket);
-        List<SegmentRef> segments = state.segments(tabletId);
+        TabletState tablet = state.tablet(tabletId);
+        TableSize size = TableSize.of(tablet);
         rows.add(
             List.of(
                 Literal.of(tabletId),
                 Literal.of(partition.name()),
                 Literal.of(bucket),
-                Literal.of(segments.size()),
-                rowCount(segments),
-                bytes(segments)));
+                Literal.of(tablet.segments().size()),
+                Literal.of(size.rows()),
+                Literal.of(size.bytes())));
       }
     }
     return new Listing(
@@ -103,13 +117,49 @@ final class TableListings {
         Literal.of(Boolean.toString(table.keyColumns().contains(column))),
         new Literal(
             DataType.STRING, value == null ? null : CreateTableText.defaultText(column, value)),
+        Literal.of(extra(table, column)),
         Literal.of(column.comment()));
   }
 
-  private static List<Literal> partition(TableState state, PartitionDescriptor partition) {
+  private static String extra(TableDescriptor table, ColumnDescriptor column) {
+    List<String> words = new ArrayList<>();
+    if (column.aggregation() != Aggregation.NONE) {
+      words.add(column.aggregation().name());
+    }
+    if (Objects.equals(table.sequenceColumnId(), column.id())) {
+      words.add("SEQUENCE");
+    }
+    table.indexes().stream()
+        .filter(index -> index.columnId() == column.id())
+        .map(TableListings::kind)
+        .distinct()
+        .forEach(words::add);
+    return String.join(",", words);
+  }
+
+  private static List<Literal> index(TableDescriptor table, IndexDescriptor index) {
+    return Stream.of(
+            table.name().table(),
+            index.name(),
+            table.column(index.columnId()).name(),
+            kind(index),
+            index.comment(),
+            index.properties().isEmpty() ? "" : CreateTableText.properties(index.properties()))
+        .map(Literal::of)
+        .toList();
+  }
+
+  private static String kind(IndexDescriptor index) {
+    return switch (index.kind()) {
+      case BLOOM -> "BLOOM_FILTER";
+      case INVERTED -> "INVERTED";
+    };
+  }
+
+  private static List<Literal> partition(TableState state, PartitionDescriptor partition, Clock clock) {
     TableDescriptor table = state.descriptor();
-    List<SegmentRef> segments =
-        partition.tabletIds().stream().flatMap(id -> state.segments(id).stream()).toList();
+    TableSize size = TableSize.of(state, List.of(partition));
+    Placement placement = partition.placement();
     return List.of(
         Literal.of(partition.id()),
         Literal.of(partition.name()),
@@ -119,19 +169,14 @@ final class TableListings {
             ? Literal.of("RANDOM")
             : names(table, table.distribution().columnIds()),
         Literal.of(partition.tabletIds().size()),
-        rowCount(segments),
-        bytes(segments));
+        Literal.of(size.rows()),
+        Literal.of(size.bytes()),
+        new Literal(
+            DataType.STRING, placement.mediumAt(clock.millis()).map(Enum::name).orElse(null)),
+        Placements.localTime(placement.cooldownMillis(), clock.getZone()));
   }
 
   private static Literal names(TableDescriptor table, List<Integer> columnIds) {
     return Literal.of(columnIds.stream().map(id -> table.column(id).name()).collect(joining(", ")));
-  }
-
-  private static Literal rowCount(List<SegmentRef> segments) {
-    return Literal.of(segments.stream().mapToLong(SegmentRef::rowCount).sum());
-  }
-
-  private static Literal bytes(List<SegmentRef> segments) {
-    return Literal.of(segments.stream().mapToLong(SegmentRef::length).sum());
   }
 }

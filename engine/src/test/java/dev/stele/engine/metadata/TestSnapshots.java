@@ -2,7 +2,6 @@ package dev.stele.engine.metadata;
 
 import dev.stele.api.table.TableDescriptor;
 import java.util.List;
-import org.pcollections.TreePMap;
 
 /** Snapshots made without a log, for tests of what reads them. */
 public final class TestSnapshots {
@@ -12,7 +11,7 @@ public final class TestSnapshots {
   public static Snapshot next(Snapshot before, TableDescriptor table, List<SegmentRef> segments) {
     long version = before.sequence() + 1;
     TableState state = TableState.empty(table, version).apply(RowChange.adding(segments), version);
-    return before.with(new Database(1, table.name().database(), TreePMap.empty()).with(state));
+    return before.with(Database.empty(1, table.name().database()).with(state));
   }
 
   /** The next snapshot, without the table. */

@@ -176,4 +176,9 @@ public final class Lexer {
   private static boolean isWordPart(char c) {
     return c < 0x80 ? Character.isLetterOrDigit(c) || c == '_' || c == '$' : !isBlank(c);
   }
+
+  /** Blanks out the text before an offset, so that lines and columns stay as they were. */
+  public static String blankBefore(String sql, int offset) {
+    return sql.substring(0, offset).replaceAll("[^\r\n]", " ") + sql.substring(offset);
+  }
 }

@@ -9,20 +9,35 @@ singleStatement : statement EOF ;
 statement
     : 'CREATE' ('DATABASE' | 'SCHEMA') ifNotExists? databaseName properties?       #createDatabase
     | 'CREATE' external='EXTERNAL'? 'TABLE' ifNotExists? tableName
-        '(' column (',' column)* ','? ')' tableClause*                             #createTable
-    | 'CREATE' 'TABLE' ifNotExists? tableName tableClause* how=('LIKE' | 'AS') .*? #copyTable
-    | 'DROP' ('DATABASE' | 'SCHEMA') ifExists? databaseName 'FORCE'?               #dropDatabase
-    | 'DROP' 'TABLE' ifExists? tableName 'FORCE'?                                  #dropTable
-    | 'ALTER' 'TABLE' tableName 'ADD' 'PARTITION' ifNotExists? partition           #addPartition
-    | 'ALTER' 'TABLE' tableName 'DROP' 'PARTITION' ifExists? name 'FORCE'?         #dropPartition
+        '(' element (',' element)* ','? ')' tableClauses                           #createTable
+    | 'CREATE' 'TABLE' ifNotExists? tableName 'LIKE' source=tableName              #createTableLike
+    | 'CREATE' 'TABLE' ifNotExists? tableName names? tableClauses as='AS' .+?      #createTableAs
+    | 'CREATE' 'INDEX' ifNotExists? name 'ON' tableName indexBody                  #createIndex
+    | 'DROP' ('DATABASE' | 'SCHEMA') ifExists? databaseName force='FORCE'?         #dropDatabase
+    | 'DROP' 'TABLE' ifExists? tableName force='FORCE'?                            #dropTable
+    | 'DROP' 'INDEX' ifExists? name 'ON' tableName                                 #dropIndex
+    | 'DROP' 'CATALOG' 'RECYCLE' 'BIN' 'WHERE' STRING '=' NUMBER                   #erase
+    | 'ALTER' 'TABLE' tableName tableAction                                        #alterTable
+    | 'TRUNCATE' 'TABLE' tableName partitionNames? 'FORCE'?                        #truncate
+    | 'RECOVER' 'DATABASE' databaseName recovery                                   #recoverDatabase
+    | 'RECOVER' 'TABLE' tableName recovery                                         #recoverTable
+    | 'RECOVER' 'PARTITION' name recovery 'FROM' tableName                         #recoverPartition
+    | 'BUILD' 'INDEX' name 'ON' tableName partitionNames?                          #buildIndex
+    | 'ADMIN' 'COMPACT' 'TABLE' tableName partitionNames?
+        ('WHERE' 'TYPE' '=' STRING)?                                               #compact
+    | ('SHOW' | 'CANCEL') ('BUILD' 'INDEX' | 'ALTER' 'TABLE') .*?                  #job
     | 'USE' databaseName                                                           #use
     | 'SET' assignment (',' assignment)*                                           #set
     | 'SHOW' ('DATABASES' | 'SCHEMAS') like?                                       #showDatabases
     | 'SHOW' 'TABLES' (('FROM' | 'IN') databaseName)? like?                        #showTables
     | 'SHOW' 'CREATE' 'TABLE' tableName                                            #showCreateTable
     | 'SHOW' 'PARTITIONS' 'FROM' tableName                                         #showPartitions
-    | 'SHOW' 'TABLETS' 'FROM' tableName (('PARTITION' | 'PARTITIONS') names)?      #showTablets
-    | ('DESC' | 'DESCRIBE' | 'SHOW' 'COLUMNS' ('FROM' | 'IN')) tableName           #describe
+    | 'SHOW' 'TABLETS' 'FROM' tableName partitionNames?                            #showTablets
+    | 'SHOW' ('INDEX' | 'INDEXES' | 'KEYS') ('FROM' | 'IN') tableName              #showIndexes
+    | 'SHOW' 'DATA' ('FROM' tableName)?                                            #showData
+    | 'SHOW' 'DYNAMIC' 'PARTITION' 'TABLES' (('FROM' | 'IN') databaseName)?        #showDynamicTables
+    | 'SHOW' 'CATALOG' 'RECYCLE' 'BIN' ('WHERE' 'NAME' ('=' STRING | like))?       #showRecycleBin
+    | ('DESC' | 'DESCRIBE' | 'SHOW' 'COLUMNS' ('FROM' | 'IN')) tableName all='ALL'? #describe
     | 'SHOW' 'SESSION'? 'VARIABLES' like?                                          #showVariables
     | 'SHOW' 'WARNINGS'                                                            #showWarnings
     | 'HELP' (STRING | name*)                                                      #help
@@ -31,16 +46,46 @@ statement
 ifExists : 'IF' 'EXISTS' ;
 ifNotExists : 'IF' 'NOT' 'EXISTS' ;
 like : 'LIKE' STRING ;
+partitionNames : ('PARTITION' | 'PARTITIONS') (names | name) ;
+recovery : NUMBER? ('AS' name)? ;
+
+tableAction
+    : 'ADD' 'PARTITION' ifNotExists? partition                                     #addPartition
+    | 'ADD' 'PARTITIONS' series                                                    #addSeries
+    | droppedPartition (',' droppedPartition)*                                     #dropPartitions
+    | 'MODIFY' 'PARTITION' (name | names | '(' '*' ')') 'SET' propertyList         #modifyPartitions
+    | 'RENAME' 'PARTITION' from=name 'TO'? to=name                                 #renamePartition
+    | 'RENAME' 'TO'? name                                                          #renameTable
+    | 'REPLACE' 'WITH' 'TABLE' name properties? force='FORCE'?                     #replaceTable
+    | alteration (',' alteration)*                                                 #redefine
+    ;
+
+droppedPartition : 'DROP' 'PARTITION' ifExists? name force='FORCE'? ;
+
+alteration
+    : 'ADD' 'COLUMN' column position?                                              #addColumn
+    | 'ADD' 'COLUMN' '(' column (',' column)* ')'                                  #addColumns
+    | 'DROP' 'COLUMN' name                                                         #dropColumn
+    | 'MODIFY' 'COLUMN' name comment                                               #commentColumn
+    | 'MODIFY' 'COLUMN' column position?                                           #modifyColumn
+    | 'RENAME' 'COLUMN' from=name 'TO'? to=name                                    #renameColumn
+    | 'MODIFY' comment                                                             #commentTable
+    | 'MODIFY' 'DISTRIBUTION' distribution                                         #modifyDistribution
+    | 'SET' propertyList                                                           #setProperties
+    | 'ADD' 'INDEX' ifNotExists? name indexBody                                    #addIndex
+    | 'DROP' 'INDEX' ifExists? name                                                #removeIndex
+    ;
+
+position : 'FIRST' | 'AFTER' name ;
 
 assignment
     : (scope=('SESSION' | 'LOCAL' | 'GLOBAL')? setting=name | VARIABLE) '='
         (STRING | NUMBER | word=name)
     ;
 
-column
-    : 'INDEX' name names ('USING' name)? properties? comment?                      #index
-    | name type attribute*                                                         #plainColumn
-    ;
+element : 'INDEX' name indexBody | column ;
+indexBody : names ('USING' kind=name)? properties? comment? ;
+column : name type attribute* ;
 
 type
     : name 'PRECISION'? ('(' (NUMBER (',' NUMBER)? | '*') ')')?
@@ -51,26 +96,32 @@ attribute
     : not='NOT'? 'NULL'                                                            #nullability
     | 'DEFAULT' value                                                              #defaultValue
     | comment                                                                      #columnComment
-    | ( 'SUM' | 'MIN' | 'MAX' | 'REPLACE' | 'REPLACE_IF_NOT_NULL' | 'HLL_UNION' | 'BITMAP_UNION'
-      | 'UNSIGNED' | 'AUTO_INCREMENT' ('(' NUMBER ')')? | 'PRIMARY' 'KEY' | 'ON' 'UPDATE' value
+    | 'KEY'                                                                        #keyAttribute
+    | ('SUM' | 'MIN' | 'MAX' | 'REPLACE' | 'REPLACE_IF_NOT_NULL')                  #aggregation
+    | ( 'HLL_UNION' | 'BITMAP_UNION' | 'QUANTILE_UNION' | 'UNSIGNED' | 'PRIMARY' 'KEY'
+      | 'AUTO_INCREMENT' ('(' NUMBER ')')? | 'ON' 'UPDATE' value
       )                                                                            #otherAttribute
     ;
+
+tableClauses : tableClause* ;
 
 tableClause
     : 'ENGINE' '='? name                                                           #engineClause
     | model=('DUPLICATE' | 'AGGREGATE' | 'UNIQUE') 'KEY' names                     #keyClause
     | comment                                                                      #commentClause
-    | 'PARTITION' 'BY' kind=('RANGE' | 'LIST') names
+    | auto='AUTO'? 'PARTITION' 'BY' kind=('RANGE' | 'LIST') (names | '(' truncation ')')
         '(' (partitionItem (',' partitionItem)*)? ')'                              #partitionClause
-    | 'AUTO' 'PARTITION' .*?                                                       #autoPartitionClause
     | distribution                                                                 #distributionClause
     | properties                                                                   #propertiesClause
     ;
 
-partitionItem
-    : 'PARTITION' ifNotExists? partition                                           #singlePartition
-    | 'FROM' '(' from=constant ')' 'TO' '(' to=constant ')' 'INTERVAL' NUMBER
-        unit=('YEAR' | 'MONTH' | 'WEEK' | 'DAY' | 'HOUR')?                         #partitionSeries
+truncation : 'DATE_TRUNC' '(' name ',' STRING ')' ;
+
+partitionItem : 'PARTITION' ifNotExists? partition | series ;
+
+series
+    : 'FROM' '(' from=constant ')' 'TO' '(' to=constant ')' 'INTERVAL' NUMBER
+        unit=('YEAR' | 'MONTH' | 'WEEK' | 'DAY' | 'HOUR')?
     ;
 
 partition : name 'VALUES' partitionValues propertyList? distribution? ;
@@ -84,7 +135,7 @@ partitionValues
 listKey : value | tuple ;
 tuple : '(' value (',' value)* ')' ;
 
-distribution : 'DISTRIBUTED' 'BY' ('HASH' names | 'RANDOM') ('BUCKETS' (NUMBER | 'AUTO'))? ;
+distribution : 'DISTRIBUTED' 'BY' ('HASH' names | 'RANDOM') ('BUCKETS' (NUMBER | auto='AUTO'))? ;
 
 properties : 'PROPERTIES' propertyList ;
 propertyList : '(' (property (',' property)* ','?)? ')' ;

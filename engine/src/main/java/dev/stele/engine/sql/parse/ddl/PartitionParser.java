@@ -1,6 +1,7 @@
 package dev.stele.engine.sql.parse.ddl;
 
 import dev.stele.api.table.Partitioning;
+import dev.stele.api.table.Period;
 import dev.stele.engine.sql.parse.ddl.DdlParser.IntervalContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.LessThanContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ListContext;
@@ -8,9 +9,9 @@ import dev.stele.engine.sql.parse.ddl.DdlParser.ListKeyContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.PartitionClauseContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.PartitionContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.PartitionItemContext;
-import dev.stele.engine.sql.parse.ddl.DdlParser.PartitionSeriesContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.PartitionValuesContext;
-import dev.stele.engine.sql.parse.ddl.DdlParser.SinglePartitionContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.SeriesContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.TruncationContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.TupleContext;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -20,10 +21,20 @@ final class PartitionParser {
   private PartitionParser() {}
 
   static TableSyntax.Partitions partitions(PartitionClauseContext clause) {
-    return new TableSyntax.Partitions(
-        Partitioning.Kind.valueOf(Terms.keyword(clause.kind)),
-        Terms.names(clause.names()),
-        clause.partitionItem().stream().map(PartitionParser::item).toList());
+    Partitioning.Kind kind = Partitioning.Kind.valueOf(Terms.keyword(clause.kind));
+    List<PartitionSyntax> items =
+        clause.partitionItem().stream().map(PartitionParser::item).toList();
+    TruncationContext truncation = clause.truncation();
+    boolean automatic = clause.auto != null || truncation != null;
+    if (automatic && (kind == Partitioning.Kind.RANGE) != (truncation != null)) {
+      throw Refusal.invalid(
+          clause.kind,
+          "AUTO PARTITION BY takes RANGE (date_trunc(column, 'unit')) or LIST (columns)");
+    }
+    return truncation == null
+        ? new TableSyntax.Partitions(kind, Terms.names(clause.names()), automatic, null, items)
+        : new TableSyntax.Partitions(
+            kind, List.of(truncation.name().getText()), true, period(truncation), items);
   }
 
   static PartitionSyntax.Single single(PartitionContext partition) {
@@ -34,15 +45,25 @@ final class PartitionParser {
         Terms.properties(partition.propertyList()));
   }
 
+  static PartitionSyntax.Series series(SeriesContext series) {
+    return new PartitionSyntax.Series(
+        Terms.constant(series.from),
+        Terms.constant(series.to),
+        Terms.integer(series.NUMBER()),
+        series.unit == null ? null : ChronoUnit.valueOf(Terms.keyword(series.unit) + "S"));
+  }
+
   private static PartitionSyntax item(PartitionItemContext item) {
-    if (item instanceof PartitionSeriesContext series) {
-      return new PartitionSyntax.Series(
-          Terms.constant(series.from),
-          Terms.constant(series.to),
-          Terms.integer(series.NUMBER()),
-          series.unit == null ? null : ChronoUnit.valueOf(Terms.keyword(series.unit) + "S"));
+    return item.series() == null ? single(item.partition()) : series(item.series());
+  }
+
+  private static Period period(TruncationContext truncation) {
+    try {
+      return Period.valueOf(Terms.keyword(truncation.STRING().getSymbol()));
+    } catch (IllegalArgumentException _) {
+      throw Refusal.invalid(
+          truncation.STRING().getSymbol(), "The unit must be one of " + List.of(Period.values()));
     }
-    return single(((SinglePartitionContext) item).partition());
   }
 
   private static PartitionSyntax.Values values(PartitionValuesContext values) {

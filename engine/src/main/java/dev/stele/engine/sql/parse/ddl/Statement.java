@@ -1,5 +1,7 @@
 package dev.stele.engine.sql.parse.ddl;
 
+import dev.stele.engine.metadata.CatalogCommand;
+import dev.stele.engine.metadata.RecycleBin;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Statement {
   /** A statement that changes the metadata or the session, and gives no rows. */
   sealed interface Change extends Statement {}
+
+  /** A change to the definition or the partitions of a table that exists. */
+  sealed interface TableChange extends Change {
+    Name table();
+  }
 
   /** A statement that gives rows and changes nothing. */
   sealed interface Inquiry extends Statement {}
@@ -20,20 +27,75 @@ public sealed interface Statement {
       implements Change {}
 
   /** DROP DATABASE. */
-  record DropDatabase(String name, boolean ifExists) implements Change {}
+  record DropDatabase(String name, boolean ifExists, boolean force) implements Change {}
 
   /** CREATE TABLE. */
   record CreateTable(Name name, boolean ifNotExists, TableSyntax table) implements Change {}
 
-  /** DROP TABLE. */
-  record DropTable(Name name, boolean ifExists) implements Change {}
+  /** CREATE TABLE ... LIKE. */
+  record CreateTableLike(Name name, boolean ifNotExists, Name source) implements Change {}
 
-  /** ALTER TABLE ... ADD PARTITION. */
-  record AddPartition(Name table, boolean ifNotExists, PartitionSyntax.Single partition)
+  /**
+   * CREATE TABLE ... AS.
+   *
+   * @param columnNames none if the query's are used
+   * @param table has no columns
+   * @param query at the line and column where it was written
+   */
+  record CreateTableAs(
+      Name name, boolean ifNotExists, List<String> columnNames, TableSyntax table, String query)
       implements Change {}
 
-  /** ALTER TABLE ... DROP PARTITION. */
-  record DropPartition(Name table, String partition, boolean ifExists) implements Change {}
+  /** DROP TABLE. */
+  record DropTable(Name name, boolean ifExists, boolean force) implements Change {}
+
+  /** ALTER TABLE with clauses that take effect together, and CREATE INDEX and DROP INDEX. */
+  record AlterTable(Name table, List<Alteration> alterations) implements TableChange {}
+
+  /** ALTER TABLE ... RENAME. */
+  record RenameTable(Name table, String newName) implements TableChange {}
+
+  /** ALTER TABLE ... REPLACE WITH TABLE. */
+  record ReplaceTable(Name table, String replacement, boolean swap, boolean force)
+      implements TableChange {}
+
+  /** ALTER TABLE ... ADD PARTITION or ADD PARTITIONS. */
+  record AddPartitions(Name table, boolean ifNotExists, PartitionSyntax partitions)
+      implements TableChange {}
+
+  /** ALTER TABLE ... DROP PARTITION, once or more. */
+  record DropPartitions(Name table, List<Target> targets) implements TableChange {
+    /** One of the clauses. */
+    public record Target(String partition, boolean ifExists, boolean force) {}
+  }
+
+  /** ALTER TABLE ... MODIFY PARTITION, of the named partitions or, if there are none, of all. */
+  record ModifyPartitions(Name table, List<String> partitions, Map<String, String> properties)
+      implements TableChange {}
+
+  /** ALTER TABLE ... RENAME PARTITION. */
+  record RenamePartition(Name table, String partition, String newName) implements TableChange {}
+
+  /** TRUNCATE TABLE, of the named partitions or, if there are none, of all. */
+  record Truncate(Name table, List<String> partitions) implements TableChange {}
+
+  /** RECOVER DATABASE. */
+  record RecoverDatabase(CatalogCommand.Wanted wanted) implements Change {}
+
+  /** RECOVER TABLE. */
+  record RecoverTable(@Nullable String database, CatalogCommand.Wanted wanted) implements Change {}
+
+  /** RECOVER PARTITION. */
+  record RecoverPartition(Name table, CatalogCommand.Wanted wanted) implements TableChange {}
+
+  /** DROP CATALOG RECYCLE BIN. */
+  record Erase(RecycleBin.Kind kind, long id) implements Change {}
+
+  /** BUILD INDEX, in the named partitions or, if there are none, in all. */
+  record BuildIndex(Name table, String index, List<String> partitions) implements Change {}
+
+  /** ADMIN COMPACT TABLE, of the named partitions or, if there are none, of all. */
+  record Compact(Name table, List<String> partitions) implements Change {}
 
   /** USE. */
   record Use(String database) implements Change {}
@@ -56,8 +118,20 @@ public sealed interface Statement {
   /** SHOW TABLETS, of the named partitions or, if there are none, of all. */
   record ShowTablets(Name table, List<String> partitions) implements Inquiry {}
 
-  /** DESCRIBE and SHOW COLUMNS. */
-  record Describe(Name table) implements Inquiry {}
+  /** DESCRIBE and SHOW COLUMNS; ALL adds the hidden columns. */
+  record Describe(Name table, boolean all) implements Inquiry {}
+
+  /** SHOW INDEX. */
+  record ShowIndexes(Name table) implements Inquiry {}
+
+  /** SHOW DATA, of a table or else of the current database. */
+  record ShowData(@Nullable Name table) implements Inquiry {}
+
+  /** SHOW DYNAMIC PARTITION TABLES. */
+  record ShowDynamicTables(@Nullable String database) implements Inquiry {}
+
+  /** SHOW CATALOG RECYCLE BIN, of what has a name or fits a pattern, or else of everything. */
+  record ShowRecycleBin(@Nullable String name, @Nullable String pattern) implements Inquiry {}
 
   /** SHOW VARIABLES. */
   record ShowVariables(@Nullable String pattern) implements Inquiry {}

@@ -1,30 +1,49 @@
 package dev.stele.engine.sql.parse.ddl;
 
+import dev.stele.api.error.ErrorCode;
+import dev.stele.engine.metadata.CatalogCommand;
+import dev.stele.engine.metadata.RecycleBin;
 import dev.stele.engine.metadata.Snapshot;
+import dev.stele.engine.sql.parse.Lexer;
 import dev.stele.engine.sql.parse.Tokens;
-import dev.stele.engine.sql.parse.ddl.DdlParser.AddPartitionContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.AlterTableContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.AssignmentContext;
-import dev.stele.engine.sql.parse.ddl.DdlParser.CopyTableContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.BuildIndexContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.CompactContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.CreateDatabaseContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.CreateIndexContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.CreateTableAsContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.CreateTableContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.CreateTableLikeContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.DatabaseNameContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.DescribeContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.DropDatabaseContext;
-import dev.stele.engine.sql.parse.ddl.DdlParser.DropPartitionContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.DropIndexContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.DropTableContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.EraseContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.HelpContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.JobContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.LikeContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.NameContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.RecoverDatabaseContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.RecoverPartitionContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.RecoverTableContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.RecoveryContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.SetContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ShowCreateTableContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.ShowDataContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ShowDatabasesContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.ShowDynamicTablesContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.ShowIndexesContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ShowPartitionsContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.ShowRecycleBinContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ShowTablesContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ShowTabletsContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ShowVariablesContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ShowWarningsContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.StatementContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.TableNameContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.TruncateContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.UseContext;
 import java.util.List;
 import java.util.Locale;
@@ -39,42 +58,93 @@ public final class StatementParser {
   public static Statement parse(String sql) {
     Tokens tokens = new Tokens(sql);
     try {
-      return statement(SyntaxErrors.parse(tokens));
+      return statement(SyntaxErrors.parse(tokens), sql, tokens);
     } catch (Refusal refusal) {
       throw tokens.error(refusal.code(), refusal.getMessage(), refusal.tokenIndex());
     }
   }
 
-  private static Statement statement(StatementContext statement) {
+  private static Statement statement(StatementContext statement, String sql, Tokens tokens) {
     return switch (statement) {
       case CreateDatabaseContext create ->
           new Statement.CreateDatabase(
               database(create.databaseName()),
               create.ifNotExists() != null,
-              create.properties() == null
-                  ? Map.of()
-                  : Terms.properties(create.properties().propertyList()));
-      case CreateTableContext create ->
-          new Statement.CreateTable(
-              table(create.tableName()), create.ifNotExists() != null, TableParser.table(create));
-      case CopyTableContext copy ->
-          throw Refusal.unsupported(copy.how, "CREATE TABLE ... " + Terms.keyword(copy.how));
+              Terms.properties(create.properties()));
+      case CreateTableContext create -> {
+        TableSyntax table = TableParser.table(create.element(), create.tableClauses());
+        if (create.external != null) {
+          throw Refusal.unsupported(create.external, "CREATE EXTERNAL TABLE");
+        }
+        yield new Statement.CreateTable(
+            table(create.tableName()), create.ifNotExists() != null, table);
+      }
+      case CreateTableLikeContext create ->
+          new Statement.CreateTableLike(
+              table(create.tableName(0)), create.ifNotExists() != null, table(create.source));
+      case CreateTableAsContext create ->
+          new Statement.CreateTableAs(
+              table(create.tableName()),
+              create.ifNotExists() != null,
+              Terms.names(create.names()),
+              TableParser.table(List.of(), create.tableClauses()),
+              query(sql, tokens, create.as.getTokenIndex() + 1));
       case DropDatabaseContext drop ->
-          new Statement.DropDatabase(database(drop.databaseName()), drop.ifExists() != null);
+          new Statement.DropDatabase(
+              database(drop.databaseName()), drop.ifExists() != null, drop.force != null);
       case DropTableContext drop ->
-          new Statement.DropTable(table(drop.tableName()), drop.ifExists() != null);
-      case AddPartitionContext add ->
-          new Statement.AddPartition(
-              table(add.tableName()),
-              add.ifNotExists() != null,
-              PartitionParser.single(add.partition()));
-      case DropPartitionContext drop ->
-          new Statement.DropPartition(
-              table(drop.tableName()), drop.name().getText(), drop.ifExists() != null);
+          new Statement.DropTable(
+              table(drop.tableName()), drop.ifExists() != null, drop.force != null);
+      case AlterTableContext alter ->
+          AlterParser.statement(table(alter.tableName()), alter.tableAction());
+      case TruncateContext truncate ->
+          new Statement.Truncate(
+              table(truncate.tableName()), Terms.partitions(truncate.partitionNames()));
       case UseContext use -> new Statement.Use(database(use.databaseName()));
       case SetContext set ->
           new Statement.SetVariables(
               set.assignment().stream().map(StatementParser::assignment).toList());
+      default -> upkeep(statement);
+    };
+  }
+
+  private static Statement upkeep(StatementContext statement) {
+    return switch (statement) {
+      case CreateIndexContext create -> {
+        TableSyntax.Index index = ColumnParser.index(create.name(), create.indexBody());
+        yield new Statement.AlterTable(
+            table(create.tableName()),
+            List.of(new Alteration.AddIndex(index, create.ifNotExists() != null)));
+      }
+      case DropIndexContext drop ->
+          new Statement.AlterTable(
+              table(drop.tableName()),
+              List.of(new Alteration.DropIndex(drop.name().getText(), drop.ifExists() != null)));
+      case BuildIndexContext build ->
+          new Statement.BuildIndex(
+              table(build.tableName()),
+              build.name().getText(),
+              Terms.partitions(build.partitionNames()));
+      case CompactContext compact ->
+          new Statement.Compact(
+              table(compact.tableName()), Terms.partitions(compact.partitionNames()));
+      case JobContext job ->
+          throw new Refusal(
+              ErrorCode.NOT_SUPPORTED,
+              job.getStart(),
+              "There are no jobs to show or cancel:"
+                  + " ALTER TABLE and BUILD INDEX have finished when they return");
+      case RecoverDatabaseContext recover ->
+          new Statement.RecoverDatabase(
+              wanted(database(recover.databaseName()), recover.recovery()));
+      case RecoverTableContext recover -> {
+        Statement.Name name = table(recover.tableName());
+        yield new Statement.RecoverTable(name.database(), wanted(name.table(), recover.recovery()));
+      }
+      case RecoverPartitionContext recover ->
+          new Statement.RecoverPartition(
+              table(recover.tableName()), wanted(recover.name().getText(), recover.recovery()));
+      case EraseContext erase -> new Statement.Erase(erasedKind(erase), Terms.id(erase.NUMBER()));
       default -> inquiry(statement);
     };
   }
@@ -89,8 +159,17 @@ public final class StatementParser {
       case ShowCreateTableContext show -> new Statement.ShowCreateTable(table(show.tableName()));
       case ShowPartitionsContext show -> new Statement.ShowPartitions(table(show.tableName()));
       case ShowTabletsContext show ->
-          new Statement.ShowTablets(table(show.tableName()), Terms.names(show.names()));
-      case DescribeContext describe -> new Statement.Describe(table(describe.tableName()));
+          new Statement.ShowTablets(table(show.tableName()), Terms.partitions(show.partitionNames()));
+      case DescribeContext describe -> new Statement.Describe(table(describe.tableName()), describe.all != null);
+      case ShowIndexesContext show -> new Statement.ShowIndexes(table(show.tableName()));
+      case ShowDataContext show ->
+          new Statement.ShowData(show.tableName() == null ? null : table(show.tableName()));
+      case ShowDynamicTablesContext show ->
+          new Statement.ShowDynamicTables(
+              show.databaseName() == null ? null : database(show.databaseName()));
+      case ShowRecycleBinContext show ->
+          new Statement.ShowRecycleBin(
+              show.STRING() == null ? null : show.STRING().getText(), pattern(show.like()));
       case ShowVariablesContext show -> new Statement.ShowVariables(pattern(show.like()));
       case ShowWarningsContext _ -> new Statement.ShowWarnings();
       case HelpContext help ->
@@ -99,6 +178,31 @@ public final class StatementParser {
                   ? help.STRING().getText()
                   : String.join(" ", Terms.names(help.name())));
       default -> throw new IllegalStateException("No record for " + statement.getClass());
+    };
+  }
+
+  private static String query(String sql, Tokens tokens, int index) {
+    if (!tokens.get(index).beginsQuery()) {
+      throw tokens.expected("a query", index);
+    }
+    return Lexer.blankBefore(sql, tokens.get(index).start());
+  }
+
+  private static CatalogCommand.Wanted wanted(String name, RecoveryContext clause) {
+    return new CatalogCommand.Wanted(
+        name,
+        clause.NUMBER() == null ? null : Terms.id(clause.NUMBER()),
+        clause.name() == null ? name : clause.name().getText());
+  }
+
+  private static RecycleBin.Kind erasedKind(EraseContext erase) {
+    return switch (Terms.keyword(erase.STRING().getSymbol())) {
+      case "DBID" -> RecycleBin.Kind.DATABASE;
+      case "TABLEID" -> RecycleBin.Kind.TABLE;
+      case "PARTITIONID" -> RecycleBin.Kind.PARTITION;
+      default ->
+          throw Refusal.invalid(
+              erase.STRING().getSymbol(), "Expected 'DbId', 'TableId' or 'PartitionId'");
     };
   }
 

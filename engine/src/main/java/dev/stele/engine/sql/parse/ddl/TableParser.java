@@ -1,58 +1,46 @@
 package dev.stele.engine.sql.parse.ddl;
 
-import dev.stele.api.error.SteleException;
-import dev.stele.api.type.DataType;
-import dev.stele.engine.sql.parse.TypeNames;
-import dev.stele.engine.sql.parse.ddl.DdlParser.AutoPartitionClauseContext;
-import dev.stele.engine.sql.parse.ddl.DdlParser.ColumnCommentContext;
-import dev.stele.engine.sql.parse.ddl.DdlParser.ColumnContext;
+import dev.stele.api.table.KeyModel;
 import dev.stele.engine.sql.parse.ddl.DdlParser.CommentClauseContext;
-import dev.stele.engine.sql.parse.ddl.DdlParser.CreateTableContext;
-import dev.stele.engine.sql.parse.ddl.DdlParser.DefaultValueContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.DistributionClauseContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.ElementContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.EngineClauseContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.KeyClauseContext;
-import dev.stele.engine.sql.parse.ddl.DdlParser.NullabilityContext;
-import dev.stele.engine.sql.parse.ddl.DdlParser.OtherAttributeContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.PartitionClauseContext;
-import dev.stele.engine.sql.parse.ddl.DdlParser.PlainColumnContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.PropertiesClauseContext;
-import dev.stele.engine.sql.parse.ddl.DdlParser.TypeContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.TableClausesContext;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Collectors;
-import org.antlr.v4.runtime.ParserRuleContext;
 
-/** Reads the body of a CREATE TABLE, and refuses by name what Stele does not have. */
+/** Reads the body of a CREATE TABLE. */
 final class TableParser {
   private TableParser() {}
 
-  static TableSyntax table(CreateTableContext create) {
-    // The engine and the model come first, since they explain whatever else is unsupported.
-    only(create, EngineClauseContext.class).ifPresent(TableParser::checkEngine);
-    if (create.external != null) {
-      throw Refusal.unsupported(create.external, "CREATE EXTERNAL TABLE");
-    }
-    List<String> key = only(create, KeyClauseContext.class).map(TableParser::key).orElse(List.of());
-    AutoPartitionClauseContext auto = create.getRuleContext(AutoPartitionClauseContext.class, 0);
-    if (auto != null) {
-      throw Refusal.unsupported(auto.getStart(), "AUTO PARTITION");
-    }
+  /** For CREATE TABLE ... AS there are no elements. */
+  static TableSyntax table(List<ElementContext> elements, TableClausesContext clauses) {
+    // The engine comes first, since it explains whatever else is unsupported.
+    Terms.only(clauses, EngineClauseContext.class).ifPresent(TableParser::checkEngine);
     return new TableSyntax(
-        create.column().stream().map(TableParser::column).toList(),
-        key,
-        only(create, PartitionClauseContext.class)
+        elements.stream()
+            .filter(element -> element.column() != null)
+            .map(element -> ColumnParser.column(element.column()))
+            .toList(),
+        elements.stream()
+            .filter(element -> element.column() == null)
+            .map(element -> ColumnParser.index(element.name(), element.indexBody()))
+            .toList(),
+        Terms.only(clauses, KeyClauseContext.class).map(TableParser::key).orElse(null),
+        Terms.only(clauses, PartitionClauseContext.class)
             .map(PartitionParser::partitions)
             .orElse(TableSyntax.Partitions.NONE),
-        only(create, DistributionClauseContext.class)
+        Terms.only(clauses, DistributionClauseContext.class)
             .map(clause -> Terms.buckets(clause.distribution()))
             .orElse(null),
-        only(create, PropertiesClauseContext.class)
-            .map(clause -> Terms.properties(clause.properties().propertyList()))
+        Terms.only(clauses, PropertiesClauseContext.class)
+            .map(clause -> Terms.properties(clause.properties()))
             .orElse(Map.of()),
-        only(create, CommentClauseContext.class)
-            .map(clause -> clause.comment().STRING().getText())
+        Terms.only(clauses, CommentClauseContext.class)
+            .map(clause -> Terms.comment(clause.comment()))
             .orElse(""));
   }
 
@@ -63,56 +51,8 @@ final class TableParser {
     }
   }
 
-  private static List<String> key(KeyClauseContext clause) {
-    String model = Terms.keyword(clause.model);
-    if (!model.equals("DUPLICATE")) {
-      throw Refusal.unsupported(clause.model, model + " KEY", "DUPLICATE KEY");
-    }
-    return Terms.names(clause.names());
-  }
-
-  private static TableSyntax.Column column(ColumnContext definition) {
-    if (!(definition instanceof PlainColumnContext column)) {
-      throw Refusal.unsupported(definition.getStart(), "INDEX");
-    }
-    String name = column.name().getText();
-    OtherAttributeContext other = column.getRuleContext(OtherAttributeContext.class, 0);
-    if (other != null) {
-      String words =
-          other.children.stream().map(part -> part.getText()).collect(Collectors.joining(" "));
-      throw Refusal.unsupported(other.getStart(), "In column '" + name + "', " + words);
-    }
-    return new TableSyntax.Column(
-        name,
-        type(column.type(), name),
-        only(column, NullabilityContext.class).map(clause -> clause.not == null).orElse(true),
-        only(column, DefaultValueContext.class)
-            .map(clause -> Terms.value(clause.value()))
-            .orElse(null),
-        only(column, ColumnCommentContext.class)
-            .map(clause -> clause.comment().STRING().getText())
-            .orElse(""));
-  }
-
-  private static DataType type(TypeContext type, String column) {
-    List<Integer> sizes = type.NUMBER().stream().map(Terms::integer).toList();
-    try {
-      return TypeNames.resolve(Terms.keyword(type.getStart()), sizes);
-    } catch (SteleException e) {
-      throw new Refusal(e.code(), type.getStart(), "In column '" + column + "', " + e.getMessage());
-    }
-  }
-
-  /** Clauses come in any order, but each at most once. */
-  private static <C extends ParserRuleContext> Optional<C> only(
-      ParserRuleContext parent, Class<C> kind) {
-    List<C> clauses = parent.getRuleContexts(kind);
-    if (clauses.size() > 1) {
-      C second = clauses.get(1);
-      throw Refusal.invalid(
-          second.getStart(),
-          "The clause that begins with " + Terms.keyword(second.getStart()) + " is given twice");
-    }
-    return clauses.stream().findFirst();
+  private static TableSyntax.Key key(KeyClauseContext clause) {
+    return new TableSyntax.Key(
+        KeyModel.valueOf(Terms.keyword(clause.model)), Terms.names(clause.names()));
   }
 }

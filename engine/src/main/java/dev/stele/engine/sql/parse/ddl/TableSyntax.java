@@ -1,6 +1,9 @@
 package dev.stele.engine.sql.parse.ddl;
 
+import dev.stele.api.table.Aggregation;
+import dev.stele.api.table.KeyModel;
 import dev.stele.api.table.Partitioning;
+import dev.stele.api.table.Period;
 import dev.stele.api.type.DataType;
 import java.util.List;
 import java.util.Map;
@@ -9,28 +12,50 @@ import org.jspecify.annotations.Nullable;
 /**
  * The body of a CREATE TABLE, with its names unchecked and its values still text.
  *
- * @param key the columns of DUPLICATE KEY; none if there is no such clause
+ * @param key null if there is no KEY clause
  */
 public record TableSyntax(
     List<Column> columns,
-    List<String> key,
+    List<Index> indexes,
+    @Nullable Key key,
     Partitions partitions,
     @Nullable Buckets buckets,
     Map<String, String> properties,
     String comment) {
 
-  /** A column's definition. */
+  public TableSyntax withColumns(List<Column> newColumns) {
+    return new TableSyntax(newColumns, indexes, key, partitions, buckets, properties, comment);
+  }
+
+  /**
+   * A column's definition. What it does not state is null, or NONE.
+   *
+   * @param key whether it has the word KEY
+   */
   public record Column(
       String name,
       DataType type,
-      boolean nullable,
+      boolean key,
+      Aggregation aggregation,
+      @Nullable Boolean nullable,
       @Nullable ValueSyntax defaultValue,
-      String comment) {}
+      @Nullable String comment) {}
+
+  /** An inverted index. */
+  public record Index(String name, String column, Map<String, String> properties, String comment) {}
+
+  /** A KEY clause. */
+  public record Key(KeyModel model, List<String> columns) {}
 
   /** A PARTITION BY clause. */
   public record Partitions(
-      Partitioning.Kind kind, List<String> columns, List<PartitionSyntax> partitions) {
-    static final Partitions NONE = new Partitions(Partitioning.Kind.NONE, List.of(), List.of());
+      Partitioning.Kind kind,
+      List<String> columns,
+      boolean automatic,
+      @Nullable Period period,
+      List<PartitionSyntax> partitions) {
+    static final Partitions NONE =
+        new Partitions(Partitioning.Kind.NONE, List.of(), false, null, List.of());
   }
 
   /**
@@ -39,5 +64,5 @@ public record TableSyntax(
    * @param columns none for RANDOM
    * @param count null if it is left out or AUTO
    */
-  public record Buckets(List<String> columns, @Nullable Integer count) {}
+  public record Buckets(List<String> columns, @Nullable Integer count, boolean automatic) {}
 }

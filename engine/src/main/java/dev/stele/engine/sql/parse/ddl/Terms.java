@@ -1,9 +1,12 @@
 package dev.stele.engine.sql.parse.ddl;
 
+import dev.stele.engine.sql.parse.ddl.DdlParser.CommentContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ConstantContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.DistributionContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.NameContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.NamesContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.PartitionNamesContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.PropertiesContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.PropertyContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.PropertyListContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ValueContext;
@@ -11,6 +14,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +34,21 @@ final class Terms {
 
   static List<String> names(List<NameContext> names) {
     return names.stream().map(NameContext::getText).toList();
+  }
+
+  static List<String> partitions(@Nullable PartitionNamesContext clause) {
+    if (clause == null) {
+      return List.of();
+    }
+    return clause.name() == null ? names(clause.names()) : List.of(clause.name().getText());
+  }
+
+  static long id(TerminalNode number) {
+    try {
+      return Long.parseLong(number.getText());
+    } catch (NumberFormatException _) {
+      throw Refusal.invalid(number.getSymbol(), "Expected an id, but found " + number.getText());
+    }
   }
 
   static int integer(TerminalNode number) {
@@ -54,6 +74,10 @@ final class Terms {
         : ValueSyntax.Keyword.valueOf(keyword(value.keyword));
   }
 
+  static Map<String, String> properties(@Nullable PropertiesContext clause) {
+    return clause == null ? Map.of() : properties(clause.propertyList());
+  }
+
   static Map<String, String> properties(@Nullable PropertyListContext list) {
     Map<String, String> properties = new LinkedHashMap<>();
     if (list != null) {
@@ -70,6 +94,22 @@ final class Terms {
   static TableSyntax.Buckets buckets(DistributionContext distribution) {
     TerminalNode count = distribution.NUMBER();
     return new TableSyntax.Buckets(
-        names(distribution.names()), count == null ? null : integer(count));
+        names(distribution.names()), count == null ? null : integer(count), distribution.auto != null);
+  }
+
+  static String comment(@Nullable CommentContext comment) {
+    return comment == null ? "" : comment.STRING().getText();
+  }
+
+  /** Clauses come in any order, but each at most once. */
+  static <C extends ParserRuleContext> Optional<C> only(ParserRuleContext parent, Class<C> kind) {
+    List<C> clauses = parent.getRuleContexts(kind);
+    if (clauses.size() > 1) {
+      C second = clauses.get(1);
+      throw Refusal.invalid(
+          second.getStart(),
+          "The clause that begins with " + keyword(second.getStart()) + " is given twice");
+    }
+    return clauses.stream().findFirst();
   }
 }

@@ -1,6 +1,6 @@
-package dev.stele.engine.statement;
+package dev.stele.engine.statement.definition;
 
-import static dev.stele.engine.statement.TableDefinition.invalid;
+import static dev.stele.engine.statement.definition.TableDefinition.invalid;
 
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.ColumnDescriptor;
@@ -10,8 +10,10 @@ import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.Partitioning;
 import dev.stele.api.table.RangeBound;
 import dev.stele.api.table.TableDescriptor;
+import dev.stele.engine.metadata.AutoBuckets;
 import dev.stele.engine.metadata.NewPartition;
 import dev.stele.engine.metadata.PartitionRules;
+import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.sql.parse.ddl.PartitionSyntax;
 import dev.stele.engine.sql.parse.ddl.TableSyntax;
 import dev.stele.engine.sql.parse.ddl.ValueSyntax;
@@ -27,55 +29,85 @@ import org.jspecify.annotations.Nullable;
  * Works out the bounds of the partitions that one statement adds to a table. The metadata checks
  * that they do not overlap.
  */
-final class PartitionDefinitions {
+public final class PartitionDefinitions {
   private final TableDescriptor table;
   private final List<ColumnDescriptor> columns;
-  private final List<String> warnings;
+  private final int usualBuckets;
+  private final Occasion occasion;
   private final NavigableSet<RangeBound> ends = new TreeSet<>();
 
-  /** Warnings about the partitions' properties are added to the list. */
-  PartitionDefinitions(TableDescriptor table, List<String> warnings) {
+  private PartitionDefinitions(TableDescriptor table, int usualBuckets, Occasion occasion) {
     this.table = table;
     this.columns = table.partitioning().columnIds().stream().map(table::column).toList();
-    this.warnings = warnings;
+    this.usualBuckets = usualBuckets;
+    this.occasion = occasion;
     for (PartitionDescriptor partition : table.partitions()) {
       recordEnd(partition.bounds());
     }
   }
 
   /** The partitions of a new table. An unpartitioned one has one, which bears the table's name. */
-  List<NewPartition> all(List<PartitionSyntax> definitions) {
+  public static List<NewPartition> initial(
+      TableDescriptor table, List<PartitionSyntax> definitions, Occasion occasion) {
     int buckets = table.distribution().buckets();
     if (table.partitioning().kind() == Partitioning.Kind.NONE) {
       return List.of(
-          new NewPartition(table.name().table(), new PartitionBounds.Everything(), buckets));
+          new NewPartition(
+              table.name().table(), new PartitionBounds.Everything(), buckets, table.placement()));
     }
+    PartitionDefinitions reader = new PartitionDefinitions(table, buckets, occasion);
     List<NewPartition> partitions = new ArrayList<>();
     for (PartitionSyntax definition : definitions) {
-      switch (definition) {
-        case PartitionSyntax.Single single -> partitions.add(single(single));
-        case PartitionSyntax.Series series -> {
-          if (table.partitioning().kind() != Partitioning.Kind.RANGE || columns.size() > 1) {
-            throw invalid("FROM ... TO ... INTERVAL needs PARTITION BY RANGE on one column");
-          }
-          for (NewPartition partition :
-              PartitionSeries.expand(series, columns.getFirst(), buckets)) {
-            recordEnd(partition.bounds());
-            partitions.add(partition);
-          }
-        }
-      }
+      partitions.addAll(reader.expand(definition));
       PartitionRules.checkPartitionCount(partitions.size());
     }
+    return PartitionSchedule.complete(table, partitions, occasion);
+  }
+
+  /** The partitions that ALTER TABLE adds. */
+  public static List<NewPartition> added(
+      TableState state, PartitionSyntax definition, Occasion occasion) {
+    return new PartitionDefinitions(state.descriptor(), AutoBuckets.next(state), occasion)
+        .expand(definition);
+  }
+
+  /** Partitions like those of a table, for another table with this name. */
+  public static List<NewPartition> like(TableDescriptor source, String name) {
+    boolean partitioned = source.partitioning().kind() != Partitioning.Kind.NONE;
+    return source.partitions().stream()
+        .map(
+            each ->
+                new NewPartition(
+                    partitioned ? each.name() : name,
+                    each.bounds(),
+                    each.tabletIds().size(),
+                    each.placement()))
+        .toList();
+  }
+
+  private List<NewPartition> expand(PartitionSyntax definition) {
+    List<NewPartition> partitions =
+        switch (definition) {
+          case PartitionSyntax.Single single -> List.of(single(single));
+          case PartitionSyntax.Series series -> {
+            if (table.partitioning().kind() != Partitioning.Kind.RANGE || columns.size() > 1) {
+              throw invalid("FROM ... TO ... INTERVAL needs PARTITION BY RANGE on one column");
+            }
+            yield PartitionSeries.expand(
+                series, columns.getFirst(), usualBuckets, table.placement());
+          }
+        };
+    partitions.forEach(partition -> recordEnd(partition.bounds()));
     return partitions;
   }
 
-  NewPartition single(PartitionSyntax.Single definition) {
+  private NewPartition single(PartitionSyntax.Single definition) {
     String name = Names.checked("partition", definition.name());
-    TableProperties.check(definition.properties(), warnings);
-    PartitionBounds bounds = bounds(definition.values(), "In partition '" + name + "'");
-    recordEnd(bounds);
-    return new NewPartition(name, bounds, buckets(name, definition.buckets()));
+    return new NewPartition(
+        name,
+        bounds(definition.values(), "In partition '" + name + "'"),
+        buckets(definition.buckets()),
+        Placements.ofPartition(table.placement(), definition.properties(), occasion));
   }
 
   private PartitionBounds bounds(PartitionSyntax.Values values, String place) {
@@ -129,7 +161,7 @@ final class PartitionDefinitions {
     for (ValueSyntax value : values) {
       ColumnDescriptor column = columns.get(literals.size());
       if (value instanceof ValueSyntax.Text(String text)) {
-        literals.add(TableDefinition.parse(text, column.name(), column.type(), place));
+        literals.add(ColumnDefinitions.parse(text, column.name(), column.type(), place));
       } else if (value == Keyword.NULL) {
         literals.add(Literal.nullOf(column.type()));
       } else {
@@ -139,18 +171,12 @@ final class PartitionDefinitions {
     return literals;
   }
 
-  private int buckets(String partition, TableSyntax.@Nullable Buckets syntax) {
-    Distribution usual = table.distribution();
+  private int buckets(TableSyntax.@Nullable Buckets syntax) {
     if (syntax == null) {
-      return usual.buckets();
+      return usualBuckets;
     }
-    Distribution own = TableDefinition.distribution(syntax, table.columns(), usual.buckets());
-    if (!own.columnIds().equals(usual.columnIds())) {
-      throw invalid(
-          "Partition '%s' may have its own number of buckets, but must be distributed as its table"
-              .formatted(partition));
-    }
-    return own.buckets();
+    Distribution own = TableDefinition.redistribute(table, syntax);
+    return syntax.count() == null ? usualBuckets : own.buckets();
   }
 
   private void recordEnd(PartitionBounds bounds) {

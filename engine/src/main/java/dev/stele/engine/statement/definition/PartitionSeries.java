@@ -1,19 +1,20 @@
-package dev.stele.engine.statement;
+package dev.stele.engine.statement.definition;
 
-import static dev.stele.engine.statement.TableDefinition.invalid;
+import static dev.stele.engine.metadata.CalendarValues.time;
+import static dev.stele.engine.statement.definition.TableDefinition.invalid;
 
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.api.table.PartitionBounds;
+import dev.stele.api.table.Placement;
 import dev.stele.api.table.RangeBound;
 import dev.stele.api.type.DataType;
 import dev.stele.api.type.TypeKind;
+import dev.stele.engine.metadata.CalendarValues;
 import dev.stele.engine.metadata.NewPartition;
 import dev.stele.engine.metadata.PartitionRules;
 import dev.stele.engine.sql.parse.ddl.PartitionSyntax;
 import java.math.BigInteger;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -24,15 +25,14 @@ import org.jspecify.annotations.Nullable;
 /** Expands FROM ... TO ... INTERVAL. The last partition ends at TO, even if that makes it short. */
 final class PartitionSeries {
   private static final String PLACE = "In FROM ... TO ... INTERVAL";
-  private static final LocalDateTime EPOCH = LocalDate.EPOCH.atStartOfDay();
 
   private PartitionSeries() {}
 
   static List<NewPartition> expand(
-      PartitionSyntax.Series series, ColumnDescriptor column, int buckets) {
+      PartitionSyntax.Series series, ColumnDescriptor column, int buckets, Placement placement) {
     checkUnit(series.unit(), column);
-    Literal from = TableDefinition.parse(series.from(), column.name(), column.type(), PLACE);
-    Literal to = TableDefinition.parse(series.to(), column.name(), column.type(), PLACE);
+    Literal from = ColumnDefinitions.parse(series.from(), column.name(), column.type(), PLACE);
+    Literal to = ColumnDefinitions.parse(series.to(), column.name(), column.type(), PLACE);
     if (from.compareTo(to) >= 0 || series.step() < 1) {
       throw invalid(PLACE + ": FROM must be below TO, and INTERVAL must be at least 1");
     }
@@ -43,7 +43,7 @@ final class PartitionSeries {
       PartitionBounds bounds =
           new PartitionBounds.KeyRange(
               RangeBound.below(List.of(lower)), RangeBound.below(List.of(upper)));
-      partitions.add(new NewPartition(name(lower, upper, series.unit()), bounds, buckets));
+      partitions.add(new NewPartition(name(lower, upper, series.unit()), bounds, buckets, placement));
       PartitionRules.checkPartitionCount(partitions.size());
       lower = upper;
     }
@@ -75,7 +75,7 @@ final class PartitionSeries {
     if (distance > unit.between(time(from), time(limit)) + 1) {
       return limit;
     }
-    long next = tick(type).between(EPOCH, time(from).plus(distance, unit));
+    long next = CalendarValues.literal(time(from).plus(distance, unit), type).asLong();
     return new Literal(type, Math.min(next, limit.asLong()));
   }
 
@@ -91,13 +91,5 @@ final class PartitionSeries {
     return pattern == null
         ? "p" + lower.text() + "_" + upper.text()
         : "p" + DateTimeFormatter.ofPattern(pattern, Locale.ROOT).format(time(lower));
-  }
-
-  private static LocalDateTime time(Literal value) {
-    return EPOCH.plus(value.asLong(), tick(value.type()));
-  }
-
-  private static ChronoUnit tick(DataType type) {
-    return type.kind() == TypeKind.DATE ? ChronoUnit.DAYS : ChronoUnit.MICROS;
   }
 }

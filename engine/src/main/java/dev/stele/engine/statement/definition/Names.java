@@ -1,20 +1,28 @@
-package dev.stele.engine.statement;
+package dev.stele.engine.statement.definition;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 
 /** The rules for names that users choose. */
-final class Names {
+public final class Names {
   private static final int MAX_CHARACTERS = 256;
 
   private Names() {}
+
+  /** Returns the name if a new database may have it. */
+  public static String checkedDatabase(String name) {
+    if (name.equalsIgnoreCase("information_schema")) {
+      throw TableDefinition.invalid("The database name '" + name + "' is reserved");
+    }
+    return checked("database", name);
+  }
 
   /**
    * Returns the name if something new may have it.
    *
    * @param kind such as "column"
    */
-  static String checked(String kind, String name) {
+  public static String checked(String kind, String name) {
     int length = name.codePointCount(0, name.length());
     if (length > MAX_CHARACTERS) {
       throw new SteleException(

@@ -1,0 +1,89 @@
+package dev.stele.engine.statement;
+
+import dev.stele.api.error.SteleException;
+import dev.stele.api.table.PartitionDescriptor;
+import dev.stele.api.table.TableDescriptor;
+import dev.stele.engine.metadata.CatalogCommand;
+import dev.stele.engine.metadata.Database;
+import dev.stele.engine.metadata.Metadata;
+import dev.stele.engine.metadata.NewPartition;
+import dev.stele.engine.metadata.RecycleBin;
+import dev.stele.engine.metadata.TableState;
+import dev.stele.engine.statement.definition.Occasion;
+import dev.stele.engine.statement.definition.PartitionSchedule;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The changes to the catalog that no statement asks for: those that the passing of time brings. */
+public final class CatalogUpkeep {
+  /** How often {@link #run} should be called. */
+  public static final Duration INTERVAL = Duration.ofMinutes(1);
+
+  /** How long the recycle bin keeps what was dropped. */
+  static final Duration BIN_TIME = Duration.ofDays(1);
+
+  private static final System.Logger LOG = System.getLogger(CatalogUpkeep.class.getName());
+
+  private final Metadata metadata;
+  private final Clock clock;
+
+  public CatalogUpkeep(Metadata metadata, Clock clock) {
+    this.metadata = metadata;
+    this.clock = clock;
+  }
+
+  /** Drops what each CREATE TABLE ... AS that a crash cut short left. Call before any statement. */
+  public void dropDrafts() {
+    CatalogCommand.Disposal forGood = new Occasion(clock).disposal(true);
+    for (Database database : metadata.snapshot().databases().values()) {
+      for (TableState draft : database.drafts().values()) {
+        metadata.submit(new CatalogCommand.DropTable(draft.descriptor().name(), true, forGood));
+      }
+    }
+  }
+
+  /** Creates and drops the partitions that are due, and erases what the bin has kept long enough. */
+  public void run() {
+    Occasion occasion = new Occasion(clock);
+    for (TableState table : metadata.snapshot().tables().toList()) {
+      try {
+        keepSchedule(metadata, table, occasion);
+      } catch (SteleException e) {
+        LOG.log(
+            System.Logger.Level.WARNING,
+            "The partitions of {0} could not be brought up to date: {1}",
+            table.descriptor().name(),
+            e.getMessage());
+      }
+    }
+    long cutoff = occasion.instant().minus(BIN_TIME).toEpochMilli();
+    List<RecycleBin.Receipt> expired =
+        metadata.snapshot().bin().items().stream()
+            .map(RecycleBin.Item::receipt)
+            .filter(receipt -> receipt.timeMillis() <= cutoff)
+            .toList();
+    if (!expired.isEmpty()) {
+      metadata.submit(new CatalogCommand.Erase(expired));
+    }
+  }
+
+  /** Expired partitions go to the recycle bin, so that a mistyped rule loses nothing at once. */
+  static void keepSchedule(Metadata metadata, TableState state, Occasion occasion) {
+    TableDescriptor table = state.descriptor();
+    Map<Long, CatalogCommand.Disposal> expired =
+        PartitionSchedule.expired(table, occasion).stream()
+            .collect(Collectors.toMap(PartitionDescriptor::id, _ -> occasion.disposal(false)));
+    if (!expired.isEmpty()) {
+      metadata.submit(new CatalogCommand.DropPartitions(table.name(), table.id(), expired));
+    }
+    List<NewPartition> due = PartitionSchedule.due(state, occasion);
+    if (!due.isEmpty()) {
+      metadata.submit(
+          new CatalogCommand.AddPartitions(
+              table.name(), table.id(), due, CatalogCommand.Skip.IF_NAME_OR_KEYS_TAKEN));
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.stele.engine.statement;
+
+import static dev.stele.engine.statement.Listing.number;
+import static dev.stele.engine.statement.Listing.text;
+
+import dev.stele.api.expression.Literal;
+import dev.stele.api.table.TableDescriptor;
+import dev.stele.engine.metadata.AutoBuckets;
+import dev.stele.engine.metadata.TableSize;
+import dev.stele.engine.metadata.TableState;
+import dev.stele.engine.statement.definition.DynamicRule;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The listings that have a row for each of several tables. Their columns have Doris's names. */
+final class DatabaseListings {
+  private DatabaseListings() {}
+
+  static Listing data(Collection<TableState> tables) {
+    return Listing.of(
+        List.of(text("TableName"), number("Size"), number("ReplicaCount"), number("RowCount")),
+        Stream.concat(
+            tables.stream().map(table -> size(table.descriptor().name().table(), List.of(table))),
+            Stream.of(size("Total", tables))));
+  }
+
+  static Listing dynamicTables(Collection<TableState> tables) {
+    return Listing.of(
+        Stream.of(
+                "TableName",
+                "Enable",
+                "TimeUnit",
+                "Start",
+                "End",
+                "Prefix",
+                "Buckets",
+                "ReservedHistoryPeriods")
+            .map(Listing::text)
+            .toList(),
+        tables.stream()
+            .filter(table -> DynamicRule.isDefined(table.descriptor()))
+            .map(DatabaseListings::dynamicTable));
+  }
+
+  private static List<Literal> size(String name, Collection<TableState> tables) {
+    TableSize size = TableSize.of(tables);
+    return List.of(
+        Literal.of(name),
+        Literal.of(size.bytes()),
+        Literal.of(size.tablets()),
+        Literal.of(size.rows()));
+  }
+
+  private static List<Literal> dynamicTable(TableState state) {
+    TableDescriptor table = state.descriptor();
+    return Stream.of(
+            table.name().table(),
+            Boolean.toString(DynamicRule.isEnabled(table)),
+            DynamicRule.text(table, "time_unit").orElse("").toUpperCase(Locale.ROOT),
+            DynamicRule.text(table, "start").orElse(Integer.toString(DynamicRule.KEEP_ALL)),
+            DynamicRule.text(table, "end").orElse(""),
+            DynamicRule.text(table, "prefix").orElse(""),
+            DynamicRule.text(table, "buckets").orElse(Integer.toString(AutoBuckets.next(state))),
+            DynamicRule.text(table, "reserved_history_periods").orElse(""))
+        .map(Literal::of)
+        .toList();
+  }
+}

@@ -1,0 +1,52 @@
+package dev.stele.engine.statement;
+
+import dev.stele.api.expression.Literal;
+import dev.stele.api.table.ColumnDescriptor;
+import dev.stele.api.table.TableDescriptor;
+import dev.stele.api.table.TableName;
+import dev.stele.engine.metadata.CatalogCommand;
+import dev.stele.engine.metadata.Metadata;
+import dev.stele.engine.metadata.NewPartition;
+import dev.stele.engine.sql.parse.ddl.TableSyntax;
+import dev.stele.engine.statement.definition.Names;
+import dev.stele.engine.statement.definition.Occasion;
+import dev.stele.engine.statement.definition.PartitionDefinitions;
+import dev.stele.engine.statement.definition.TableDefinition;
+import java.util.List;
+
+/** Runs one CREATE TABLE, in any of its forms. */
+final class TableCreation {
+  private final Metadata metadata;
+  private final Occasion occasion;
+
+  TableCreation(Metadata metadata, Occasion occasion) {
+    this.metadata = metadata;
+    this.occasion = occasion;
+  }
+
+  void create(TableName name, TableSyntax syntax, boolean ifNotExists) {
+    Names.checked("table", name.table());
+    define(name, syntax, ifNotExists);
+  }
+
+  void like(TableName name, TableName sourceName, boolean ifNotExists) {
+    Names.checked("table", name.table());
+    TableDescriptor source = metadata.snapshot().table(sourceName).descriptor();
+    List<ColumnDescriptor> columns =
+        source.columns().stream()
+            .map(column -> column.withBackfill(Literal.nullOf(column.type())))
+            .toList();
+    metadata.submit(
+        new CatalogCommand.CreateTable(
+            source.toBuilder().name(name).columns(columns).partitions(List.of()).build(),
+            PartitionDefinitions.like(source, name.table()),
+            ifNotExists));
+  }
+
+  private void define(TableName name, TableSyntax syntax, boolean ifNotExists) {
+    TableDescriptor table = TableDefinition.describe(name, syntax, occasion);
+    List<NewPartition> partitions =
+        PartitionDefinitions.initial(table, syntax.partitions().partitions(), occasion);
+    metadata.submit(new CatalogCommand.CreateTable(table, partitions, ifNotExists));
+  }
+}

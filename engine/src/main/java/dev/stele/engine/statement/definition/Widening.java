@@ -1,0 +1,51 @@
+package dev.stele.engine.statement.definition;
+
+import dev.stele.api.expression.Literal;
+import dev.stele.api.type.DataType;
+import dev.stele.api.type.TypeKind;
+import dev.stele.engine.function.cast.ValueParser;
+
+/** The changes of type after which every value is the same value, and in the same order. */
+final class Widening {
+  private Widening() {}
+
+  static boolean holds(DataType wide, DataType narrow) {
+    TypeKind from = narrow.kind();
+    TypeKind to = wide.kind();
+    if (from.isText()) {
+      return to == TypeKind.STRING
+          || (to.isText() && from != TypeKind.STRING && wide.precision() >= narrow.precision());
+    }
+    return switch (to) {
+      case DECIMAL ->
+          (from.isInteger() || from == TypeKind.DECIMAL)
+              && wide.scale() >= narrow.scale()
+              && wholeDigits(wide) >= wholeDigits(narrow);
+      case DOUBLE ->
+          from.isFloatingPoint()
+              || (from.isInteger() && wholeDigits(narrow) <= wholeDigits(DataType.INT));
+      case DATETIME -> from.isTemporal() && wide.precision() >= narrow.precision();
+      default ->
+          from == to
+              || (from.isInteger() && to.isInteger() && wholeDigits(wide) > wholeDigits(narrow));
+    };
+  }
+
+  /** A value in a type that {@linkplain #holds holds} its own. */
+  static Literal convert(Literal value, DataType wide) {
+    return value.isNull() || value.type().sharesRepresentationWith(wide)
+        ? new Literal(wide, value.value())
+        : ValueParser.parse(value.text(), wide);
+  }
+
+  private static int wholeDigits(DataType type) {
+    return switch (type.kind()) {
+      case TINYINT -> 3;
+      case SMALLINT -> 5;
+      case INT -> 10;
+      case BIGINT -> 19;
+      case LARGEINT -> 39;
+      default -> type.precision() - type.scale();
+    };
+  }
+}
