@@ -13,9 +13,12 @@ import dev.stele.engine.session.Session;
 import dev.stele.engine.statement.CatalogUpkeep;
 import dev.stele.engine.statement.StatementRunner;
 import dev.stele.engine.storage.background.Scheduler;
+import dev.stele.engine.storage.compaction.Compactor;
+import dev.stele.engine.storage.tablet.FileReaper;
 import dev.stele.engine.storage.tablet.SegmentStore;
-import java.nio.file.Path;
+import java.io.IOException;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
@@ -26,48 +29,62 @@ public final class Engine implements AutoCloseable {
   /** The part of the heap that caches decoded pages. It is outside the memory budget. */
   private static final double CACHE_SHARE = 0.4;
 
+  private static final Duration STORAGE_PAUSE = Duration.ofMillis(200);
+
   /** How to close each part that is open, the last opened first. */
   private final Deque<Runnable> closers = new ArrayDeque<>();
 
   private final Scheduler scheduler = new Scheduler();
   private final Authenticator authenticator;
   private final Metadata metadata;
+  private final SegmentStore store;
+  private final Compactor compactor;
   private final Loader loader;
   private final StatementRunner statements;
 
   /**
-   * Locks the folder, starts the log, and recovers. The engine closes the log.
+   * Locks the folders, starts the log, and recovers. The engine closes the log.
    *
-   * @param folder created if it does not exist
    * @param log not yet started
    * @param threads how many threads run queries
    * @param rootPassword may be empty
    */
   public Engine(
-      Path folder,
+      DataFolders folders,
       MetadataLog log,
       Clock clock,
       MemoryBudget memory,
       int threads,
       String rootPassword) {
     try {
-      DataFolder locked = DataFolder.lock(folder);
-      closers.push(locked::close);
       long cacheBytes = (long) (Runtime.getRuntime().maxMemory() * CACHE_SHARE);
-      SegmentStore store = SegmentStore.open(locked.path().resolve("segments"), cacheBytes);
+      store = new SegmentStore(folders.open(held -> closers.push(held::close)), cacheBytes);
       closers.push(store::close);
+      CommitMark mark = new CommitMark(folders.main());
+      closers.push(mark::close);
       metadata = Metadata.recover(log);
       closers.push(log::close);
+      folders.check(metadata.snapshot(), store.fileIds());
+      mark.check(metadata.snapshot().sequence());
+      metadata.observe((_, snapshot) -> mark.advance(snapshot.sequence()));
+      FileReaper reaper = FileReaper.start(metadata, store);
+      closers.push(reaper::reap);
       CatalogUpkeep upkeep = new CatalogUpkeep(metadata, clock);
       upkeep.dropDrafts();
       scheduler.every("catalog", CatalogUpkeep.INTERVAL, upkeep::run);
-      sweep(store, metadata, folder);
+      compactor = new Compactor(metadata, store, reaper, memory, clock);
+      scheduler.every("compaction", STORAGE_PAUSE, compactor::runDueWork);
+      scheduler.every("file-removal", STORAGE_PAUSE, reaper::reap);
       QueryRunner queries = new QueryRunner(threads, memory);
       closers.push(queries::close);
       authenticator = new Authenticator(rootPassword);
       loader = new Loader(new Transactions(metadata, clock), store, memory, clock);
       statements = new StatementRunner(metadata, store, queries, loader, clock, VERSION);
       closers.push(scheduler::close);
+      closers.push(compactor::close);
+    } catch (IOException e) {
+      close();
+      throw new SteleException(ErrorCode.IO_ERROR, "Cannot open the data files: " + e, e);
     } catch (RuntimeException | Error e) {
       close();
       throw e;
@@ -85,6 +102,15 @@ public final class Engine implements AutoCloseable {
     return scheduler;
   }
 
+  public Compactor compactor() {
+    return compactor;
+  }
+
+  /** The heap that cached pages take now. */
+  public long cachedBytes() {
+    return store.cachedBytes();
+  }
+
   @Override
   public synchronized void close() {
     Runnable closer = closers.poll();
@@ -95,17 +121,5 @@ public final class Engine implements AutoCloseable {
         close();
       }
     }
-  }
-
-  /** Removes the files of loads that a crash cut short, and of what was dropped. */
-  private static void sweep(SegmentStore store, Metadata metadata, Path folder) {
-    if (metadata.snapshot().sequence() == 0 && !store.isEmpty()) {
-      throw new SteleException(
-          ErrorCode.CORRUPT_DATA,
-          "%s holds data files, but its metadata is missing. No data file was changed."
-                  .formatted(folder)
-              + " Restore its metadata folder from a backup, or use another data folder.");
-    }
-    store.sweep(metadata.snapshot());
   }
 }

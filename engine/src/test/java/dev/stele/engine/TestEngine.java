@@ -23,6 +23,7 @@ public final class TestEngine implements AutoCloseable {
   private final MemoryLog log = new MemoryLog();
   private final MemoryBudget memory;
   private final int threads;
+  private Path coldFolder;
   private Engine engine;
   private Session session;
 
@@ -129,6 +130,11 @@ public final class TestEngine implements AutoCloseable {
     return walk(folder.resolve("segments")).stream().filter(Files::isRegularFile).toList();
   }
 
+  /** Sets the cold folder for the next restart; null for none. */
+  public void setColdFolder(Path folder) {
+    coldFolder = folder;
+  }
+
   /** Closes the engine and recovers a new one, with a new session. */
   public void restart(Clock clock) {
     engine.close();
@@ -142,7 +148,7 @@ public final class TestEngine implements AutoCloseable {
   }
 
   private void open(Clock clock) {
-    engine = new Engine(folder, log, clock, memory, threads, "");
+    engine = new Engine(new DataFolders(folder, coldFolder), log, clock, memory, threads, "");
     session = engine.login("root", "");
     execute("CREATE DATABASE IF NOT EXISTS test", "USE test");
   }

@@ -1,9 +1,9 @@
 package dev.stele.server;
 
+import dev.stele.engine.DataFolders;
 import dev.stele.engine.Engine;
 import dev.stele.engine.memory.MemoryBudget;
 import dev.stele.server.raft.RatisLog;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneId;
 
@@ -16,12 +16,12 @@ public final class LocalEngine {
 
   private LocalEngine() {}
 
-  public static Engine open(Path dataFolder, String rootPassword) {
+  public static Engine open(DataFolders folders, String rootPassword) {
     long percent = Runtime.getRuntime().maxMemory() / 100;
     Engine engine =
         new Engine(
-            dataFolder,
-            new RatisLog(dataFolder),
+            folders,
+            new RatisLog(folders.main()),
             Clock.system(ZoneId.systemDefault()),
             new MemoryBudget(percent * WORK_PERCENT),
             threads(),

@@ -37,7 +37,8 @@ final class PlannerWarmUp {
   private static void run(Supplier<Session> login) {
     try {
       QueryAnalyzer.warmUp();
-      try (BatchStream batches = ((Result.Rows) login.get().execute(QUERY)).open()) {
+      try (Result.Rows rows = (Result.Rows) login.get().execute(QUERY);
+          BatchStream batches = rows.open()) {
         batches.next();
       }
     } catch (RuntimeException e) {

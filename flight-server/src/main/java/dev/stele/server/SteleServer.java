@@ -2,13 +2,13 @@ package dev.stele.server;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.engine.DataFolders;
 import dev.stele.engine.Engine;
 import dev.stele.server.flight.FlightService;
 import dev.stele.server.http.HttpService;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.slf4j.Logger;
@@ -26,7 +26,7 @@ public final class SteleServer implements AutoCloseable {
    *
    * @param rootPassword may be empty only if the host is a loopback address
    */
-  public record Options(Path dataFolder, String host, int portOffset, String rootPassword) {
+  public record Options(DataFolders folders, String host, int portOffset, String rootPassword) {
     private static final int FLIGHT_PORT = 8070;
     private static final int HTTP_PORT = 8030;
     private static final int MAX_OFFSET = 65_535 - FLIGHT_PORT;
@@ -59,7 +59,7 @@ public final class SteleServer implements AutoCloseable {
     public String toString() {
       String address = host.contains(":") ? "[" + host + "]" : host;
       return "jdbc:stele://%s:%d and http://%s:%d, with its data in %s"
-          .formatted(address, flightPort(), address, httpPort(), dataFolder.toAbsolutePath());
+          .formatted(address, flightPort(), address, httpPort(), folders.main().toAbsolutePath());
     }
 
     private static boolean isLoopback(String host) {
@@ -82,7 +82,7 @@ public final class SteleServer implements AutoCloseable {
     SteleServer server = new SteleServer();
     try {
       String host = options.host();
-      Engine engine = LocalEngine.open(options.dataFolder(), options.rootPassword());
+      Engine engine = LocalEngine.open(options.folders(), options.rootPassword());
       server.parts.push(engine);
       server.listen(host, options.flightPort(), port -> FlightService.start(engine, host, port));
       server.listen(

@@ -3,6 +3,7 @@ package dev.stele.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.stele.engine.DataFolders;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
@@ -23,6 +24,6 @@ class ServerOptionsTest {
   }
 
   private static SteleServer.Options options(String host, int portOffset, String password) {
-    return new SteleServer.Options(Path.of("data"), host, portOffset, password);
+    return new SteleServer.Options(DataFolders.of(Path.of("data")), host, portOffset, password);
   }
 }

@@ -6,6 +6,9 @@ import dev.stele.api.error.SteleException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The metadata, kept by a log. Thread-safe. */
@@ -13,6 +16,7 @@ public final class Metadata {
   private final MetadataLog log;
   private final SnapshotLeases leases = new SnapshotLeases();
   private final TableLocks locks = new TableLocks();
+  private final List<BiConsumer<Command, Snapshot>> observers = new CopyOnWriteArrayList<>();
   private volatile MetadataState state = new MetadataState();
 
   /** What the state machine answers to a command: a value, or else an error and its message. */
@@ -42,6 +46,14 @@ public final class Metadata {
   /** Whether a snapshot from {@code from}, included, to {@code to}, excluded, is leased. */
   public boolean isLeased(long from, long to) {
     return leases.anyBetween(from, to);
+  }
+
+  /**
+   * Tells an observer of each command from now on, in order, with the snapshot that it led to and
+   * before it is acknowledged. The observer must be quick, and must not fail.
+   */
+  public void observe(BiConsumer<Command, Snapshot> observer) {
+    observers.add(observer);
   }
 
   /** The commit locks of the tables. */
@@ -80,7 +92,9 @@ public final class Metadata {
       // An entry that cannot be read stops the log; only a command's own refusal is a reply.
       Command command = MetadataFormat.command(entry);
       try {
-        return Json.write(new Reply(state.apply(command), null, ""));
+        long value = state.apply(command);
+        observers.forEach(observer -> observer.accept(command, state.snapshot()));
+        return Json.write(new Reply(value, null, ""));
       } catch (SteleException refusal) {
         return Json.write(new Reply(0, refusal.code(), refusal.getMessage()));
       }

@@ -47,6 +47,11 @@ public record Snapshot(long sequence, PSortedMap<String, Database> databases, Re
         .flatMap(database -> database.find(name.table()));
   }
 
+  /** The table with this id, whatever its name has become. */
+  public Optional<TableState> findTable(long id) {
+    return tables().filter(table -> table.descriptor().id() == id).findFirst();
+  }
+
   /** Every table, in order of database and name. */
   public Stream<TableState> tables() {
     return databases.values().stream().flatMap(database -> database.tables().values().stream());

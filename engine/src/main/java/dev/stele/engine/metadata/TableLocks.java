@@ -2,6 +2,8 @@ package dev.stele.engine.metadata;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 
@@ -23,6 +25,22 @@ public final class TableLocks {
       return work.get();
     } finally {
       lock.unlock();
+    }
+  }
+
+  /** Runs work with a table's lock, unless that stays taken for this long. */
+  public void tryHolding(long tableId, Duration patience, Runnable work) {
+    ReentrantLock lock = locks.get(tableId);
+    try {
+      if (lock.tryLock(patience.toNanos(), TimeUnit.NANOSECONDS)) {
+        try {
+          work.run();
+        } finally {
+          lock.unlock();
+        }
+      }
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
     }
   }
 }

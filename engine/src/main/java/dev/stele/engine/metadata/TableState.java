@@ -74,6 +74,10 @@ public final class TableState {
     return tablet(tabletId).refs();
   }
 
+  public Stream<TabletState> tablets() {
+    return tablets.values().stream();
+  }
+
   /** The segments of every tablet. */
   public Stream<SegmentRef> segments() {
     return tablets.values().stream()

@@ -13,9 +13,4 @@ public final class TestSnapshots {
     TableState state = TableState.empty(table, version).apply(RowChange.adding(segments), version);
     return before.with(Database.empty(1, table.name().database()).with(state));
   }
-
-  /** The next snapshot, without the table. */
-  public static Snapshot dropping(Snapshot before, TableDescriptor table) {
-    return before.without(table.name().database());
-  }
 }

@@ -29,6 +29,8 @@ final class DatabaseOptions {
       description = "Runs embedded on this data folder, which no server may be using.")
   @Nullable Path data;
 
+  @Mixin ColdDataOption cold = new ColdDataOption();
+
   @Option(names = "--user", paramLabel = "NAME", description = "Default: root.")
   String user = LocalEngine.ROOT_USER;
 
@@ -37,12 +39,15 @@ final class DatabaseOptions {
 
   Database open() {
     if (data == null) {
+      if (cold.folder != null) {
+        throw new ParameterException(command.commandLine(), "--cold-data needs --data");
+      }
       return new RemoteDatabase(
           SteleClient.connect(url == null ? DEFAULT_URL : url, user, password.read()));
     }
     if (url != null) {
       throw new ParameterException(command.commandLine(), "Give --url or --data, but not both");
     }
-    return EmbeddedDatabase.open(data, user, password.read());
+    return EmbeddedDatabase.open(cold.beside(data), user, password.read());
   }
 }

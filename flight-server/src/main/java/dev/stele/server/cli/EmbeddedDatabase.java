@@ -5,6 +5,7 @@ import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
 import dev.stele.client.UpdateCount;
+import dev.stele.engine.DataFolders;
 import dev.stele.engine.Engine;
 import dev.stele.engine.load.commit.Load;
 import dev.stele.engine.load.format.RowSink;
@@ -15,7 +16,6 @@ import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.BatchStream;
 import dev.stele.server.LocalEngine;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An engine in this process, which opens no port. */
 record EmbeddedDatabase(Engine engine, Session session) implements Database {
-  static EmbeddedDatabase open(Path folder, String user, String password) {
-    Engine engine = LocalEngine.open(folder, password);
+  static EmbeddedDatabase open(DataFolders folders, String user, String password) {
+    Engine engine = LocalEngine.open(folders, password);
     try {
       return new EmbeddedDatabase(engine, engine.login(user, password));
     } catch (RuntimeException e) {
@@ -39,7 +39,9 @@ record EmbeddedDatabase(Engine engine, Session session) implements Database {
       case Result.Count count ->
           Optional.of(new UpdateCount(count.rows(), count.label(), count.warnings()));
       case Result.Rows rows -> {
-        print(rows, printer);
+        try (rows) {
+          print(rows, printer);
+        }
         yield Optional.empty();
       }
     };

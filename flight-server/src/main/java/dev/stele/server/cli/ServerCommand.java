@@ -19,6 +19,8 @@ final class ServerCommand implements Callable<Integer> {
       description = "The data folder, which is created if need be.")
   Path data = Path.of("");
 
+  @Mixin ColdDataOption cold = new ColdDataOption();
+
   @Option(
       names = "--host",
       paramLabel = "HOST",
@@ -36,7 +38,7 @@ final class ServerCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    SteleServer.Options options = new SteleServer.Options(data, host, portOffset, password.read());
+    SteleServer.Options options = new SteleServer.Options(cold.beside(data), host, portOffset, password.read());
     SteleServer server = SteleServer.start(options);
     Runtime.getRuntime().addShutdownHook(new Thread(server::close, "shutdown"));
     System.err.println("Stele is ready at " + options);

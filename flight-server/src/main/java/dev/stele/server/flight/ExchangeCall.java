@@ -45,9 +45,11 @@ final class ExchangeCall {
   private void answer(Request request) {
     switch (request) {
       case Request.Execute(String sql, List<Literal> parameters) -> {
-        switch (execute(sql, parameters)) {
-          case Result.Rows rows -> sendRows(rows);
-          case Result.Count count -> send(reply(count));
+        try (Result result = execute(sql, parameters)) {
+          switch (result) {
+            case Result.Rows rows -> sendRows(rows);
+            case Result.Count count -> send(reply(count));
+          }
         }
       }
       case Request.ExecuteBatch(String sql, List<List<Literal>> rows) -> {
@@ -85,8 +87,8 @@ final class ExchangeCall {
           "Only a query has endpoints; execute this statement instead");
     }
     Result.Rows rows = OpenedRows.of(execute(sql, parameters));
-    return new Reply.Planned(
-        ArrowOutput.columns(rows.columns()), results.lease(rows, session.user()));
+    List<String> tickets = results.lease(rows, session.user());
+    return new Reply.Planned(ArrowOutput.columns(rows.columns()), tickets);
   }
 
   private Reply tables(String database) {

@@ -26,10 +26,10 @@ final class LeasedResults {
   private record Leased(Result.Rows rows, Set<List<Long>> unreadParts) {}
 
   LeasedResults(InstantSource clock) {
-    leases = new Leases<>(clock, IDLE_TIME, MAX_RESULTS);
+    leases = new Leases<>(clock, IDLE_TIME, MAX_RESULTS, leased -> leased.rows().close());
   }
 
-  /** Keeps a result, and returns a ticket for each tablet of it, or one for all of it. */
+  /** Takes a result over, and returns a ticket for each tablet of it, or one for all of it. */
   List<String> lease(Result.Rows rows, String user) {
     List<Long> tablets = rows instanceof Result.QueryRows query ? query.localTablets() : List.of();
     long snapshot = rows instanceof Result.QueryRows query ? query.snapshot().sequence() : 0;
@@ -37,7 +37,7 @@ final class LeasedResults {
         tablets.isEmpty() ? List.of(List.of()) : tablets.stream().map(List::of).toList();
     Set<List<Long>> unread = ConcurrentHashMap.newKeySet();
     unread.addAll(parts);
-    String lease = leases.add(new Leased(rows, unread));
+    String lease = add(new Leased(rows, unread));
     return parts.stream()
         .map(part -> tokens.sign(new ScanToken(user, lease, snapshot, part)))
         .toList();
@@ -64,6 +64,15 @@ final class LeasedResults {
 
   void sweep() {
     leases.sweep();
+  }
+
+  private String add(Leased leased) {
+    try {
+      return leases.add(leased);
+    } catch (RuntimeException e) {
+      leased.rows().close();
+      throw e;
+    }
   }
 
   private Leases<Leased>.Hold hold(ScanToken token) {

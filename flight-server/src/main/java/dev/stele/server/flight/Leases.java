@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +23,13 @@ final class Leases<V> {
   private final InstantSource clock;
   private final Duration idleTime;
   private final int capacity;
+  private final Consumer<V> release;
   private final SecureRandom random = new SecureRandom();
   private final Map<String, Lease> leases = new HashMap<>();
 
-  Leases(InstantSource clock, Duration idleTime, int capacity) {
+  /** Each value is given to {@code release} when it is let go. */
+  Leases(InstantSource clock, Duration idleTime, int capacity, Consumer<V> release) {
+    this.release = release;
     this.clock = clock;
     this.idleTime = idleTime;
     this.capacity = capacity;
@@ -33,7 +37,7 @@ final class Leases<V> {
 
   synchronized String add(V value) {
     if (leases.size() >= capacity) {
-      leases.remove(nearestToExpiry());
+      remove(nearestToExpiry());
     }
     byte[] bytes = new byte[ID_BYTES];
     random.nextBytes(bytes);
@@ -53,13 +57,20 @@ final class Leases<V> {
   }
 
   synchronized void remove(String id) {
-    leases.remove(id);
+    Lease lease = leases.remove(id);
+    if (lease != null) {
+      release.accept(lease.value);
+    }
   }
 
   /** Lets go of the values that have expired. */
   synchronized void sweep() {
     Instant now = clock.instant();
-    leases.values().removeIf(lease -> lease.hasExpired(now));
+    leases.entrySet().stream()
+        .filter(entry -> entry.getValue().hasExpired(now))
+        .map(Map.Entry::getKey)
+        .toList()
+        .forEach(this::remove);
   }
 
   private String nearestToExpiry() {

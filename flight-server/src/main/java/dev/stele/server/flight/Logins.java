@@ -21,7 +21,7 @@ final class Logins {
 
   Logins(Engine engine, InstantSource clock) {
     this.engine = engine;
-    sessions = new Leases<>(clock, IDLE_TIME, MAX_SESSIONS);
+    sessions = new Leases<>(clock, IDLE_TIME, MAX_SESSIONS, _ -> {});
   }
 
   void handshake(IncomingCall call) {

@@ -141,8 +141,10 @@ final class PutCall {
   }
 
   private long update(String sql, List<Literal> parameters) {
-    if (session.execute(sql, parameters, call.newCancellation()) instanceof Result.Count count) {
-      return count.rows();
+    try (Result result = session.execute(sql, parameters, call.newCancellation())) {
+      if (result instanceof Result.Count count) {
+        return count.rows();
+      }
     }
     throw new SteleException(
         ErrorCode.INVALID_STATEMENT, "The statement gives rows; execute it as a query");

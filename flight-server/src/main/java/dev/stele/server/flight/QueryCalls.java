@@ -44,10 +44,10 @@ final class QueryCalls {
       Result.Rows rows =
           OpenedRows.of(
               session.execute(statement.sql(), statement.parameters(), call.newCancellation()));
-      info.setSchema(ArrowOutput.framed(schema(rows.columns())));
       for (String ticket : results.lease(rows, session.user())) {
         info.addEndpoint(endpoint(ByteString.copyFromUtf8(ticket)));
       }
+      info.setSchema(ArrowOutput.framed(schema(rows.columns())));
     }
     call.send(info.build());
   }

@@ -147,7 +147,8 @@ public final class RatisLog implements MetadataLog {
         properties, SizeInBytes.valueOf(MAX_ENTRY_BYTES + ENVELOPE_BYTES));
     RaftServerConfigKeys.Log.setWriteBufferSize(
         properties, SizeInBytes.valueOf(MAX_ENTRY_BYTES + 2 * ENVELOPE_BYTES));
-    RaftServerConfigKeys.Log.setSegmentSizeMax(properties, SizeInBytes.valueOf("4MB"));
+    // A snapshot purges only whole files, so they are small.
+    RaftServerConfigKeys.Log.setSegmentSizeMax(properties, SizeInBytes.valueOf("512KB"));
     RaftServerConfigKeys.Log.setPreallocatedSize(properties, SizeInBytes.valueOf("256KB"));
     RaftServerConfigKeys.Log.setUnsafeFlushEnabled(properties, false);
     // Recording the commit index would cost a second synced write for each entry.

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class RatisMachine extends BaseStateMachine {
   private static final long MIN_BYTES_BETWEEN_SNAPSHOTS = 512 << 10;
 
+  /** A snapshot is compressed, and so costs more for each byte than the log does. */
+  private static final int LOG_PER_SNAPSHOT_BYTE = 4;
+
   /** What a start counts as. It adds almost no bytes, but it does add a log file. */
   private static final long BYTES_PER_TERM = 16 << 10;
 
@@ -97,7 +100,7 @@ final class RatisMachine extends BaseStateMachine {
 
   @Override
   public long takeSnapshot() throws IOException {
-    if (bytesSinceSnapshot < Math.max(snapshotBytes, MIN_BYTES_BETWEEN_SNAPSHOTS)) {
+    if (bytesSinceSnapshot < Math.max(LOG_PER_SNAPSHOT_BYTE * snapshotBytes, MIN_BYTES_BETWEEN_SNAPSHOTS)) {
       return RaftLog.INVALID_LOG_INDEX;
     }
     bytesSinceSnapshot = 0;

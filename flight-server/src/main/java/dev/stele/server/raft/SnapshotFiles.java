@@ -25,6 +25,8 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.server.storage.FileInfo;
 import org.apache.ratis.server.storage.RaftStorage;
@@ -39,12 +41,13 @@ import org.jspecify.annotations.Nullable;
  * at all. Integers are big-endian.
  *
  * <pre>
- * version:i32  CRC-32C of the state:i32  state
+ * version:i32  CRC-32C of the rest:i32  the state in gzip form
  * </pre>
  */
 final class SnapshotFiles implements StateMachineStorage {
   private static final int VERSION = 1;
   private static final int HEADER_BYTES = 2 * Integer.BYTES;
+  private static final int BUFFER_BYTES = 64 << 10;
 
   private volatile @Nullable Path folder;
   private volatile @Nullable SingleFileSnapshotInfo latest;
@@ -80,9 +83,12 @@ final class SnapshotFiles implements StateMachineStorage {
     try (FileChannel channel = FileChannel.open(draft, CREATE, WRITE, TRUNCATE_EXISTING)) {
       CRC32C checksum = new CRC32C();
       OutputStream body = Channels.newOutputStream(channel.position(HEADER_BYTES));
-      OutputStream out = new BufferedOutputStream(new CheckedOutputStream(body, checksum));
+      GZIPOutputStream packed =
+          new GZIPOutputStream(new CheckedOutputStream(body, checksum), BUFFER_BYTES);
+      OutputStream out = new BufferedOutputStream(packed);
       machine.save(out);
       out.flush();
+      packed.finish();
       channel.position(0);
       body.write(
           ByteBuffer.allocate(HEADER_BYTES)
@@ -129,7 +135,7 @@ final class SnapshotFiles implements StateMachineStorage {
     }
     try (DataInputStream in = open(file)) {
       in.skipNBytes(HEADER_BYTES);
-      machine.restore(in);
+      machine.restore(new BufferedInputStream(new GZIPInputStream(in, BUFFER_BYTES)));
     }
   }
 

@@ -7,6 +7,7 @@ import dev.stele.api.error.SteleException;
 import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
+import dev.stele.engine.DataFolders;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringWriter;
@@ -33,7 +34,7 @@ class CsvFileTest {
 
   @BeforeAll
   static void open() throws IOException {
-    database = EmbeddedDatabase.open(folder.resolve("data"), "root", "");
+    database = EmbeddedDatabase.open(DataFolders.of(folder.resolve("data")), "root", "");
     execute("CREATE DATABASE d");
   }
 

@@ -14,7 +14,8 @@ class LeasesTest {
   private static final Duration MINUTE = Duration.ofMinutes(1);
 
   private Instant now = Instant.EPOCH;
-  private final Leases<String> leases = new Leases<>(() -> now, MINUTE, 2);
+  private final List<String> released = new ArrayList<>();
+  private final Leases<String> leases = new Leases<>(() -> now, MINUTE, 2, released::add);
   private final LeasedResults results = new LeasedResults(() -> now);
   private final Result.Rows rows = OpenedRows.of(new Result.Count(1, null, List.of()));
 
@@ -30,6 +31,9 @@ class LeasesTest {
     leases.hold(id).close();
     pass(MINUTE.plusSeconds(1));
     assertThat(leases.hold(id)).isNull();
+    assertThat(released).isEmpty();
+    leases.sweep();
+    assertThat(released).containsExactly("a");
   }
 
   @Test
@@ -39,6 +43,7 @@ class LeasesTest {
     String idle = leases.add("idle");
     String last = leases.add("last");
     assertThat(leases.hold(idle)).isNull();
+    assertThat(released).containsExactly("idle");
     assertThat(leases.hold(last)).isNotNull();
     assertThatThrownBy(() -> leases.add("more")).hasMessageContaining("held");
   }

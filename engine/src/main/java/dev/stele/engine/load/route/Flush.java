@@ -4,6 +4,8 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.memory.MemoryReservation;
+import dev.stele.engine.metadata.SegmentRef;
+import dev.stele.engine.storage.segment.SegmentTask;
 import dev.stele.engine.storage.segment.SegmentWriter;
 import dev.stele.engine.storage.tablet.SegmentStore;
 import java.io.IOException;
@@ -28,7 +30,7 @@ final class Flush {
   private final MemoryReservation memory;
   private final Queue<SegmentTask> waiting;
   private final List<Long> fileIds;
-  private final Queue<SegmentTask.Done> written = new ConcurrentLinkedQueue<>();
+  private final Queue<SegmentRef> written = new ConcurrentLinkedQueue<>();
   private final AtomicInteger running;
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   private final CompletableFuture<Boolean> done = new CompletableFuture<>();
@@ -70,7 +72,7 @@ final class Flush {
   }
 
   /** Waits for the writers, and returns the segments or fails as the first of them did. */
-  List<SegmentTask.Done> await() {
+  List<SegmentRef> await() {
     done.join();
     Throwable cause = failure.get();
     if (cause instanceof IOException e) {
@@ -102,7 +104,7 @@ final class Flush {
       if (task != null) {
         try (SegmentWriter writer = new SegmentWriter(table, store.files(), fileId)) {
           for (; task != null; task = waiting.poll()) {
-            written.add(new SegmentTask.Done(writer.write(task.rows()), task.workBytes()));
+            written.add(writer.write(task.rows()));
           }
           writer.sync();
         }

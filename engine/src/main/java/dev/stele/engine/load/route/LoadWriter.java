@@ -6,6 +6,9 @@ import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.memory.MemoryBudget;
 import dev.stele.engine.memory.MemoryReservation;
 import dev.stele.engine.metadata.SegmentRef;
+import dev.stele.engine.metadata.SegmentState;
+import dev.stele.engine.storage.compaction.MergePlan;
+import dev.stele.engine.storage.segment.SegmentTask;
 import dev.stele.engine.storage.tablet.SegmentStore;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.LongVector;
@@ -15,6 +18,7 @@ import dev.stele.engine.vector.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -29,6 +33,7 @@ public final class LoadWriter implements AutoCloseable {
   private static final double MEMORY_SHARE = 0.4;
 
   private static final long MAX_STAGING_BYTES = 64 << 20;
+  private static final int SMALL_SEGMENT_ROWS = 1 << 16;
 
   private final SegmentStore store;
   private final TableDescriptor table;
@@ -95,7 +100,7 @@ public final class LoadWriter implements AutoCloseable {
     beginStep();
     flush(true);
     mergeSmallSegments();
-    List<SegmentRef> segments = written(flushes).stream().map(SegmentTask.Done::ref).toList();
+    List<SegmentRef> segments = written(flushes);
     if (!segments.isEmpty()) {
       try {
         store.files().syncFolder();
@@ -188,13 +193,22 @@ public final class LoadWriter implements AutoCloseable {
   /** Rewrites the flushes that made small segments, if that at least halves their number. */
   private void mergeSmallSegments() {
     List<Flush> small =
-        flushes.stream().filter(flush -> MergePlan.areSmall(flush.await())).toList();
+        flushes.stream().filter(flush -> areSmall(flush.await())).toList();
     if (small.size() < 2) {
       return;
     }
-    List<SegmentTask.Done> segments = written(small);
-    long share = memoryShare();
-    List<SegmentTask> tasks = new MergePlan(table, store.files()).tasks(segments, share / writers);
+    List<SegmentRef> segments = written(small);
+    long share = memoryShare() / writers;
+    MergePlan plan = new MergePlan(table, store.files(), () -> {});
+    List<SegmentTask> tasks =
+        segments.stream()
+            .map(SegmentState::of)
+            .collect(Collectors.groupingBy(segment -> segment.ref().tabletId()))
+            .values()
+            .stream()
+            .flatMap(tablet -> plan.merge(tablet, share).stream())
+            .map(MergePlan.Merge::task)
+            .toList();
     long mostWork = tasks.stream().mapToLong(SegmentTask::workBytes).max().orElseThrow();
     if (tasks.size() * 2 <= segments.size() && memory.tryResize(mostWork * writers)) {
       start(tasks, true).await();
@@ -211,7 +225,13 @@ public final class LoadWriter implements AutoCloseable {
     return flush;
   }
 
-  private static List<SegmentTask.Done> written(List<Flush> flushes) {
+  /** Whether the segments are small on average. */
+  private static boolean areSmall(List<SegmentRef> segments) {
+    long rows = segments.stream().mapToLong(SegmentRef::rowCount).sum();
+    return rows < (long) segments.size() * SMALL_SEGMENT_ROWS;
+  }
+
+  private static List<SegmentRef> written(List<Flush> flushes) {
     return flushes.stream().flatMap(flush -> flush.await().stream()).toList();
   }
 

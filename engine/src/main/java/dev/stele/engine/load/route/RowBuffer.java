@@ -1,7 +1,7 @@
 package dev.stele.engine.load.route;
 
 import dev.stele.api.table.TableDescriptor;
-import dev.stele.engine.storage.segment.SegmentWriter;
+import dev.stele.engine.storage.segment.SegmentTask;
 import dev.stele.engine.storage.segment.UnsortedRows;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,13 +10,7 @@ import java.util.Map;
 
 /** Routed rows that are written out together, as a segment for each tablet. Not thread-safe. */
 final class RowBuffer {
-  /** For each row: the sort's arrays, and one column of each kind while it is encoded. */
-  private static final int WORK_BYTES_PER_ROW = 64;
-
-  private static final int WORK_BYTES_PER_KEY = 16;
-
   private final TableDescriptor table;
-  private final int workBytesPerRow;
   private final int writers;
   private final Map<Long, Tablet> tablets = new HashMap<>();
   private long retainedBytes;
@@ -26,19 +20,17 @@ final class RowBuffer {
   /** A buffer that up to this many threads will write out at once. */
   RowBuffer(TableDescriptor table, int writers) {
     this.table = table;
-    this.workBytesPerRow = WORK_BYTES_PER_ROW + table.keyCount() * WORK_BYTES_PER_KEY;
     this.writers = writers;
   }
 
   void add(RoutedBatch batch) {
     retainedBytes += batch.retainedBytes();
-    long batchWork =
-        2 * batch.longestText() + SegmentWriter.indexBytes(table, batch.size(), batch.longestText());
     for (RoutedBatch.Slice slice : batch.slices()) {
       Tablet tablet = tablets.computeIfAbsent(slice.tabletId(), _ -> new Tablet());
       tablet.slices.add(slice);
       tablet.rowCount += slice.count();
-      tablet.workBytes += slice.count() * (workBytesPerRow + batchWork / batch.size());
+      long text = batch.longestText() * slice.count() / batch.size();
+      tablet.workBytes += SegmentTask.work(table, slice.count(), text);
       mostRows = Math.max(mostRows, tablet.rowCount);
       mostWork = Math.max(mostWork, tablet.workBytes);
     }

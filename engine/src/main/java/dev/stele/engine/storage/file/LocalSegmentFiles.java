@@ -82,6 +82,11 @@ public final class LocalSegmentFiles implements SegmentFiles {
   }
 
   @Override
+  public long size(long fileId) throws IOException {
+    return Files.size(path(fileId));
+  }
+
+  @Override
   public void syncFolder() throws IOException {
     sync(folder);
   }

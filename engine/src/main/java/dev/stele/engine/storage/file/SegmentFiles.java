@@ -17,11 +17,18 @@ public interface SegmentFiles extends Closeable {
     void sync() throws IOException;
   }
 
+  /** Whether files of this tier can be stored. */
+  default boolean has(Tier tier) {
+    return tier == Tier.HOT;
+  }
+
   /** Fails if the file exists. */
   Output create(long fileId) throws IOException;
 
   /** Fills the array from this offset; fails with an EOFException if the file is too short. */
   void read(long fileId, long offset, byte[] target) throws IOException;
+
+  long size(long fileId) throws IOException;
 
   /** Makes the existence of the files created so far durable. */
   void syncFolder() throws IOException;

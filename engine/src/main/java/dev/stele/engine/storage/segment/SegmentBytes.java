@@ -8,11 +8,10 @@ import dev.stele.engine.storage.file.SegmentFiles;
 import dev.stele.engine.vector.Batch;
 import java.io.EOFException;
 import java.io.IOException;
-import java.lang.ref.Reference;
 
 /**
  * Reads and checks the bytes of a segment, and words the errors. Offsets count from the segment's
- * start. Holding the reference keeps the file in place.
+ * start.
  */
 final class SegmentBytes {
   private final SegmentRef ref;
@@ -87,8 +86,6 @@ final class SegmentBytes {
       throw corrupt(part, offset, String.valueOf(e.getMessage()));
     } catch (IOException e) {
       throw new SteleException(ErrorCode.IO_ERROR, describe(part, offset) + e.getMessage(), e);
-    } finally {
-      Reference.reachabilityFence(ref);
     }
   }
 

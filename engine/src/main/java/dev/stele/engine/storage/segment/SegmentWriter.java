@@ -34,6 +34,10 @@ public final class SegmentWriter implements Closeable {
   /** By column, so that what one segment shows about compression holds for the next. */
   private final List<PageCompressor> compressors;
 
+  /** A segment whose row {@code i} is row {@code order[i]} of the pieces that it was made of. */
+  @SuppressWarnings("ArrayRecordComponent") // The array is handed over, and never compared.
+  public record Sorted(SegmentRef ref, int[] order) {}
+
   public SegmentWriter(TableDescriptor table, SegmentFiles files, long fileId) throws IOException {
     this.table = table;
     this.compressors = table.columns().stream().map(_ -> new PageCompressor()).toList();
@@ -56,7 +60,11 @@ public final class SegmentWriter implements Closeable {
 
   /** Appends a segment, which may not be in the file until {@link #sync}. */
   public SegmentRef write(UnsortedRows unsorted) throws IOException {
-    UnsortedRows rows = table.keyCount() == 0 ? unsorted : withPiecesInOrder(unsorted);
+    return writeTracked(table.keyCount() == 0 ? unsorted : withPiecesInOrder(unsorted)).ref();
+  }
+
+  /** Like {@link #write}, and tells where each row went. Rows with equal keys keep their order. */
+  public Sorted writeTracked(UnsortedRows rows) throws IOException {
     long start = output.position();
     List<Vector> keys = new ArrayList<>();
     for (ColumnDescriptor column : table.keyColumns()) {
@@ -80,7 +88,8 @@ public final class SegmentWriter implements Closeable {
       writeIndexes(column.id(), values, order, indexes);
     }
     output.endSegment(Footer.write(order.length, keyIndex, table.columns(), directories, indexes));
-    return new SegmentRef(rows.tabletId(), fileId, start, output.position() - start, order.length);
+    long length = output.position() - start;
+    return new Sorted(new SegmentRef(rows.tabletId(), fileId, start, length, order.length), order);
   }
 
   /** Makes the segments so far durable, once their folder is synced too. */

@@ -1,69 +1,151 @@
 package dev.stele.engine.storage.tablet;
 
+import dev.stele.engine.metadata.Command;
+import dev.stele.engine.metadata.DataCommand;
+import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.SegmentRef;
-import dev.stele.engine.storage.file.SegmentFiles;
+import dev.stele.engine.metadata.SegmentState;
+import dev.stele.engine.metadata.Snapshot;
 import java.io.IOException;
-import java.lang.ref.Cleaner;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
- * Deletes files once nothing can read them. Whatever can read a segment, be it a snapshot, a
- * prepared query or a running scan, holds that segment's one {@link SegmentRef} object. So a file
- * can go when the garbage collector has found all its references unreachable, and readers have
- * nothing to release. Thread-safe.
+ * Removes a file once none of its segments is in the latest snapshot or in a leased one. It learns
+ * of a file only from the commit that names it, so it never touches one that is still being written
+ * or whose commit is in doubt. Thread-safe.
  */
-final class FileReaper {
-  private static final Logger LOG = LoggerFactory.getLogger(FileReaper.class);
-  private static final Cleaner CLEANER = Cleaner.create();
+public final class FileReaper {
+  private final Metadata metadata;
+  private final SegmentStore store;
+  private final Queue<Commit> commits = new ConcurrentLinkedQueue<>();
 
-  private final SegmentFiles files;
+  /** The segments of {@link #seen}, each with the first snapshot that has it. */
+  private final Map<SegmentRef, Long> births = new HashMap<>();
 
-  /** By file, the dropped segments that may still be read. */
-  private final Map<Long, Integer> readable = new HashMap<>();
+  private final Map<Long, Usage> files = new ConcurrentHashMap<>();
+  private List<Retired> retired = new ArrayList<>();
+  private Snapshot seen;
 
-  /** Files whose every segment was dropped. */
-  private final Set<Long> doomed = new HashSet<>();
-
-  FileReaper(SegmentFiles files) {
-    this.files = files;
+  /**
+   * How much of a file is needed.
+   *
+   * @param liveBytes in segments of the latest snapshot
+   * @param segments those, and those that a lease keeps
+   */
+  public record Usage(long bytes, long liveBytes, int segments) {
+    private Usage plus(long moreLiveBytes, int moreSegments) {
+      return new Usage(bytes, liveBytes + moreLiveBytes, segments + moreSegments);
+    }
   }
 
-  /** Takes segments that the metadata no longer has, and the files that it still refers to. */
-  synchronized void retire(Collection<SegmentRef> dropped, Set<Long> liveFiles) {
-    for (SegmentRef ref : dropped) {
-      long fileId = ref.fileId();
-      readable.merge(fileId, 1, Integer::sum);
-      if (!liveFiles.contains(fileId)) {
-        doomed.add(fileId);
+  private record Commit(Command command, Snapshot after) {}
+
+  /** A segment that is in no snapshot before {@code from}, nor in any from {@code to} on. */
+  private record Retired(SegmentRef segment, long from, long to) {}
+
+  private FileReaper(Metadata metadata, SegmentStore store) {
+    this.metadata = metadata;
+    this.store = store;
+    this.seen = metadata.snapshot();
+  }
+
+  /**
+   * Removes every file that the metadata does not name, and follows it from then on. Call it once
+   * all of the metadata is recovered, and before any load.
+   */
+  public static FileReaper start(Metadata metadata, SegmentStore store) {
+    FileReaper reaper = new FileReaper(metadata, store);
+    reaper.seen.segments().forEach(segment -> reaper.add(segment, 0));
+    store.fileIds().stream().filter(id -> !reaper.files.containsKey(id)).forEach(store::discard);
+    metadata.observe((command, after) -> reaper.commits.add(new Commit(command, after)));
+    return reaper;
+  }
+
+  /** Removes the files, and drops the cached pages, that nothing can read any more. */
+  public synchronized void reap() {
+    boolean changed = catchUp();
+    List<Retired> leased = new ArrayList<>();
+    List<SegmentRef> unread = new ArrayList<>();
+    for (Retired each : retired) {
+      if (metadata.isLeased(each.from(), each.to())) {
+        leased.add(each);
+      } else {
+        unread.add(each.segment());
       }
-      CLEANER.register(ref, () -> forget(fileId));
+    }
+    retired = leased;
+    if (changed || !unread.isEmpty()) {
+      store.forget(unread, seen);
+    }
+    for (SegmentRef segment : unread) {
+      if (change(segment.fileId(), 0, -1).segments() == 0) {
+        files.remove(segment.fileId());
+        store.discard(segment.fileId());
+      }
     }
   }
 
-  /** Deletes a file now. A failure only wastes space, until the next start tries again. */
-  void delete(long fileId) {
+  /** As of the last {@link #reap}. A file committed since then counts as empty. */
+  public Usage usage(long fileId) {
+    return files.getOrDefault(fileId, new Usage(0, 0, 0));
+  }
+
+  /** Retires the segments that the commits since the last call have removed. */
+  private boolean catchUp() {
+    Snapshot before = seen;
+    List<SegmentRef> added = new ArrayList<>();
+    for (int left = commits.size(); left > 0; left--) {
+      Commit commit = commits.remove();
+      seen = commit.after();
+      if (commit.command() instanceof DataCommand.ChangeRows rows) {
+        for (SegmentState segment : rows.change().added()) {
+          add(segment.ref(), seen.sequence());
+          added.add(segment.ref());
+        }
+      }
+    }
+    if (seen.sequence() == before.sequence()) {
+      return false;
+    }
+    // A segment that came and went in between is in neither snapshot.
+    Set<SegmentRef> gone = new HashSet<>(added);
+    SegmentChanges.lost(seen, before).forEach(gone::remove);
+    gone.addAll(SegmentChanges.lost(before, seen));
+    for (SegmentRef segment : gone) {
+      long birth = Objects.requireNonNull(births.remove(segment));
+      retired.add(new Retired(segment, birth, seen.sequence()));
+      change(segment.fileId(), -segment.length(), 0);
+    }
+    return true;
+  }
+
+  private void add(SegmentRef segment, long sequence) {
+    births.put(segment, sequence);
+    files.computeIfAbsent(segment.fileId(), id -> new Usage(size(id), 0, 0));
+    change(segment.fileId(), segment.length(), 1);
+  }
+
+  private Usage change(long fileId, long liveBytes, int segments) {
+    Usage usage = usage(fileId).plus(liveBytes, segments);
+    files.put(fileId, usage);
+    return usage;
+  }
+
+  private long size(long fileId) {
     try {
-      files.delete(fileId);
-    } catch (IOException e) {
-      LOG.warn("Cannot remove the unused file {}", files.describe(fileId), e);
+      return store.files().size(fileId);
+    } catch (IOException _) {
+      // Whoever reads the file reports the fault. It only must not be taken for a sparse one.
+      return 0;
     }
-  }
-
-  private void forget(long fileId) {
-    if (wasLast(fileId)) {
-      delete(fileId);
-    }
-  }
-
-  private synchronized boolean wasLast(long fileId) {
-    return readable.merge(fileId, -1, Integer::sum) == 0
-        && readable.remove(fileId) != null
-        && doomed.remove(fileId);
   }
 }

@@ -4,89 +4,64 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.metadata.SegmentRef;
+import dev.stele.engine.metadata.SegmentState;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.source.TableSource;
 import dev.stele.engine.source.TableSources;
-import dev.stele.engine.storage.file.LocalSegmentFiles;
 import dev.stele.engine.storage.file.SegmentFiles;
+import dev.stele.engine.storage.file.Tier;
 import dev.stele.engine.storage.segment.PageCache;
 import dev.stele.engine.storage.segment.Segment;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A node's segments: the files that hold them, and the tables that they form. Thread-safe. */
 public final class SegmentStore implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(SegmentStore.class);
+
   private final SegmentFiles files;
   private final PageCache cache;
-  private final FileReaper reaper;
-  private final SecureRandom fileIds = new SecureRandom();
+  private final SecureRandom random = new SecureRandom();
 
   /** By table id, the newest version that a query has asked for. */
   private final Map<Long, StoredTable> tables = new ConcurrentHashMap<>();
 
-  /** Tables of earlier snapshots may have been dropped, so they are no longer kept. */
-  private long reclaimedSequence;
+  /** The segments that queries have opened, and that may have pages in the cache. */
+  private final Map<SegmentRef, StoredSplit> opened = new HashMap<>();
 
   /** A store that keeps up to {@code cacheBytes} of decoded pages on the heap. */
   public SegmentStore(SegmentFiles files, long cacheBytes) {
     this.files = files;
     this.cache = new PageCache(cacheBytes);
-    this.reaper = new FileReaper(files);
   }
 
-  /** Opens or creates a folder of segment files, and changes none of them. */
-  public static SegmentStore open(Path folder, long cacheBytes) {
-    try {
-      return new SegmentStore(new LocalSegmentFiles(folder), cacheBytes);
-    } catch (IOException e) {
-      throw new SteleException(ErrorCode.IO_ERROR, "Cannot open " + folder + ": " + e, e);
-    }
-  }
-
-  /** The tables of a snapshot. They stay readable for as long as they are held, dropped or not. */
+  /** The tables of a snapshot. They stay readable for as long as it is leased, dropped or not. */
   public TableSources at(Snapshot snapshot) {
-    return name -> table(snapshot.table(name), snapshot.sequence());
+    return name -> table(snapshot.table(name));
   }
 
-  /** Whether the folder holds no segment file. */
-  public boolean isEmpty() {
-    return listFiles().isEmpty();
+  /** The heap that cached pages take now. */
+  public long cachedBytes() {
+    return cache.bytes();
   }
 
-  /**
-   * Removes every file that the snapshot does not refer to. Call it only at start, with all of the
-   * metadata recovered and before any load.
-   */
-  public void sweep(Snapshot recovered) {
-    Set<Long> live = filesOf(recovered);
-    listFiles().stream().filter(file -> !live.contains(file)).forEach(reaper::delete);
-  }
-
-  /**
-   * Removes what was dropped between two snapshots, once no query can read it. Files of loads that
-   * {@code before} does not include are never touched.
-   */
-  public synchronized void reclaim(Snapshot before, Snapshot after) {
-    reclaimedSequence = Math.max(reclaimedSequence, after.sequence());
-    Set<SegmentRef> kept = after.segments().collect(Collectors.toSet());
-    for (TableState table : before.tables().toList()) {
-      List<SegmentRef> dropped = table.segments().filter(ref -> !kept.contains(ref)).toList();
-      if (!dropped.isEmpty() || after.findTable(table.descriptor().name()).isEmpty()) {
-        StoredTable open = tables.remove(table.descriptor().id());
-        if (open != null) {
-          open.evict();
-        }
-      }
+  /** The files in the folders, committed or not. */
+  public Set<Long> fileIds() {
+    try {
+      return files.list();
+    } catch (IOException e) {
+      throw new SteleException(ErrorCode.IO_ERROR, "Cannot list the segment files: " + e, e);
     }
-    cache.compact();
-    reaper.retire(before.segments().filter(ref -> !kept.contains(ref)).toList(), filesOf(after));
   }
 
   /** The files, for writers. */
@@ -96,12 +71,16 @@ public final class SegmentStore implements AutoCloseable {
 
   /** An id of 63 random bits: no counter has to survive a crash for ids never to come again. */
   public long newFileId() {
-    return fileIds.nextLong() >>> 1;
+    return Tier.HOT.fileId(random.nextLong());
   }
 
-  /** Removes a file that no commit refers to or ever will. */
+  /** Removes a file that nothing will read. A failure wastes its space until the next start. */
   public void discard(long fileId) {
-    reaper.delete(fileId);
+    try {
+      files.delete(fileId);
+    } catch (IOException e) {
+      LOG.warn("Cannot remove the unused file {}: {}", files.describe(fileId), e.toString());
+    }
   }
 
   @Override
@@ -113,37 +92,40 @@ public final class SegmentStore implements AutoCloseable {
     }
   }
 
-  private TableSource table(TableState state, long sequence) {
-    StoredTable known = tables.get(state.descriptor().id());
-    return known != null && known.version() == state.version() ? known : open(state, sequence);
+  /** Drops what is cached of segments that nothing can read, and of tables that have gone. */
+  synchronized void forget(List<SegmentRef> segments, Snapshot latest) {
+    tables.keySet().retainAll(latest.tables().map(t -> t.descriptor().id()).collect(Collectors.toSet()));
+    List<StoredSplit> splits = segments.stream().map(opened::remove).filter(Objects::nonNull).toList();
+    if (!splits.isEmpty()) {
+      splits.forEach(StoredSplit::evict);
+      cache.compact();
+    }
   }
 
-  private synchronized StoredTable open(TableState state, long sequence) {
+  private TableSource table(TableState state) {
+    StoredTable known = tables.get(state.descriptor().id());
+    return known != null && known.version() == state.version() ? known : open(state);
+  }
+
+  private synchronized StoredTable open(TableState state) {
     TableDescriptor descriptor = state.descriptor();
     StoredTable known = tables.get(descriptor.id());
     if (known != null && known.version() == state.version()) {
       return known;
     }
-    StoredTable table =
-        new StoredTable(
-            state,
-            known,
-            each -> new StoredSplit(new Segment(descriptor, each.ref(), files, cache), each, cache));
-    if (sequence >= reclaimedSequence && (known == null || known.version() < table.version())) {
+    StoredTable table = new StoredTable(state, known, segment -> open(descriptor, segment));
+    if (known == null || known.version() < table.version()) {
       tables.put(descriptor.id(), table);
     }
     return table;
   }
 
-  private Set<Long> listFiles() {
-    try {
-      return files.list();
-    } catch (IOException e) {
-      throw new SteleException(ErrorCode.IO_ERROR, "Cannot list the segment files: " + e, e);
+  private StoredSplit open(TableDescriptor table, SegmentState state) {
+    StoredSplit split = new StoredSplit(new Segment(table, state.ref(), files, cache), state, cache);
+    StoredSplit superseded = opened.put(state.ref(), split);
+    if (superseded != null) {
+      superseded.evict();
     }
-  }
-
-  private static Set<Long> filesOf(Snapshot snapshot) {
-    return snapshot.segments().map(SegmentRef::fileId).collect(Collectors.toSet());
+    return split;
   }
 }

@@ -28,7 +28,7 @@ final class StoredSplit implements LiveSplit {
   private final @Nullable BlockMask[] recent;
 
   StoredSplit(Segment segment, SegmentState state, PageCache cache) {
-    this(segment, state.deleted(), cache, NO_MASKS);
+    this(segment, state.deleted(), cache, new BlockMask[segment.blockCount()]);
   }
 
   private StoredSplit(
@@ -37,7 +37,7 @@ final class StoredSplit implements LiveSplit {
     this.deleted = deleted;
     this.cache = cache;
     this.masks = deleted.isEmpty() ? NO_MASKS : new BlockMask[segment.blockCount()];
-    this.recent = recent.length < masks.length ? new BlockMask[masks.length] : recent;
+    this.recent = recent;
   }
 
   /** The same segment at another snapshot. Blocks that are the same in both share their masks. */
@@ -49,7 +49,7 @@ final class StoredSplit implements LiveSplit {
 
   /** The same rows under another schema. Masks are made anew, as they hold pages. */
   StoredSplit under(TableDescriptor version) {
-    return new StoredSplit(segment.under(version), deleted, cache, NO_MASKS);
+    return new StoredSplit(segment.under(version), deleted, cache, new BlockMask[recent.length]);
   }
 
   @Override

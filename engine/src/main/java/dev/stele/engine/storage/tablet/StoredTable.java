@@ -79,10 +79,6 @@ final class StoredTable implements TableSource {
     return state.version();
   }
 
-  void evict() {
-    tablets.values().forEach(StoredTablet::evict);
-  }
-
   private Map<Long, StoredTablet> tabletsUnder(TableDescriptor version) {
     if (version.columns().equals(descriptor.columns())
         && version.indexes().equals(descriptor.indexes())

@@ -90,8 +90,4 @@ final class StoredTablet {
     summaries.put(columnId, summary);
     return summary;
   }
-
-  void evict() {
-    splits.forEach(StoredSplit::evict);
-  }
 }

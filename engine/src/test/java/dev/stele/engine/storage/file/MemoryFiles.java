@@ -68,6 +68,11 @@ public final class MemoryFiles implements SegmentFiles {
   }
 
   @Override
+  public synchronized long size(long fileId) {
+    return contents.get(fileId).length;
+  }
+
+  @Override
   public synchronized void read(long fileId, long offset, byte[] target) throws IOException {
     reads++;
     byte[] bytes = contents.get(fileId);

@@ -10,20 +10,18 @@ import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.TestSnapshots;
 import dev.stele.engine.source.ColumnStatistics;
-import dev.stele.engine.source.LiveSplit;
 import dev.stele.engine.source.TableSource;
 import dev.stele.engine.source.ZoneMap;
+import dev.stele.engine.storage.file.LocalSegmentFiles;
 import dev.stele.engine.storage.segment.TestTable;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class SegmentStoreTest {
@@ -36,8 +34,8 @@ class SegmentStoreTest {
   private Snapshot snapshot = TestSnapshots.next(Snapshot.EMPTY, descriptor, List.of());
 
   @BeforeEach
-  void open() {
-    store = SegmentStore.open(folder, 1 << 20);
+  void open() throws IOException {
+    store = new SegmentStore(new LocalSegmentFiles(folder), 1 << 20);
   }
 
   @AfterEach
@@ -78,51 +76,6 @@ class SegmentStoreTest {
     assertThat(source(older).statistics(TestTable.id(0)).distinctCount()).isEqualTo(5);
     assertThat(source(older).splits(tablet)).containsExactly(newer.splits(tablet).getFirst());
     assertThat(source(snapshot)).isSameAs(newer);
-  }
-
-  @Test
-  void aSweepAtStartLeavesOnlyCommittedFiles() throws IOException {
-    commit(rows(0, 5));
-    table.load(store, rows(5, 9));
-    close();
-    open();
-    assertThat(store.files().list()).hasSize(2);
-
-    store.sweep(snapshot);
-
-    assertThat(store.files().list()).hasSize(1);
-    assertThat(table.read(source(snapshot).splits(tablet).getFirst().split())).isEqualTo(rows(0, 5));
-  }
-
-  @Test
-  @Timeout(30)
-  void aDroppedFileStaysExactlyAsLongAsSomethingCanReadIt() throws IOException {
-    commit(rows(0, 5));
-    commit(rows(5, 9));
-    List<LiveSplit> held = new ArrayList<>(source(snapshot).splits(tablet).subList(0, 1));
-    long inFlight = table.load(store, rows(9, 10)).getFirst().fileId();
-
-    drop();
-    collectUntilFilesLeft(2);
-    assertThat(table.read(held.getFirst().split())).isEqualTo(rows(0, 5));
-
-    held.clear();
-    collectUntilFilesLeft(1);
-    assertThat(store.files().list()).containsExactly(inFlight);
-  }
-
-  private void drop() {
-    Snapshot before = snapshot;
-    snapshot = TestSnapshots.dropping(before, descriptor);
-    store.reclaim(before, snapshot);
-    // A query that began before the drop must not make the store hold on to the table.
-    assertThat(source(before).rowCount()).isPositive();
-  }
-
-  private void collectUntilFilesLeft(int count) throws IOException {
-    while (store.files().list().size() > count && !Thread.currentThread().isInterrupted()) {
-      System.gc();
-    }
   }
 
   private void commit(List<List<Literal>> rows) {

@@ -1,0 +1,234 @@
+package dev.stele.engine.storage.compaction;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.table.TableDescriptor;
+import dev.stele.api.table.TableName;
+import dev.stele.engine.memory.MemoryBudget;
+import dev.stele.engine.metadata.Metadata;
+import dev.stele.engine.metadata.SegmentRef;
+import dev.stele.engine.metadata.Snapshot;
+import dev.stele.engine.metadata.SnapshotLease;
+import dev.stele.engine.metadata.TableLocks;
+import dev.stele.engine.metadata.TableState;
+import dev.stele.engine.storage.tablet.FileReaper;
+import dev.stele.engine.storage.tablet.SegmentStore;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Compacts a node's tables, one rewrite of a table at a time. Loads and queries run meanwhile: the
+ * table's commit lock is taken only to commit. Thread-safe.
+ */
+public final class Compactor implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
+
+  /** How long a failed tablet, or a table that needed nothing, is left alone. */
+  private static final Duration REST = Duration.ofSeconds(10);
+
+  /** For which a writer waits for its turn. It may hold the lock that the turn's holder needs. */
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
+
+  private final Metadata metadata;
+  private final SegmentStore store;
+  private final FileReaper reaper;
+  private final MemoryBudget memory;
+  private final Clock clock;
+  private final JobPlanner planner;
+  private final Quiet quiet;
+  private final TableLocks turns = new TableLocks();
+
+  /** Rewrites hold the read lock, and closing waits for them with the other. */
+  private final ReadWriteLock running = new ReentrantReadWriteLock();
+
+  /** By tablet, when its last job failed. */
+  private final Map<Long, Long> failures = new ConcurrentHashMap<>();
+
+  /** By table, its last version that was quiet and needed nothing. */
+  private final Map<Long, Settled> settled = new HashMap<>();
+
+  private volatile boolean closed;
+
+  private record Settled(long version, long millis) {}
+
+  /** Whether a failure is the caller's to hear of, or is logged and tried again later. */
+  private enum OnFailure {
+    THROW,
+    REST
+  }
+
+  public Compactor(
+      Metadata metadata, SegmentStore store, FileReaper reaper, MemoryBudget memory, Clock clock) {
+    this.metadata = metadata;
+    this.store = store;
+    this.reaper = reaper;
+    this.memory = memory;
+    this.clock = clock;
+    this.planner = new JobPlanner(store.files(), reaper, clock);
+    this.quiet = new Quiet(metadata.snapshot().sequence());
+  }
+
+  /** Merges each tablet as far as can be. The caller must not hold the table's commit lock. */
+  public void compact(TableName table) {
+    runNow(table, planner::full);
+  }
+
+  /** Rewrites the segments that lack an index. The caller must not hold the commit lock. */
+  public void buildIndexes(TableName table) {
+    runNow(table, planner::missingIndexes);
+  }
+
+  /** Does the work that is due, until there is none. What fails is logged, and left for later. */
+  public synchronized void runDueWork() {
+    for (boolean progress = true; progress && !closed; ) {
+      reaper.reap();
+      Snapshot snapshot = metadata.snapshot();
+      long quietSince = quiet.since(snapshot.sequence(), clock.millis());
+      failures.values().removeIf(this::isOver);
+      settled.values().removeIf(each -> isOver(each.millis()));
+      progress = false;
+      for (TableState table : snapshot.tables().toList()) {
+        long id = table.descriptor().id();
+        Settled known = settled.get(id);
+        if (known != null && known.version() == table.version()) {
+          continue;
+        }
+        // Planning once beforehand spares most tables the search by id.
+        if (!planner.routine(table, quietSince).isEmpty()
+            && run(id, state -> planner.routine(state, quietSince), OnFailure.REST)) {
+          progress = true;
+        } else if (table.version() <= quietSince) {
+          settled.put(id, new Settled(table.version(), clock.millis()));
+        }
+      }
+    }
+  }
+
+  /**
+   * Slows a writer that has just committed these segments, if it has outrun compaction: it does the
+   * overdue merges itself, or waits for whoever does. It never fails.
+   */
+  public void keepUpWith(TableDescriptor table, List<SegmentRef> committed) {
+    TableState state = metadata.snapshot().findTable(table.name()).orElse(null);
+    if (state != null
+        && committed.stream()
+            .mapToLong(SegmentRef::tabletId)
+            .distinct()
+            .anyMatch(tabletId -> planner.isBehind(state, tabletId))) {
+      long id = state.descriptor().id();
+      turns.tryHolding(id, LONGEST_WAIT, () -> run(id, planner::overdue, OnFailure.REST));
+    }
+  }
+
+  /** Stops the rewrites in progress at their next page, and waits until they have cleaned up. */
+  @Override
+  public void close() {
+    closed = true;
+    running.writeLock().lock();
+    running.writeLock().unlock();
+  }
+
+  private void runNow(TableName table, Function<TableState, List<Job>> plan) {
+    long id = metadata.snapshot().table(table).descriptor().id();
+    for (boolean done = false; !done; ) {
+      try {
+        run(id, plan, OnFailure.THROW);
+        done = true;
+      } catch (SteleException e) {
+        // A conflict means that some of the segments have gone, and the others still need the work.
+        if (e.code() != ErrorCode.CONFLICT) {
+          throw e;
+        }
+      }
+    }
+    reaper.reap();
+  }
+
+  /** Returns whether anything was committed. */
+  private boolean run(long tableId, Function<TableState, List<Job>> plan, OnFailure onFailure) {
+    return turns.holding(
+        tableId,
+        () -> {
+          running.readLock().lock();
+          try (SnapshotLease lease = metadata.lease()) {
+            TableState table = lease.snapshot().findTable(tableId).orElse(null);
+            return table != null && runAll(table.descriptor(), plan.apply(table), onFailure);
+          } finally {
+            running.readLock().unlock();
+          }
+        });
+  }
+
+  private boolean runAll(TableDescriptor table, List<Job> jobs, OnFailure onFailure) {
+    Deque<Job> waiting = new ArrayDeque<>();
+    jobs.stream()
+        .filter(job -> onFailure == OnFailure.THROW || !failures.containsKey(job.tabletId()))
+        .sorted(Comparator.comparing(Job::kind).thenComparing(Job::tier))
+        .forEach(waiting::add);
+    boolean progress = false;
+    while (!waiting.isEmpty()) {
+      Job job = waiting.getFirst();
+      try (Rewrite rewrite = new Rewrite(store, table, job, memory, this::checkOpen)) {
+        do {
+          checkOpen();
+          job = waiting.removeFirst();
+          List<SegmentRef> written = rewrite.add(job);
+          if (written.size() > 1) {
+            planner.limit(job.tabletId(), written.getFirst().rowCount());
+          }
+        } while (!waiting.isEmpty() && rewrite.accepts(waiting.getFirst()));
+        rewrite.commit(metadata);
+        progress = true;
+      } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        SteleException failure = failure(table, e);
+        if (onFailure == OnFailure.THROW) {
+          throw failure;
+        }
+        rest(table, job.tabletId(), failure);
+        break;
+      }
+    }
+    return progress;
+  }
+
+  /** The tablet is passed over for a while, so that one damaged segment holds up no other. */
+  private void rest(TableDescriptor table, long tabletId, SteleException failure) {
+    if (!closed
+        && failure.code() != ErrorCode.CONFLICT
+        && failure.code() != ErrorCode.MEMORY_LIMIT_EXCEEDED) {
+      failures.put(tabletId, clock.millis());
+      LOG.warn("Compacting tablet {} of {} failed, and will be tried again: {}",
+          tabletId, table.name(), failure.getMessage());
+    }
+  }
+
+  private boolean isOver(long restStartMillis) {
+    return Math.abs(clock.millis() - restStartMillis) >= REST.toMillis();
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new SteleException(ErrorCode.CANCELLED, "Compaction stopped: the server is closing.");
+    }
+  }
+
+  private static SteleException failure(TableDescriptor table, Throwable cause) {
+    return cause instanceof IOException
+        ? new SteleException(
+            ErrorCode.IO_ERROR, "Cannot rewrite the files of " + table.name() + ": " + cause, cause)
+        : SteleException.from(cause);
+  }
+}

@@ -1,0 +1,190 @@
+package dev.stele.engine.storage.compaction;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.table.TableDescriptor;
+import dev.stele.engine.memory.MemoryBudget;
+import dev.stele.engine.memory.MemoryReservation;
+import dev.stele.engine.metadata.DataCommand;
+import dev.stele.engine.metadata.Metadata;
+import dev.stele.engine.metadata.RowChange;
+import dev.stele.engine.metadata.SegmentRef;
+import dev.stele.engine.metadata.SegmentState;
+import dev.stele.engine.metadata.TableState;
+import dev.stele.engine.storage.file.SegmentFiles;
+import dev.stele.engine.storage.file.Tier;
+import dev.stele.engine.storage.segment.SegmentTask;
+import dev.stele.engine.storage.segment.SegmentWriter;
+import dev.stele.engine.storage.tablet.SegmentStore;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Jobs of one kind and tier, on different tablets of a table, that share a file, a sync and a
+ * commit. Nothing changes until the commit, and closing without one removes the file.
+ */
+final class Rewrite implements Closeable {
+  /** One merge takes at most this fraction of the budget, so that queries have the rest. */
+  private static final int MEMORY_DIVISOR = 5;
+
+  private static final long FULL_FILE_BYTES = 32 << 20;
+  private static final int COPY_BYTES = 1 << 20;
+
+  private final SegmentStore store;
+  private final TableDescriptor table;
+  private final Job.Kind kind;
+  private final long fileId;
+  private final long workLimit;
+  private final MemoryReservation memory;
+  private final Runnable checkpoint;
+
+  /** By tablet. */
+  private final Map<Long, Done> done = new LinkedHashMap<>();
+
+  private @Nullable SegmentWriter writer;
+  private SegmentFiles.@Nullable Output copies;
+  private long rows;
+  private long bytes;
+  private boolean submitted;
+
+  private record Done(List<SegmentState> inputs, List<Replacement> outputs) {}
+
+  /** A rewrite for jobs like this one. The checkpoint may throw to stop it. */
+  Rewrite(
+      SegmentStore store, TableDescriptor table, Job like, MemoryBudget budget, Runnable checkpoint) {
+    this.store = store;
+    this.table = table;
+    this.kind = like.kind();
+    this.fileId = like.tier().fileId(store.newFileId());
+    this.workLimit = budget.limit() / MEMORY_DIVISOR;
+    this.memory = budget.newReservation("The compaction of " + table.name());
+    this.checkpoint = checkpoint;
+  }
+
+  /** A commit puts a tablet's new segments in one place, so it takes one job for each. */
+  boolean accepts(Job job) {
+    return job.kind() == kind
+        && job.tier() == Tier.of(fileId)
+        && !done.containsKey(job.tabletId())
+        && rows < SegmentTask.FULL_ROWS
+        && rows * Long.BYTES < workLimit
+        && bytes < FULL_FILE_BYTES;
+  }
+
+  /** Writes a job's segments, and returns them. */
+  List<SegmentRef> add(Job job) throws IOException {
+    List<Replacement> outputs = new ArrayList<>();
+    if (kind == Job.Kind.COPY) {
+      for (SegmentState input : job.inputs()) {
+        outputs.add(copy(input.ref()));
+      }
+    } else {
+      for (MergePlan.Merge merge :
+          new MergePlan(table, store.files(), checkpoint).merge(job.inputs(), workLimit)) {
+        outputs.add(write(merge));
+      }
+    }
+    done.put(job.tabletId(), new Done(job.inputs(), outputs));
+    return outputs.stream().map(Replacement::ref).toList();
+  }
+
+  /** Fails with CONFLICT if the table, or any of the segments to replace, has gone. */
+  void commit(Metadata metadata) throws IOException {
+    if (writer != null) {
+      writer.sync();
+    }
+    if (copies != null) {
+      copies.sync();
+    }
+    store.files().syncFolder();
+    checkpoint.run();
+    metadata.locks().holding(table.id(), () -> submit(metadata));
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (memory;
+        Closeable _ = writer;
+        Closeable _ = copies) {
+      done.clear();
+    } finally {
+      if (!submitted) {
+        store.discard(fileId);
+      }
+    }
+  }
+
+  private Replacement write(MergePlan.Merge merge) throws IOException {
+    SegmentTask task = merge.task();
+    // Until the commit, each row written has its old and its new position on record.
+    rows += task.rows().rowCount();
+    memory.resize(rows * Long.BYTES + task.workBytes());
+    if (writer == null) {
+      writer = new SegmentWriter(table, store.files(), fileId);
+    }
+    SegmentWriter.Sorted sorted = writer.writeTracked(task.rows());
+    bytes += sorted.ref().length();
+    return new Replacement.Merged(sorted.ref(), merge.pieces(), sorted.order());
+  }
+
+  private Replacement copy(SegmentRef source) throws IOException {
+    if (copies == null) {
+      copies = store.files().create(fileId);
+    }
+    for (long at = 0; at < source.length(); at += COPY_BYTES) {
+      checkpoint.run();
+      byte[] chunk = new byte[(int) Math.min(COPY_BYTES, source.length() - at)];
+      store.files().read(source.fileId(), source.offset() + at, chunk);
+      copies.write(chunk, 0, chunk.length);
+    }
+    SegmentRef ref =
+        new SegmentRef(source.tabletId(), fileId, bytes, source.length(), source.rowCount());
+    bytes += source.length();
+    return new Replacement.Copied(ref, source);
+  }
+
+  /** Under the commit lock, so no row is deleted between the remapping and the commit. */
+  private RowChange submit(Metadata metadata) {
+    TableState now = metadata.snapshot().findTable(table.id()).orElseThrow(this::gone);
+    Map<SegmentRef, SegmentState> current = new HashMap<>();
+    for (long tabletId : done.keySet()) {
+      now.tablet(tabletId).segments().forEach(segment -> current.put(segment.ref(), segment));
+    }
+    List<SegmentState> inputs = new ArrayList<>();
+    List<SegmentState> outputs = new ArrayList<>();
+    for (Done job : done.values()) {
+      job.inputs().forEach(input -> inputs.add(find(current, input.ref())));
+      job.outputs().forEach(output -> outputs.add(output.state(ref -> find(current, ref))));
+    }
+    RowChange change = RowChange.rewriting(inputs, outputs);
+    // From here the commit may have happened, unless the log says that it has not.
+    submitted = true;
+    try {
+      metadata.submit(DataCommand.ChangeRows.of(now.descriptor(), change));
+    } catch (SteleException e) {
+      submitted = e.code() == ErrorCode.OUTCOME_UNKNOWN;
+      throw e;
+    }
+    return change;
+  }
+
+  private SegmentState find(Map<SegmentRef, SegmentState> current, SegmentRef ref) {
+    SegmentState state = current.get(ref);
+    if (state == null) {
+      throw gone();
+    }
+    return state;
+  }
+
+  private SteleException gone() {
+    return new SteleException(
+        ErrorCode.CONFLICT,
+        "Rows of %s were dropped or replaced while they were compacted.".formatted(table.name()));
+  }
+}
