@@ -8,7 +8,6 @@ import dev.stele.engine.load.commit.Loader;
 import dev.stele.engine.memory.MemoryBudget;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.MetadataLog;
-import dev.stele.engine.metadata.Transactions;
 import dev.stele.engine.session.Session;
 import dev.stele.engine.statement.CatalogUpkeep;
 import dev.stele.engine.statement.StatementRunner;
@@ -78,7 +77,7 @@ public final class Engine implements AutoCloseable {
       QueryRunner queries = new QueryRunner(threads, memory);
       closers.push(queries::close);
       authenticator = new Authenticator(rootPassword);
-      loader = new Loader(new Transactions(metadata, clock), store, memory, clock);
+      loader = new Loader(metadata, store, compactor, memory, clock);
       statements = new StatementRunner(metadata, store, queries, loader, clock, VERSION);
       closers.push(scheduler::close);
       closers.push(compactor::close);

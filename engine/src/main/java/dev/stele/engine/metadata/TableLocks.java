@@ -2,6 +2,8 @@ package dev.stele.engine.metadata;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
@@ -17,10 +19,25 @@ public final class TableLocks {
   private final LoadingCache<Long, ReentrantLock> locks =
       Caffeine.newBuilder().weakValues().build(_ -> new ReentrantLock(true));
 
-  /** Runs work with a table's lock, which is fair, and which the same thread may take again. */
+  /** Whether the calling thread has a table's lock. */
+  public boolean isHeld(long tableId) {
+    ReentrantLock lock = locks.getIfPresent(tableId);
+    return lock != null && lock.isHeldByCurrentThread();
+  }
+
+  /**
+   * Runs work with a table's lock, which is fair, and which the same thread may take again. Fails
+   * with CANCELLED if the thread is interrupted first.
+   */
   public <T> T holding(long tableId, Supplier<T> work) {
     ReentrantLock lock = locks.get(tableId);
-    lock.lock();
+    try {
+      lock.lockInterruptibly();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new SteleException(
+          ErrorCode.CANCELLED, "Cancelled while waiting for the table. Nothing was changed.", e);
+    }
     try {
       return work.get();
     } finally {

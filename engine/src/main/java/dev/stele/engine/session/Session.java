@@ -4,6 +4,7 @@ import dev.stele.api.expression.Literal;
 import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableName;
 import dev.stele.engine.load.commit.Load;
+import dev.stele.engine.load.commit.LoadOptions;
 import dev.stele.engine.load.commit.Loader;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.Snapshot;
@@ -84,10 +85,15 @@ public final class Session {
    * into this table holds or has committed the label.
    *
    * @param label generated if null
-   * @param columns the columns that the batches hold; none means all, in the table's order
+   * @param columns the columns that the batches hold; none means the visible ones, in order
    */
   public Load beginLoad(TableName table, @Nullable String label, List<String> columns) {
     return loader.begin(metadata.snapshot(), table, label, columns);
+  }
+
+  /** Like {@link #beginLoad(TableName, String, List)}, for any kind of load. */
+  public Load beginLoad(TableName table, LoadOptions options) {
+    return loader.begin(metadata.snapshot(), table, options);
   }
 
   public LabelState labelState(String database, String label) {

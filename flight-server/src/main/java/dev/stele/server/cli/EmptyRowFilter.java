@@ -21,6 +21,16 @@ final class EmptyRowFilter implements RowSink {
 
   @Override
   public void append(Batch batch, IntFunction<String> rowName) {
+    filter(batch, rowName, next);
+  }
+
+  @Override
+  public Part nextPart() {
+    Part part = next.nextPart();
+    return new Part((batch, rowName) -> filter(batch, rowName, part.rows()), part::close);
+  }
+
+  private void filter(Batch batch, IntFunction<String> rowName, RowSink sink) {
     int[] kept = batch.scratch().ints();
     int count = 0;
     for (int row = 0; row < batch.size(); row++) {
@@ -30,7 +40,7 @@ final class EmptyRowFilter implements RowSink {
     }
     skipped.addAndGet(batch.size() - count);
     if (count > 0) {
-      next.append(batch.filter(kept, count), row -> rowName.apply(kept[row]));
+      sink.append(batch.filter(kept, count), row -> rowName.apply(kept[row]));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.stele.engine.load.commit;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.ColumnDescriptor;
+import dev.stele.api.table.KeyModel;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.type.DataType;
 import dev.stele.engine.load.route.LoadWriter;
@@ -12,8 +13,13 @@ import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.Transaction;
 import dev.stele.engine.metadata.Transactions;
 import dev.stele.engine.vector.Batch;
+import dev.stele.engine.vector.LongVector;
 import dev.stele.engine.vector.Scratch;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 
 /** One atomic write into a table. It holds its label from the start. Thread-safe. */
@@ -21,8 +27,14 @@ public final class Load implements AutoCloseable {
   private final TableDescriptor table;
   private final RowConverter converter;
   private final LoadWriter writer;
+  private final Committer committer;
   private final Transactions transactions;
   private final Transaction transaction;
+
+  /** Completes when the rows of the newest part, and so of all parts, have been taken. */
+  private final AtomicReference<CompletableFuture<Boolean>> lastPart =
+      new AtomicReference<>(CompletableFuture.completedFuture(true));
+
   private volatile boolean lostRows;
   private State state = State.OPEN;
 
@@ -37,11 +49,13 @@ public final class Load implements AutoCloseable {
       TableDescriptor table,
       RowConverter converter,
       LoadWriter writer,
+      Committer committer,
       Transactions transactions,
       Transaction transaction) {
     this.table = table;
     this.converter = converter;
     this.writer = writer;
+    this.committer = committer;
     this.transactions = transactions;
     this.transaction = transaction;
   }
@@ -65,26 +79,46 @@ public final class Load implements AutoCloseable {
   }
 
   /**
-   * Converts, checks and takes a batch's rows. Calls from several threads convert in parallel. The
-   * batch is not used after the call. After a failure the load cannot commit.
+   * Converts, checks and takes a batch's rows. Calls from several threads convert in parallel, and
+   * give their rows an order only through {@link #nextPart}. The batch is not used after the call.
+   * After a failure the load cannot commit.
    *
    * @param types the type of each column of the batch; text is parsed as its column's type
    * @param rowName names a row of this batch in an error, such as {@code line 1234}
    */
   public void append(Batch batch, List<DataType> types, IntFunction<String> rowName) {
-    try {
-      write(batch, types, rowName);
-    } catch (RuntimeException | Error e) {
-      lostRows = true;
-      throw e;
-    }
+    guard(() -> convert(batch, types, rowName, writer::append));
+  }
+
+  /**
+   * Begins the next stretch of the input, for one thread to fill while others fill theirs. It must
+   * be closed whatever happens, and be small enough to wait in memory until then.
+   */
+  public Part nextPart() {
+    return new Part();
+  }
+
+  /**
+   * Deletes rows of the snapshot at which the load began, before its own rows are added. The commit
+   * fails with CONFLICT if any has been deleted or moved since, which {@link Loader#exclusively}
+   * rules out.
+   *
+   * @param rowIds as a scan of that snapshot returned them; they may repeat
+   */
+  public void deleteRows(LongVector rowIds) {
+    guard(() -> committer.displacement().delete(rowIds));
+  }
+
+  /** How many distinct rows {@link #deleteRows} has been given. */
+  public long deletedRows() {
+    return committer.displacement().deletedRows();
   }
 
   /**
    * Makes every row durable and visible; call it once all appends have returned. After
    * OUTCOME_UNKNOWN the label tells whether it did. After any other failure the load is aborted.
    *
-   * @return the number of rows
+   * @return the number of rows that were appended
    */
   public synchronized long commit() {
     try {
@@ -94,7 +128,7 @@ public final class Load implements AutoCloseable {
             "The load labelled " + label() + " has already failed or ended, so it cannot commit");
       }
       List<SegmentRef> segments = writer.finish();
-      submit(segments);
+      committer.commit(segments, this::submit);
       return segments.stream().mapToLong(SegmentRef::rowCount).sum();
     } finally {
       close();
@@ -110,14 +144,24 @@ public final class Load implements AutoCloseable {
     writer.close();
   }
 
-  private void write(Batch batch, List<DataType> types, IntFunction<String> rowName) {
+  private void guard(Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException | Error e) {
+      lostRows = true;
+      throw e;
+    }
+  }
+
+  private void convert(
+      Batch batch, List<DataType> types, IntFunction<String> rowName, Consumer<Batch> next) {
     // A column that is first fetched after the mark would not outlive its release.
     for (int column = 0; column < batch.columnCount(); column++) {
       batch.column(column);
     }
     Scratch.Mark mark = batch.scratch().mark();
     try {
-      writer.append(converter.convert(batch, types, rowName));
+      next.accept(converter.convert(batch, types, rowName));
     } catch (NoPartitionException e) {
       throw new SteleException(e.code(), "At " + rowName.apply(e.row()) + ": " + e.getMessage(), e);
     } finally {
@@ -125,10 +169,10 @@ public final class Load implements AutoCloseable {
     }
   }
 
-  private void submit(List<SegmentRef> segments) {
+  private void submit(RowChange change) {
     state = State.SUBMITTED;
     try {
-      transactions.commit(transaction, RowChange.adding(segments));
+      transactions.commit(transaction, change);
     } catch (SteleException e) {
       if (e.code() != ErrorCode.OUTCOME_UNKNOWN) {
         abort();
@@ -141,8 +185,42 @@ public final class Load implements AutoCloseable {
     state = State.ABORTED;
     try {
       writer.discard();
+      committer.discard();
     } finally {
       transactions.abort(transaction);
+    }
+  }
+
+  /** Consecutive batches of the input, whose rows come after those of every earlier part. */
+  public final class Part implements AutoCloseable {
+    private final CompletableFuture<Boolean> taken = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> previous = lastPart.getAndSet(taken);
+    private final List<Runnable> held = new ArrayList<>();
+
+    private Part() {}
+
+    /** As {@link Load#append}. */
+    public void append(Batch batch, List<DataType> types, IntFunction<String> rowName) {
+      if (table.keyModel() == KeyModel.DUPLICATE) {
+        // No row replaces another, so none has to wait for its turn.
+        Load.this.append(batch, types, rowName);
+      } else {
+        guard(() -> convert(batch, types, rowName, rows -> held.add(writer.appendLater(rows))));
+      }
+    }
+
+    /** Waits for the earlier parts, and then hands the load this one's rows. */
+    @Override
+    public void close() {
+      try {
+        if (table.keyModel() != KeyModel.DUPLICATE) {
+          previous.join();
+          guard(() -> held.forEach(Runnable::run));
+        }
+      } finally {
+        held.clear();
+        taken.complete(true);
+      }
     }
   }
 }

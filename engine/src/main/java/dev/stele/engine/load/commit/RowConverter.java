@@ -10,13 +10,13 @@ import dev.stele.api.type.DataType;
 import dev.stele.api.type.TypeKind;
 import dev.stele.engine.function.cast.CastException;
 import dev.stele.engine.function.cast.Casts;
+import dev.stele.engine.load.commit.LoadOptions.Mode;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.Constants;
 import dev.stele.engine.vector.Vector;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,25 +34,25 @@ public final class RowConverter {
   /**
    * Fails if a name is unknown or repeated, or if a column that needs a value is left out.
    *
-   * @param names none means every column
+   * @param names none means the visible columns
    */
   public RowConverter(TableDescriptor table, List<String> names, LocalDateTime now) {
-    given = names.isEmpty() ? table.columns() : resolve(table, names);
+    this(LoadColumns.of(table, names, Mode.WHOLE_ROWS), now);
+  }
+
+  RowConverter(LoadColumns columns, LocalDateTime now) {
+    TableDescriptor table = columns.table();
+    given = columns.given();
     positions = given.stream().mapToInt(column -> table.positionOf(column.id())).toArray();
     width = table.columns().size();
     boolean[] isGiven = new boolean[width];
     for (int position : positions) {
-      if (isGiven[position]) {
-        throw new SteleException(
-            ErrorCode.INVALID_STATEMENT,
-            "Column '" + table.columns().get(position).name() + "' is named twice");
-      }
       isGiven[position] = true;
     }
     Map<Literal, Vector> constants = new HashMap<>();
     for (int position = 0; position < width; position++) {
       if (!isGiven[position]) {
-        Literal value = defaultValue(table.columns().get(position), now);
+        Literal value = omittedValue(table.columns().get(position), columns.mode(), now);
         omitted.put(
             position,
             constants.computeIfAbsent(value, _ -> Constants.repeat(value, Batch.MAX_ROWS)));
@@ -113,35 +113,34 @@ public final class RowConverter {
     return values.with(batch.size(), null);
   }
 
-  private static List<ColumnDescriptor> resolve(TableDescriptor table, List<String> names) {
-    List<ColumnDescriptor> columns = new ArrayList<>();
-    for (String name : names) {
-      columns.add(
-          table
-              .findColumn(name)
-              .orElseThrow(
-                  () ->
-                      new SteleException(
-                          ErrorCode.COLUMN_NOT_FOUND,
-                          "Table " + table.name() + " has no column '" + name + "'")));
+  private static Literal omittedValue(ColumnDescriptor column, Mode mode, LocalDateTime now) {
+    if (mode == Mode.KEYS_TO_DELETE && column.name().equals(ColumnDescriptor.DELETE_SIGN)) {
+      return new Literal(column.type(), 1L);
     }
-    return List.copyOf(columns);
-  }
-
-  private static Literal defaultValue(ColumnDescriptor column, LocalDateTime now) {
     return switch (column.defaultValue()) {
       case ColumnDefault.Constant(Literal value) -> value;
       case ColumnDefault.CurrentTime _ -> currentTime(column.type(), now);
       case null -> {
-        if (!column.nullable()) {
+        if (column.nullable()) {
+          yield Literal.nullOf(column.type());
+        }
+        if (mode == Mode.WHOLE_ROWS) {
           throw new SteleException(
               ErrorCode.NULL_NOT_ALLOWED,
               "Column '%s' is NOT NULL and has no default, so it must be given a value"
                   .formatted(column.name()));
         }
-        yield Literal.nullOf(column.type());
+        yield placeholder(column.type());
       }
     };
+  }
+
+  /** A value to stage, which the merge replaces or refuses before any read could see it. */
+  private static Literal placeholder(DataType type) {
+    if (type.kind().isText()) {
+      return new Literal(type, "");
+    }
+    return type.kind().isFloatingPoint() ? new Literal(type, 0.0) : new Literal(type, 0L);
   }
 
   /** Truncates, so that a row is never stamped with a time that has yet to come. */

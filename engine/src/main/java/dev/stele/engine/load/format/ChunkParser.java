@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 final class ChunkParser {
   private final CsvFormat format;
   private final FieldMapping mapping;
-  private final RowSink sink;
   private final PlainGrid grid;
   private final Scratch scratch = new Scratch();
   private final int[] fieldOfColumn;
@@ -23,37 +22,36 @@ final class ChunkParser {
   private final int[][] lengths;
   private boolean hasBackslash;
 
-  ChunkParser(CsvFormat format, FieldMapping mapping, RowSink sink) {
+  ChunkParser(CsvFormat format, FieldMapping mapping) {
     this.format = format;
     this.mapping = mapping;
-    this.sink = sink;
     this.grid = new PlainGrid(format, mapping.fieldCount());
     this.fieldOfColumn = mapping.fieldOfColumn().stream().mapToInt(Integer::intValue).toArray();
     this.starts = new int[fieldOfColumn.length][Batch.MAX_ROWS];
     this.lengths = new int[fieldOfColumn.length][Batch.MAX_ROWS];
   }
 
-  void parse(Chunk chunk) {
+  void parse(Chunk chunk, RowSink sink) {
     hasBackslash = ByteSearch.contains(chunk.bytes, chunk.length, (byte) '\\');
     if (grid.index(chunk)) {
-      parseGrid(chunk);
+      parseGrid(chunk, sink);
     } else {
-      parseRecords(chunk);
+      parseRecords(chunk, sink);
     }
   }
 
-  private void parseGrid(Chunk chunk) {
+  private void parseGrid(Chunk chunk, RowSink sink) {
     for (int first = 0; first < grid.rowCount(); first += Batch.MAX_ROWS) {
       int count = Math.min(Batch.MAX_ROWS, grid.rowCount() - first);
       for (int i = 0; i < fieldOfColumn.length; i++) {
         grid.locate(chunk.bytes, fieldOfColumn[i], first, count, starts[i], lengths[i]);
       }
       long firstLine = chunk.firstLine + first;
-      emit(chunk, count, null, row -> firstLine + row);
+      emit(chunk, sink, count, null, row -> firstLine + row);
     }
   }
 
-  private void parseRecords(Chunk chunk) {
+  private void parseRecords(Chunk chunk, RowSink sink) {
     RecordCursor record = new RecordCursor(format, chunk);
     boolean[][] quoted = new boolean[fieldOfColumn.length][Batch.MAX_ROWS];
     long[] lines = new long[Batch.MAX_ROWS];
@@ -64,7 +62,7 @@ final class ChunkParser {
           continue;
         }
         // A bad value on an earlier line is reported first.
-        emit(chunk, count, quoted, row -> lines[row]);
+        emit(chunk, sink, count, quoted, row -> lines[row]);
         throw wrongFieldCount(record);
       }
       for (int i = 0; i < fieldOfColumn.length; i++) {
@@ -74,15 +72,15 @@ final class ChunkParser {
       }
       lines[count++] = record.line();
       if (count == Batch.MAX_ROWS) {
-        emit(chunk, count, quoted, row -> lines[row]);
+        emit(chunk, sink, count, quoted, row -> lines[row]);
         count = 0;
       }
     }
-    emit(chunk, count, quoted, row -> lines[row]);
+    emit(chunk, sink, count, quoted, row -> lines[row]);
   }
 
   private void emit(
-      Chunk chunk, int count, boolean @Nullable [][] quoted, IntToLongFunction lineOfRow) {
+      Chunk chunk, RowSink sink, int count, boolean @Nullable [][] quoted, IntToLongFunction lineOfRow) {
     if (count == 0) {
       return;
     }

@@ -48,16 +48,16 @@ public final class CsvReader {
   }
 
   /**
-   * Gives the remaining records to the sink: in order if there is one thread, and otherwise in any
-   * order. Of several failures, it throws the one that is earliest in the input.
+   * Gives the remaining records to the sink: each chunk to a part of its own. Of several
+   * failures, it throws the one that is earliest in the input.
    */
   public void readInto(RowSink sink, FieldMapping mapping, int threads) throws IOException {
-    Worker own = new Worker(new ChunkParser(format, mapping, sink));
+    Worker own = new Worker(new ChunkParser(format, mapping), sink);
     List<CompletableFuture<Void>> others = new ArrayList<>();
     // A small input starts no threads.
     if (own.step() && !chunks.isExhausted()) {
       for (int i = 1; i < threads; i++) {
-        Worker other = new Worker(new ChunkParser(format, mapping, sink));
+        Worker other = new Worker(new ChunkParser(format, mapping), sink);
         others.add(
             CompletableFuture.runAsync(
                 other::run, Thread.ofPlatform().daemon().name("csv-reader")::start));
@@ -84,8 +84,10 @@ public final class CsvReader {
   private final class Worker {
     private final Chunk chunk = new Chunk();
     private final ChunkParser parser;
+    private final RowSink sink;
 
-    Worker(ChunkParser parser) {
+    Worker(ChunkParser parser, RowSink sink) {
+      this.sink = sink;
       this.parser = parser;
     }
 
@@ -101,11 +103,17 @@ public final class CsvReader {
       // An input that cannot be read fails after every line that could be.
       long line = Long.MAX_VALUE;
       try {
-        if (failure != null || !chunks.next(chunk)) {
-          return false;
+        RowSink.Part part;
+        synchronized (chunks) {
+          if (failure != null || !chunks.next(chunk)) {
+            return false;
+          }
+          part = sink.nextPart();
         }
         line = chunk.firstLine;
-        parser.parse(chunk);
+        try (part) {
+          parser.parse(chunk, part.rows());
+        }
         return true;
       } catch (IOException | RuntimeException | Error e) {
         // A sink that has failed for another thread cancels this one, which is no cause.

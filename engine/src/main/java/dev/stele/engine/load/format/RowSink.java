@@ -18,9 +18,40 @@ public interface RowSink {
    */
   void append(Batch batch, IntFunction<String> rowName);
 
+  /**
+   * A sink for the next stretch of the input. Threads fill their parts side by side, and the rows
+   * count as being in the order in which the parts were asked for.
+   */
+  default Part nextPart() {
+    return new Part(this, () -> {});
+  }
+
+  /**
+   * A sink for one thread, which closes it whatever happens.
+   *
+   * @param end what closing does
+   */
+  record Part(RowSink rows, Runnable end) implements AutoCloseable {
+    @Override
+    public void close() {
+      end.run();
+    }
+  }
+
   /** The sink that appends to a load. Any thread may call it. */
   static RowSink into(Load load) {
     List<DataType> types = Collections.nCopies(load.columns().size(), DataType.STRING);
-    return (batch, rowName) -> load.append(batch, types, rowName);
+    return new RowSink() {
+      @Override
+      public void append(Batch batch, IntFunction<String> rowName) {
+        load.append(batch, types, rowName);
+      }
+
+      @Override
+      public Part nextPart() {
+        Load.Part part = load.nextPart();
+        return new Part((batch, rowName) -> part.append(batch, types, rowName), part::close);
+      }
+    };
   }
 }

@@ -12,11 +12,14 @@ import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Queue;
+import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,12 +31,14 @@ final class Flush {
   private final SegmentStore store;
   private final TableDescriptor table;
   private final MemoryReservation memory;
-  private final Queue<SegmentTask> waiting;
+  private final Queue<Job> waiting;
   private final List<Long> fileIds;
-  private final Queue<SegmentRef> written = new ConcurrentLinkedQueue<>();
+  private final SortedMap<Integer, SegmentRef> written = new ConcurrentSkipListMap<>();
   private final AtomicInteger running;
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   private final CompletableFuture<Boolean> done = new CompletableFuture<>();
+
+  private record Job(int position, SegmentTask task) {}
 
   /** Takes over the reservation, and closes it when the writers have ended. */
   Flush(
@@ -47,8 +52,9 @@ final class Flush {
     this.memory = memory;
     // The largest go first, so that the writers end at about the same time.
     this.waiting =
-        tasks.stream()
-            .sorted(Comparator.comparingLong(SegmentTask::workBytes).reversed())
+        IntStream.range(0, tasks.size())
+            .mapToObj(position -> new Job(position, tasks.get(position)))
+            .sorted(Comparator.comparingLong(job -> -job.task().workBytes()))
             .collect(Collectors.toCollection(ConcurrentLinkedQueue::new));
     long rows = tasks.stream().mapToLong(task -> task.rows().rowCount()).sum();
     int writers = Math.clamp(rows / ROWS_PER_WRITER, 1, Math.min(maxWriters, tasks.size()));
@@ -71,7 +77,7 @@ final class Flush {
     }
   }
 
-  /** Waits for the writers, and returns the segments or fails as the first of them did. */
+  /** Waits for the writers, and returns the segments in the order of their tasks, or fails. */
   List<SegmentRef> await() {
     done.join();
     Throwable cause = failure.get();
@@ -81,7 +87,7 @@ final class Flush {
     if (cause != null) {
       throw SteleException.from(cause);
     }
-    return List.copyOf(written);
+    return List.copyOf(written.values());
   }
 
   /** Stops the writers after the segments they are on, and removes the files. */
@@ -100,11 +106,11 @@ final class Flush {
 
   private void write(long fileId) {
     try {
-      SegmentTask task = waiting.poll();
-      if (task != null) {
+      Job job = waiting.poll();
+      if (job != null) {
         try (SegmentWriter writer = new SegmentWriter(table, store.files(), fileId)) {
-          for (; task != null; task = waiting.poll()) {
-            written.add(writer.write(task.rows()));
+          for (; job != null; job = waiting.poll()) {
+            written.put(job.position(), writer.write(job.task().rows()));
           }
           writer.sync();
         }

@@ -18,6 +18,7 @@ import dev.stele.engine.vector.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -26,7 +27,8 @@ import java.util.stream.IntStream;
  *
  * <p>Rows are buffered until a tablet has enough for a segment or the load has its share of memory.
  * That buffer is then written in the background while the next one fills. If that leaves many small
- * segments, they are merged at the end.
+ * segments, they are merged at the end. Where a later row may replace an earlier one, the rows of a
+ * key stay in the order of their arrival, within each segment and from one to the next.
  */
 public final class LoadWriter implements AutoCloseable {
   /** A buffer takes at most this fraction of the memory that other work has left free. */
@@ -54,10 +56,14 @@ public final class LoadWriter implements AutoCloseable {
   }
 
   public LoadWriter(SegmentStore store, TableDescriptor table, MemoryBudget budget) {
+    this(store, table, new Router(table, null, false), budget);
+  }
+
+  public LoadWriter(SegmentStore store, TableDescriptor table, Router router, MemoryBudget budget) {
     this.store = store;
     this.table = table;
     this.budget = budget;
-    this.router = new Router(table);
+    this.router = router;
     this.buffer = new RowBuffer(table, writers);
     this.staging = new Staging(table.columns());
     this.memory = newReservation();
@@ -71,25 +77,17 @@ public final class LoadWriter implements AutoCloseable {
    *     other failure it cannot
    */
   public void append(Batch batch) {
-    if (batch.size() == 0) {
-      return;
-    }
-    // Columns are fetched before the mark, so that the caller can still use the batch afterwards.
-    List<Vector> columns = IntStream.range(0, batch.columnCount()).mapToObj(batch::column).toList();
-    Scratch.Mark mark = batch.scratch().mark();
-    try {
-      LongVector tablets = router.tablets(batch);
-      int[] order = RowSorter.ascending(List.of(tablets), batch.size());
-      if (Staging.suits(tablets, order)) {
-        add(() -> staging.add(columns, tablets));
-      } else {
-        RoutedBatch routed =
-            new RoutedBatch(columns, tablets, order, batch.size(), batch.scratch());
-        add(() -> addAfterStaged(routed));
-      }
-    } finally {
-      batch.scratch().release(mark);
-    }
+    route(batch, router::tablets, false).run();
+  }
+
+  /** Like {@link #append(Batch)}, for rows that are known to belong to this tablet. */
+  public void append(Batch batch, long tabletId) {
+    route(batch, rows -> Router.allTo(tabletId, rows), false).run();
+  }
+
+  /** Copies a batch now, and appends it when the result is run. */
+  public Runnable appendLater(Batch batch) {
+    return route(batch, router::tablets, true);
   }
 
   /**
@@ -127,6 +125,34 @@ public final class LoadWriter implements AutoCloseable {
   public synchronized void close() {
     if (state != State.FINISHED) {
       discard();
+    }
+  }
+
+  /** Returns what is left to do of appending a batch, which then no longer needs the batch. */
+  private Runnable route(Batch batch, Function<Batch, LongVector> routing, boolean later) {
+    if (batch.size() == 0) {
+      return () -> {};
+    }
+    // Columns are fetched before the mark, so that the caller can still use the batch afterwards.
+    List<Vector> columns = IntStream.range(0, batch.columnCount()).mapToObj(batch::column).toList();
+    Scratch.Mark mark = batch.scratch().mark();
+    try {
+      LongVector tablets = routing.apply(batch);
+      int[] order = RowSorter.ascending(List.of(tablets), batch.size());
+      if (!Staging.suits(tablets, order)) {
+        RoutedBatch routed =
+            new RoutedBatch(columns, tablets, order, batch.size(), batch.scratch());
+        return () -> add(() -> addAfterStaged(routed));
+      }
+      if (later) {
+        Staging held = new Staging(table.columns());
+        held.add(columns, tablets);
+        return () -> add(() -> staging.add(held));
+      }
+      add(() -> staging.add(columns, tablets));
+      return () -> {};
+    } finally {
+      batch.scratch().release(mark);
     }
   }
 
@@ -190,10 +216,22 @@ public final class LoadWriter implements AutoCloseable {
     start(tasks, help);
   }
 
-  /** Rewrites the flushes that made small segments, if that at least halves their number. */
+  /** Merges only neighbouring flushes, which keeps the rows in order. */
   private void mergeSmallSegments() {
-    List<Flush> small =
-        flushes.stream().filter(flush -> areSmall(flush.await())).toList();
+    List<Flush> small = new ArrayList<>();
+    for (Flush flush : List.copyOf(flushes)) {
+      if (areSmall(flush.await())) {
+        small.add(flush);
+      } else {
+        merge(small);
+        small.clear();
+      }
+    }
+    merge(small);
+  }
+
+  /** Rewrites flushes that made small segments, if that at least halves their number. */
+  private void merge(List<Flush> small) {
     if (small.size() < 2) {
       return;
     }
@@ -212,6 +250,7 @@ public final class LoadWriter implements AutoCloseable {
     long mostWork = tasks.stream().mapToLong(SegmentTask::workBytes).max().orElseThrow();
     if (tasks.size() * 2 <= segments.size() && memory.tryResize(mostWork * writers)) {
       start(tasks, true).await();
+      flushes.add(flushes.indexOf(small.getFirst()), flushes.removeLast());
       small.forEach(Flush::discard);
       flushes.removeAll(small);
     }

@@ -44,6 +44,10 @@ final class Staging {
     tablets.append(tabletIds);
   }
 
+  void add(Staging other) {
+    add(other.columns.stream().map(VectorBuilder::build).toList(), (LongVector) other.tablets.build());
+  }
+
   boolean isEmpty() {
     return tablets.size() == 0;
   }

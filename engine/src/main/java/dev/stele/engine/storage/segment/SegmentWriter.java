@@ -2,6 +2,7 @@ package dev.stele.engine.storage.segment;
 
 import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.api.table.IndexDescriptor;
+import dev.stele.api.table.KeyModel;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.storage.encoding.ByteSink;
@@ -60,7 +61,8 @@ public final class SegmentWriter implements Closeable {
 
   /** Appends a segment, which may not be in the file until {@link #sync}. */
   public SegmentRef write(UnsortedRows unsorted) throws IOException {
-    return writeTracked(table.keyCount() == 0 ? unsorted : withPiecesInOrder(unsorted)).ref();
+    boolean orderMatters = table.keyCount() == 0 || table.keyModel() != KeyModel.DUPLICATE;
+    return writeTracked(orderMatters ? unsorted : withPiecesInOrder(unsorted)).ref();
   }
 
   /** Like {@link #write}, and tells where each row went. Rows with equal keys keep their order. */
