@@ -40,11 +40,15 @@ final class BenchmarkOptions {
           "An option for the server's JVM, such as -J-XX:StartFlightRecording=filename=f.jfr.")
   List<String> javaOptions = new ArrayList<>();
 
-  /** The CSV files, which are generated at first use. */
-  TpchData data() {
+  void check() {
     if (runs < 1) {
       throw new IllegalArgumentException("--runs must be at least 1, but is " + runs);
     }
+  }
+
+  /** The CSV files, which are generated at first use. */
+  TpchData data() {
+    check();
     TpchData data = new TpchData(folder("csv"), scale.doubleValue());
     System.err.println("Preparing the CSV files in " + data.folder());
     data.generate();

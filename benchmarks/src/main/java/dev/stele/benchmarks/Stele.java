@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.Map;
 
 /** A server process, queried through the JDBC driver and loaded by Stream Load. */
@@ -37,20 +38,25 @@ record Stele(ServerProcess server, Connection connection) implements Contender {
   @Override
   public void load(TableDefinition table, TpchData data) throws IOException {
     Map<String, String> options =
-        Map.of(
-            "column_separator",
-            TpchData.SEPARATOR,
-            "columns",
-            data.fields(table.name()),
-            "timeout",
-            "86400");
-    try (StreamLoadConnection load =
-        new StreamLoadConnection(server.http(), DATABASE, table.name(), options)) {
+        Map.of("column_separator", TpchData.SEPARATOR, "columns", data.fields(table.name()));
+    try (StreamLoadConnection load = beginLoad(table.name(), options)) {
       load.send(data.file(table.name()));
-      JsonNode reply = load.finish();
-      if (!reply.path("Status").asText().equals("Success")) {
-        throw new IOException("The load of " + table.name() + " failed: " + reply);
-      }
+      finish(load, table.name());
+    }
+  }
+
+  /** Starts a Stream Load that may take a day. */
+  StreamLoadConnection beginLoad(String table, Map<String, String> options) throws IOException {
+    Map<String, String> all = new HashMap<>(options);
+    all.put("timeout", "86400");
+    return new StreamLoadConnection(server.http(), DATABASE, table, all);
+  }
+
+  /** Ends a load, and fails unless it has committed. */
+  static void finish(StreamLoadConnection load, String table) throws IOException {
+    JsonNode reply = load.finish();
+    if (!reply.path("Status").asText().equals("Success")) {
+      throw new IOException("The load of " + table + " failed: " + reply);
     }
   }
 
