@@ -89,6 +89,20 @@ final class Bounds {
     };
   }
 
+  /** Steps over bounds of any types, up to and including an unknown one. */
+  static void skipThroughUnknown(ByteSource in) {
+    for (int form = in.readByte(); form != UNKNOWN; form = in.readByte()) {
+      if (form == TEXT) {
+        in.readSection();
+      } else if (form != NULL) {
+        in.readUnsigned();
+      }
+      if (form == INT128) {
+        in.readUnsigned();
+      }
+    }
+  }
+
   /** The first whole characters of text that is too long to keep; null for any other value. */
   private static @Nullable String prefixIfLong(Vector values, int row) {
     if (values.isNull(row)) {

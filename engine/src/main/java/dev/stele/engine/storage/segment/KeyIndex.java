@@ -27,7 +27,7 @@ final class KeyIndex {
   private final List<RangeBound> firsts = new ArrayList<>();
   private final List<RangeBound> lasts = new ArrayList<>();
 
-  /** Reads keys of the table's key columns as they are now, some of which may be newer. */
+  /** Reads keys of today's key columns: any may be new, and the last ones may have been dropped. */
   KeyIndex(Footer footer, List<ColumnDescriptor> keyColumns, int blockCount) {
     ByteSource in = footer.keyIndex();
     for (int block = 0; block < blockCount; block++) {
@@ -98,7 +98,7 @@ final class KeyIndex {
       values.add(value);
       known = added ? known : values.size();
     }
-    in.readByte();
+    Bounds.skipThroughUnknown(in);
     return values.subList(0, known);
   }
 }

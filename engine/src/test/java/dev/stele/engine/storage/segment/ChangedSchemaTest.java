@@ -17,6 +17,7 @@ import dev.stele.engine.vector.RandomColumns;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -68,8 +69,12 @@ class ChangedSchemaTest {
   void anAddedColumnHasItsDefaultInEveryRow() {
     Segment old = numbers(TestTable.of(1, DataType.BIGINT));
     for (DataType type : RandomColumns.TYPES) {
-      Literal some = new RandomColumns(new Random(4)).column(type, 1).getFirst();
-      assertThat(some.isNull()).isFalse();
+      RandomColumns columns = new RandomColumns(new Random(4));
+      Literal some =
+          Stream.generate(() -> columns.column(type, 1).getFirst())
+              .filter(value -> !value.isNull())
+              .findFirst()
+              .orElseThrow();
       for (Literal value : List.of(some, Literal.nullOf(type))) {
         TestTable altered = with(0, added(value));
         Segment segment = old.under(altered.descriptor());
@@ -93,6 +98,23 @@ class ChangedSchemaTest {
     assertThat(blocksWith(segment, 7, 4500)).isEqualTo(new BlockRange(1, 2));
     assertThat(blocksWith(segment, 7)).isEqualTo(new BlockRange(0, 2));
     assertThat(blocksWith(segment, 8)).isEqualTo(new BlockRange(2, 2));
+  }
+
+  @Test
+  void theKeyIndexAllowsForDroppedKeyColumns() {
+    Random random = new Random(2);
+    for (DataType dropped : RandomColumns.TYPES) {
+      TestTable table = TestTable.of(2, DataType.BIGINT, dropped);
+      List<Literal> second = new RandomColumns(random).column(dropped, ROWS);
+      Segment old =
+          load(
+              table,
+              IntStream.range(0, ROWS).mapToObj(n -> List.of(Literal.of(n), second.get(n))).toList());
+      ColumnDescriptor key = table.descriptor().columns().getFirst();
+      Segment segment = old.under(with(2, key, added(Literal.of(7))).descriptor());
+      assertThat(blocksWith(segment, 4095, 7)).isEqualTo(new BlockRange(0, 1));
+      assertThat(blocksWith(segment, 4096, 7)).isEqualTo(new BlockRange(1, 2));
+    }
   }
 
   @Test
