@@ -44,7 +44,8 @@ class SessionTest {
   @Test
   void settingsBelongToOneSessionAndChangeTogether() {
     db.execute("SET Enable_Pruning = false, @@session.enable_colocation = 'OFF'");
-    assertThat(db.column("SHOW VARIABLES", "Value")).containsExactly("false", "true", "false", "true");
+    assertThat(db.column("SHOW VARIABLES", "Value"))
+        .containsExactly("false", "true", "false", "true");
     assertThat(db.rows("SELECT @@enable_pruning")).containsExactly("false");
     Result.Rows other = (Result.Rows) db.engine().login("root", "").execute("SHOW VARIABLES");
     assertThat(TestEngine.values(other)).allMatch(row -> row.get(1).text().equals("true"));

@@ -70,7 +70,8 @@ public record IndexPlanner(TableDescriptor table, Scan scan) {
       Object group = read.size() == 1 && !hasMatch(conjunct) ? read : conjunct;
       groups.computeIfAbsent(group, _ -> new LinkedHashSet<>()).add(conjunct);
     }
-    List<IndexSearch> parts = planEach(groups.values().stream().map(List::copyOf).map(Expressions::and).toList());
+    List<IndexSearch> parts =
+        planEach(groups.values().stream().map(List::copyOf).map(Expressions::and).toList());
     return parts.isEmpty()
         ? Optional.empty()
         : Optional.of(new IndexSearch.All(parts, parts.size() == groups.size()));

@@ -71,7 +71,8 @@ record InvertedIndex(IndexPages pages, DataType type, int longestText) implement
     for (int number = first; number < end && found <= limit; number++) {
       TermPage leaf = termPage(FIRST_LEAF + number);
       int from = number == first ? leaf.countBefore(low, !lowIncluded) : 0;
-      int to = number < end - 1 || high == null ? leaf.size() : leaf.countBefore(high, highIncluded);
+      int to =
+          number < end - 1 || high == null ? leaf.size() : leaf.countBefore(high, highIncluded);
       ByteSource postings = leaf.rest();
       for (int term = 0; from < to && term < to && found <= limit; term++) {
         if (term < from) {
@@ -90,7 +91,8 @@ record InvertedIndex(IndexPages pages, DataType type, int longestText) implement
 
   private RoaringBitmap rowsOf(int page) {
     RoaringBitmap rows = new RoaringBitmap();
-    Postings.read(pages.read(page, (in, _) -> new Rows(in)).postings().copy(), Long.MAX_VALUE, rows);
+    Postings.read(
+        pages.read(page, (in, _) -> new Rows(in)).postings().copy(), Long.MAX_VALUE, rows);
     return rows;
   }
 }

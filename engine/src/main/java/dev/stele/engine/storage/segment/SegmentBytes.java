@@ -106,6 +106,9 @@ final class SegmentBytes {
   private String describe(Part part, long offset) {
     return "Cannot read %s of table %s, at offset %d of %s: "
         .formatted(
-            part.describe(table), table.name(), ref.offset() + offset, files.describe(ref.fileId()));
+            part.describe(table),
+            table.name(),
+            ref.offset() + offset,
+            files.describe(ref.fileId()));
   }
 }

@@ -24,7 +24,8 @@ class IndexPropertyTest {
   private static final int PREDICATES = Integer.getInteger("stele.predicates", 40);
   private static final int VALUES = 40;
   private static final int SIDE = 100;
-  private static final List<String> COMPARISONS = List.of("=", "=", "<", "<=", ">", ">=", "<=>", "!=");
+  private static final List<String> COMPARISONS =
+      List.of("=", "=", "<", "<=", ">", ">=", "<=>", "!=");
   private static final List<String> WORDS =
       List.of("the", "Not", "disk", "Disk", "full", "a.b", "b", "x1", "Éa", "数据", "数据库", "据", "-");
 
@@ -54,7 +55,8 @@ class IndexPropertyTest {
         "PROPERTIES ('ignore_above' = '300')");
     compare(() -> comparison(type));
     for (String column : List.of("a", "b")) {
-      compare("SELECT count(*), sum(id) FROM t JOIN v ON %s = x AND i IN (7, 21)".formatted(column));
+      compare(
+          "SELECT count(*), sum(id) FROM t JOIN v ON %s = x AND i IN (7, 21)".formatted(column));
     }
   }
 
@@ -88,7 +90,8 @@ class IndexPropertyTest {
   private void fill(String type, IntFunction<String> value, String earlier, String properties) {
     db.execute(
         "CREATE TABLE v (i INT, x %s) DISTRIBUTED BY RANDOM BUCKETS 1".formatted(type),
-        "INSERT INTO v VALUES (-1, NULL), " + list(VALUES, i -> "(" + i + ", " + value.apply(i) + ")"),
+        "INSERT INTO v VALUES (-1, NULL), "
+            + list(VALUES, i -> "(" + i + ", " + value.apply(i) + ")"),
         "CREATE TABLE t (id INT, a %s, b %1$s) DUPLICATE KEY (id) DISTRIBUTED BY RANDOM BUCKETS 1"
             .formatted(type),
         insert(2000, ""),
@@ -109,7 +112,8 @@ class IndexPropertyTest {
     Supplier<String> skewed =
         () ->
             "if(id %% 97 = %d, (id * %d) %% %d - 1, id %% 3 * %d)"
-                .formatted(random.nextInt(97), 1 + random.nextInt(VALUES), VALUES + 1, VALUES / 2 - 1);
+                .formatted(
+                    random.nextInt(97), 1 + random.nextInt(VALUES), VALUES + 1, VALUES / 2 - 1);
     return """
         INSERT INTO t SELECT id, p.x, q.x%s
         FROM (SELECT id, %s AS j, %s AS k FROM (SELECT l.i * %d + r.i AS id FROM n l, n r) ids) s

@@ -109,7 +109,9 @@ class ChangedSchemaTest {
       Segment old =
           load(
               table,
-              IntStream.range(0, ROWS).mapToObj(n -> List.of(Literal.of(n), second.get(n))).toList());
+              IntStream.range(0, ROWS)
+                  .mapToObj(n -> List.of(Literal.of(n), second.get(n)))
+                  .toList());
       ColumnDescriptor key = table.descriptor().columns().getFirst();
       Segment segment = old.under(with(2, key, added(Literal.of(7))).descriptor());
       assertThat(blocksWith(segment, 4095, 7)).isEqualTo(new BlockRange(0, 1));
