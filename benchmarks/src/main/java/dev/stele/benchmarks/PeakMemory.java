@@ -28,7 +28,7 @@ final class PeakMemory {
     if (!Files.exists(OWN_PROCESS)) {
       return "Peak memory is measured only on Linux.";
     }
-    return "Peak resident memory: Stele's server %d MB; DuckDB and both JDBC drivers %d MB."
+    return "Peak resident memory: Stele's server %d MB; DuckDB and the JDBC drivers %d MB."
         .formatted(
             peakMegabytes(Path.of("/proc/" + stele.server().pid())),
             peakMegabytes(OWN_PROCESS) - baselineMegabytes);

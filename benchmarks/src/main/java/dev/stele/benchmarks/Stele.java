@@ -45,6 +45,11 @@ record Stele(ServerProcess server, Connection connection) implements Contender {
     }
   }
 
+  /** Another connection to the same database, which the caller closes. */
+  Connection connectAgain() throws SQLException {
+    return DriverManager.getConnection(server.jdbcUrl() + "/" + DATABASE, "root", "");
+  }
+
   /** Starts a Stream Load that may take a day. */
   StreamLoadConnection beginLoad(String table, Map<String, String> options) throws IOException {
     Map<String, String> all = new HashMap<>(options);

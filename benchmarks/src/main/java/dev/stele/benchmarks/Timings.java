@@ -27,7 +27,7 @@ record Timings(double stele, double peer) {
 
   @Override
   public String toString() {
-    return "Stele %.1f ms, DuckDB %.1f ms".formatted(stele, peer);
+    return "Stele %.1f ms, peer %.1f ms".formatted(stele, peer);
   }
 
   private static double median(List<Timings> runs, ToDoubleFunction<Timings> side) {

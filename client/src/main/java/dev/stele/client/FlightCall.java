@@ -14,9 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class FlightCall {
   private static final int READ_AHEAD_MESSAGES = 4;
 
+  /** A server sends a short message only at a result's start or end, so they cannot pile up. */
+  private static final int SHORT_MESSAGE_BYTES = 4096;
+
   private final ClientCall<byte[], byte[]> call;
   private final String server;
   private final Mailbox mailbox = new Mailbox();
+  private final KeptStatements statements = new KeptStatements();
   private boolean cancelled;
   private volatile boolean reachedServer;
   private volatile @Nullable String authorization;
@@ -57,7 +61,7 @@ final class FlightCall {
   /** The next message; null once the call has ended well. */
   byte @Nullable [] receive() {
     byte[] message = mailbox.take(Mailbox.FOREVER);
-    if (message != null) {
+    if (message != null && message.length > SHORT_MESSAGE_BYTES) {
       call.request(1);
     }
     return message;
@@ -87,9 +91,18 @@ final class FlightCall {
     return authorization;
   }
 
-  synchronized void cancel() {
+  /** If the call is an exchange, its slots, for the one request that it is carrying. */
+  KeptStatements statements() {
+    return statements;
+  }
+
+  void cancel() {
+    cancel(new SteleException(ErrorCode.CANCELLED, "The statement was cancelled"));
+  }
+
+  synchronized void cancel(SteleException cause) {
     cancelled = true;
-    mailbox.fail(new SteleException(ErrorCode.CANCELLED, "The statement was cancelled"));
+    mailbox.fail(cause);
     call.cancel("Cancelled by the client", null);
   }
 
@@ -114,6 +127,10 @@ final class FlightCall {
     @Override
     public void onMessage(byte[] message) {
       mailbox.put(message);
+      if (message.length <= SHORT_MESSAGE_BYTES) {
+        // Asking from the reader's thread would have to wake this one.
+        call.request(1);
+      }
     }
 
     @Override

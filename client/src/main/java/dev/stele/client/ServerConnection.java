@@ -5,15 +5,15 @@ import dev.stele.api.error.SteleException;
 import dev.stele.client.wire.FlightProtocol;
 import dev.stele.client.wire.Protobuf;
 import io.grpc.CallOptions;
-import io.grpc.ManagedChannel;
 import io.grpc.MethodDescriptor;
-import io.grpc.netty.NettyChannelBuilder;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -24,11 +24,15 @@ final class ServerConnection implements AutoCloseable {
   private static final int MAX_IDLE_EXCHANGES = 4;
   private static final Duration LOGOUT_TIMEOUT = Duration.ofSeconds(2);
 
-  private final ManagedChannel channel;
+  private final SharedChannel channel;
   private final String server;
   private final String token;
   private final Deque<FlightCall> idle = new ArrayDeque<>();
-  private volatile boolean closed;
+
+  /** Every call that may still be open. */
+  private final List<FlightCall> calls = new ArrayList<>();
+
+  private boolean closed;
 
   ServerConnection(InetSocketAddress address, String user, String password, Duration timeout) {
     server = address.getHostString() + ":" + address.getPort();
@@ -36,30 +40,24 @@ final class ServerConnection implements AutoCloseable {
     if (resolved.isUnresolved()) {
       throw new SteleException(ErrorCode.UNAVAILABLE, "Unknown host " + address.getHostString());
     }
-    channel =
-        NettyChannelBuilder.forAddress(resolved)
-            .usePlaintext()
-            .directExecutor()
-            .disableRetry()
-            .flowControlWindow(FlightProtocol.WINDOW_BYTES)
-            .maxInboundMessageSize(Integer.MAX_VALUE)
-            .keepAliveTime(FlightProtocol.KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)
-            .keepAliveTimeout(FlightProtocol.KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)
-            .build();
+    channel = SharedChannel.acquire(resolved);
     try {
       token = logIn(user, password, timeout);
     } catch (RuntimeException e) {
-      channel.shutdownNow();
+      channel.release();
       throw e;
     }
     idle.push(open(FlightProtocol.DO_EXCHANGE));
   }
 
-  FlightCall open(MethodDescriptor<byte[], byte[]> method) {
+  synchronized FlightCall open(MethodDescriptor<byte[], byte[]> method) {
     if (closed) {
-      throw new SteleException(ErrorCode.UNAVAILABLE, "The connection is closed");
+      throw closedFailure();
     }
-    return new FlightCall(channel.newCall(method, CallOptions.DEFAULT), server, token);
+    calls.removeIf(FlightCall::hasEnded);
+    FlightCall call = new FlightCall(channel.newCall(method, CallOptions.DEFAULT), server, token);
+    calls.add(call);
+    return call;
   }
 
   /** An exchange for the caller alone, who then hands it to {@link #release}. */
@@ -87,6 +85,8 @@ final class ServerConnection implements AutoCloseable {
       }
       closed = true;
       idle.clear();
+      calls.forEach(call -> call.cancel(closedFailure()));
+      calls.clear();
     }
     FlightCall logout = openTimed(FlightProtocol.DO_ACTION, token, LOGOUT_TIMEOUT);
     try {
@@ -95,8 +95,12 @@ final class ServerConnection implements AutoCloseable {
     } catch (SteleException e) {
       // A server that did not hear of it lets the session expire.
     } finally {
-      channel.shutdownNow();
+      channel.release();
     }
+  }
+
+  private static SteleException closedFailure() {
+    return new SteleException(ErrorCode.UNAVAILABLE, "The connection is closed");
   }
 
   private String logIn(String user, String password, Duration timeout) {

@@ -29,11 +29,14 @@ import org.jspecify.annotations.Nullable;
 public final class SteleClient implements AutoCloseable {
   public static final Duration DEFAULT_LOGIN_TIMEOUT = Duration.ofSeconds(30);
 
+  private static final String BEFORE_KEYWORD = "(?is)(?:[\\s(]++|(?:--|#)[^\\n]*+|/\\*.*?\\*/)*+";
+
   /** Statements that surely write nothing; any other counts as a write when its answer is lost. */
   private static final Pattern READ_ONLY =
       Pattern.compile(
-          "(?is)(?:[\\s(]++|--[^\\n]*+|/\\*.*?\\*/)*+"
-              + "(?:select|with|values|show|explain|describe|desc|help|use)\\b");
+          BEFORE_KEYWORD + "(?:select|with|values|show|explain|describe|desc|help|use)\\b");
+
+  private static final Pattern EDIT = Pattern.compile(BEFORE_KEYWORD + "(?:update|delete)\\b");
 
   private final ServerConnection connection;
 
@@ -95,7 +98,15 @@ public final class SteleClient implements AutoCloseable {
         ErrorCode.INVALID_STATEMENT, "The statement ran, but it gives a count and not rows");
   }
 
-  /** Runs an INSERT once for each row of parameters, as one atomic load, and counts each run. */
+  /** Whether this is an UPDATE or a DELETE, of which each run in a batch commits by itself. */
+  public static boolean commitsEachRun(String sql) {
+    return EDIT.matcher(sql).lookingAt();
+  }
+
+  /**
+   * Runs a write once for each row of parameters, and counts each run. The runs of an INSERT are
+   * one atomic load.
+   */
   public List<UpdateCount> executeBatch(
       String sql, List<List<Literal>> parameterRows, Cancellation cancellation) {
     Answer answer = send(new Request.ExecuteBatch(sql, parameterRows), cancellation);
@@ -209,14 +220,13 @@ public final class SteleClient implements AutoCloseable {
     if (cancellation.isCancelled()) {
       throw new SteleException(ErrorCode.CANCELLED, "The statement was cancelled");
     }
-    byte[] message = FlightData.encode(request);
     FlightCall exchange = connection.takeExchange();
     try {
-      exchange.send(message);
+      exchange.send(exchange.statements().encode(request));
       // The call is kept, so that the reply can tell whether a write was stopped in time.
       cancellation.onCancel(() -> exchange.send(FlightData.encode(new Request.Cancel())));
       FlightData data = FlightData.parse(exchange.receiveRequired());
-      return new Answer(exchange, data, FlightData.readJson(data.metadata(), Reply.class));
+      return new Answer(exchange, data, exchange.statements().decode(data));
     } catch (SteleException e) {
       exchange.cancel();
       connection.release(exchange);

@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.SQLType;
 import java.sql.Timestamp;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Calendar;
 import java.util.List;
 import java.util.Objects;
@@ -72,15 +73,15 @@ public final class StelePreparedStatement extends SteleStatement implements Para
     parameterRows.clear();
   }
 
-  /** The whole batch is one load: all of its rows are written, or none. */
+  /** An INSERT's batch is one load. Each run of an UPDATE or a DELETE commits by itself. */
   @Override
   public long[] executeLargeBatch() throws SQLException {
     Execution run = begin();
     SteleClient client = client();
     List<List<Literal>> rows = List.copyOf(parameterRows);
     parameterRows.clear();
-    if (rows.isEmpty()) {
-      return new long[0];
+    if (rows.isEmpty() || SteleClient.commitsEachRun(sql)) {
+      return runEach(run, rows.size(), i -> sql, rows::get);
     }
     try {
       List<UpdateCount> counts =
@@ -163,7 +164,9 @@ public final class StelePreparedStatement extends SteleStatement implements Para
     if (missing >= 0) {
       throw new SQLException("Parameter " + (missing + 1) + " has no value", "07001");
     }
-    return parameters.stream().map(Objects::requireNonNull).toList();
+    Literal[] values = new Literal[parameters.size()];
+    Arrays.setAll(values, i -> Objects.requireNonNull(parameters.get(i)));
+    return List.of(values);
   }
 
   private static SQLException takesNoSql() {

@@ -17,6 +17,7 @@ import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Runs SQL, for one thread at a time; any thread may cancel it. */
@@ -76,18 +77,7 @@ public sealed class SteleStatement implements StatementDefaults, SelfWrapper
     Execution run = begin();
     List<String> statements = List.copyOf(batch);
     batch.clear();
-    long[] counts = new long[statements.size()];
-    for (int i = 0; i < counts.length; i++) {
-      try {
-        send(run, statements.get(i), List.of());
-        counts[i] = requireCount();
-      } catch (SQLException e) {
-        throw batchFailure(e, Arrays.copyOf(counts, i));
-      } finally {
-        updateCount = NO_COUNT;
-      }
-    }
-    return counts;
+    return runEach(run, statements.size(), statements::get, i -> List.of());
   }
 
   @Override
@@ -215,6 +205,24 @@ public sealed class SteleStatement implements StatementDefaults, SelfWrapper
   final boolean run(String sql, List<Literal> parameters) throws SQLException {
     send(begin(), sql, parameters);
     return resultSet != null;
+  }
+
+  /** Runs statements that each commit by themselves, up to the first that fails. */
+  final long[] runEach(
+      Execution run, int count, IntFunction<String> sql, IntFunction<List<Literal>> parameters)
+      throws SQLException {
+    long[] counts = new long[count];
+    for (int i = 0; i < count; i++) {
+      try {
+        send(run, sql.apply(i), parameters.apply(i));
+        counts[i] = requireCount();
+      } catch (SQLException e) {
+        throw batchFailure(e, Arrays.copyOf(counts, i));
+      } finally {
+        updateCount = NO_COUNT;
+      }
+    }
+    return counts;
   }
 
   /** Drops what the last run left, and starts another. */

@@ -4,6 +4,7 @@ import dev.stele.api.Json;
 import dev.stele.client.arrow.ArrowMessage;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Map;
 import org.apache.arrow.flatbuf.Message;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,10 @@ public record FlightData(
 
   public static byte[] encode(Request request) {
     return encode(Protobuf.EMPTY, ByteBuffer.wrap(Json.write(request)), ArrowMessage.NONE);
+  }
+
+  public static byte[] encode(Repeat repeat) {
+    return encode(new ArrowMessage(Protobuf.EMPTY, List.of(repeat.write())));
   }
 
   public static byte[] encode(Reply reply, ArrowMessage rows) {

@@ -69,7 +69,18 @@ public final class Session {
     return statements.execute(sql, parameters, state, cancellation);
   }
 
-  /** Runs an INSERT once for each row of parameters, all as one load, and counts each run. */
+  /**
+   * Runs a statement only if it is a key lookup of a shape that has been run before, which takes
+   * microseconds unless it must read the disk. Otherwise does nothing, and returns null.
+   */
+  public Result.@Nullable LookedUp lookUp(String sql, List<Literal> parameters) {
+    return statements.lookUp(sql, parameters, state);
+  }
+
+  /**
+   * Runs a write once for each row of parameters, and counts each run. The runs of an INSERT are
+   * one load; each run of an UPDATE or a DELETE commits by itself.
+   */
   public List<Result.Count> executeBatch(
       String sql, List<List<Literal>> parameterRows, Cancellation cancellation) {
     return statements.executeBatch(sql, parameterRows, state, cancellation);

@@ -11,7 +11,9 @@ public enum Setting {
   ENABLE_COLOCATION(true, "Join and aggregate bucket by bucket where the tables' layout allows"),
   ENABLE_INDEXES(true, "Find rows by Bloom filters and inverted indexes"),
   ENABLE_PRUNING(true, "Skip partitions, buckets and blocks that cannot hold a matching row"),
-  ENABLE_RUNTIME_FILTERS(true, "Filter the scan of a join's large side by its small side's keys");
+  ENABLE_RUNTIME_FILTERS(true, "Filter the scan of a join's large side by its small side's keys"),
+  ENABLE_UNIQUE_KEY_PARTIAL_UPDATE(
+      false, "Make an INSERT into a UNIQUE KEY table keep the columns that it does not list");
 
   private final boolean defaultValue;
   private final String description;

@@ -3,12 +3,14 @@ package dev.stele.engine.statement;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.engine.vector.BatchStream;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Lets another thread stop one INSERT. It has no effect once the commit has begun. */
+/** Lets another thread stop one write. It has no effect once the commit has begun. */
 public final class Cancellation {
   private boolean cancelled;
   private @Nullable BatchStream source;
+  private @Nullable Thread waiter;
 
   /** Makes the statement fail with CANCELLED and change nothing. */
   public void cancel() {
@@ -16,6 +18,9 @@ public final class Cancellation {
     synchronized (this) {
       cancelled = true;
       running = source;
+      if (waiter != null) {
+        waiter.interrupt();
+      }
     }
     if (running != null) {
       running.close();
@@ -26,6 +31,33 @@ public final class Cancellation {
   synchronized void watch(BatchStream stream) {
     source = stream;
     check();
+  }
+
+  /**
+   * Runs work that begins by waiting for a lock, and interrupts that wait on a cancellation. The
+   * work calls the function that it is given once the wait is over, since an interrupt any later
+   * could close a file that it reads.
+   */
+  <T> T afterWaiting(Function<Runnable, T> work) {
+    synchronized (this) {
+      check();
+      waiter = Thread.currentThread();
+    }
+    try {
+      return work.apply(this::endWait);
+    } finally {
+      endWait();
+    }
+  }
+
+  private synchronized void endWait() {
+    if (waiter != null) {
+      waiter = null;
+      if (cancelled) {
+        var _ = Thread.interrupted();
+        check();
+      }
+    }
   }
 
   synchronized void check() {

@@ -4,9 +4,13 @@ import dev.stele.api.expression.Literal;
 import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Plan;
 import dev.stele.api.plan.Values;
+import dev.stele.api.table.KeyModel;
 import dev.stele.api.type.DataType;
 import dev.stele.engine.exec.Query;
 import dev.stele.engine.load.commit.Load;
+import dev.stele.engine.load.commit.LoadOptions;
+import dev.stele.engine.settings.Setting;
+import dev.stele.engine.sql.analyze.AnalyzedInsert;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.BatchStream;
 import java.util.ArrayList;
@@ -29,6 +33,20 @@ final class Insert {
     this.load = load;
     this.planner = planner;
     this.cancellation = cancellation;
+  }
+
+  static LoadOptions options(AnalyzedInsert insert, StatementScope scope) {
+    LoadOptions options =
+        LoadOptions.DEFAULT.withLabel(insert.label()).withColumns(insert.columns());
+    List<Long> partitionIds = insert.partitionIds();
+    if (insert.overwrite()) {
+      return partitionIds.isEmpty() ? options.overwritingTable() : options.overwriting(partitionIds);
+    }
+    boolean partial =
+        scope.settings().get(Setting.ENABLE_UNIQUE_KEY_PARTIAL_UPDATE)
+            && scope.snapshot().table(insert.table()).descriptor().keyModel() == KeyModel.UNIQUE;
+    options = options.withPartial(partial);
+    return partitionIds.isEmpty() ? options : options.intoPartitions(partitionIds);
   }
 
   /** The count holds only if the commit succeeds. */

@@ -20,6 +20,9 @@ public sealed interface Result extends AutoCloseable {
     BatchStream open();
   }
 
+  /** The rows of a key lookup. They have been found already, so reading them never waits. */
+  interface LookedUp extends Rows {}
+
   /** The rows of a query, which runs when they are opened and always reads the same snapshot. */
   interface QueryRows extends Rows {
     /** The plan before it was optimized. */
@@ -37,7 +40,7 @@ public sealed interface Result extends AutoCloseable {
   /**
    * The outcome of a statement that has finished.
    *
-   * @param rows how many rows it wrote
+   * @param rows how many rows it wrote or deleted
    * @param label the label under which it wrote them
    */
   record Count(long rows, @Nullable String label, List<String> warnings) implements Result {

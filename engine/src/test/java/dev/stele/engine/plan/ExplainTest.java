@@ -66,7 +66,7 @@ class ExplainTest {
 
   @Test
   void theKeyIndexAndZoneMapsSkipBlocks() {
-    assertThat(explain("ANALYZE SELECT * FROM sorted WHERE x = 0 AND y = 15000"))
+    assertThat(explain("ANALYZE SELECT y + 1 FROM sorted WHERE x = 0 AND y = 15000"))
         .contains("blocks=1 rows=4096", "key range: removed blocks=9");
     assertThat(explain("ANALYZE SELECT * FROM sorted WHERE y = 15000"))
         .contains("(y = 15000): removed blocks=9 rows=4095");

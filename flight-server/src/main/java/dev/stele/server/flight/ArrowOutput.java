@@ -21,18 +21,20 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a result into Arrow record batches of a steady size, however its own batches are cut. */
 final class ArrowOutput {
   private static final int CONTINUATION_MARKER = -1;
 
+  private final List<ResultColumn> columns;
   private final BatchWriter writer;
-  private final Consumer<ArrowMessage> sink;
   private final Scratch scratch = new Scratch();
 
-  private ArrowOutput(List<Column> columns, Consumer<ArrowMessage> sink) {
-    this.writer = new BatchWriter(columns);
-    this.sink = sink;
+  ArrowOutput(List<ResultColumn> columns) {
+    this.columns = columns;
+    this.writer = new BatchWriter(columns(columns));
   }
 
   static List<Column> columns(List<ResultColumn> columns) {
@@ -56,11 +58,14 @@ final class ArrowOutput {
    * @return the last batch, which may have no rows
    */
   static ArrowMessage stream(Result.Rows rows, IncomingCall call, Consumer<ArrowMessage> sink) {
-    ArrowOutput output = new ArrowOutput(columns(rows.columns()), sink);
+    ArrowOutput output = new ArrowOutput(rows.columns());
     try (BatchStream batches = rows.open()) {
       call.onInterrupt(batches::close);
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
-        output.append(batch);
+        output.append(batch, full -> {
+              sink.accept(full);
+              return true;
+            });
       }
     } finally {
       call.onInterrupt(null);
@@ -70,7 +75,27 @@ final class ArrowOutput {
     return output.writer.drain();
   }
 
-  private void append(Batch batch) {
+  boolean writes(List<ResultColumn> others) {
+    return columns.equals(others);
+  }
+
+  /**
+   * A small result as one batch, which is valid until the next call. Null if it needs more, and
+   * then this output is of no more use.
+   */
+  @Nullable ArrowMessage whole(Result.Rows rows) {
+    try (BatchStream batches = rows.open()) {
+      for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+        if (!append(batch, _ -> false)) {
+          return null;
+        }
+      }
+    }
+    return writer.drain();
+  }
+
+  /** Stops, and returns false, if the sink refuses a full batch. */
+  private boolean append(Batch batch, Predicate<ArrowMessage> sink) {
     Scratch.Mark mark = scratch.mark();
     Vector[] vectors = new Vector[batch.columnCount()];
     List<StringVector> texts = new ArrayList<>();
@@ -88,12 +113,13 @@ final class ArrowOutput {
       for (int i = 0; i < vectors.length; i++) {
         append(vectors[i], from, to, writer.column(i));
       }
-      if (writer.isFull()) {
-        sink.accept(writer.drain());
+      if (writer.isFull() && !sink.test(writer.drain())) {
+        return false;
       }
       from = to;
     }
     scratch.release(mark);
+    return true;
   }
 
   /** Long strings cut a batch into slices, which bounds the size of a message. */

@@ -6,12 +6,12 @@ import dev.stele.api.expression.Literal;
 import dev.stele.client.Literals;
 import dev.stele.client.Version;
 import dev.stele.client.arrow.ArrowMessage;
-import dev.stele.client.arrow.Column;
 import dev.stele.client.wire.FlightData;
 import dev.stele.client.wire.Reply;
 import dev.stele.client.wire.Request;
 import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.session.Session;
+import dev.stele.engine.sql.analyze.ResultColumn;
 import dev.stele.engine.sql.analyze.StatementShape;
 import dev.stele.engine.statement.Result;
 import java.util.List;
@@ -22,20 +22,23 @@ final class ExchangeCall {
   private final IncomingCall call;
   private final Session session;
   private final LeasedResults results;
+  private final ExchangeSlots slots = new ExchangeSlots();
+  private final LookupShortcut shortcut;
   private boolean sentRows;
 
   ExchangeCall(IncomingCall call, Session session, LeasedResults results) {
     this.call = call;
     this.session = session;
     this.results = results;
+    this.shortcut = new LookupShortcut(session, slots);
   }
 
   void serve() {
     // While a request runs, the only message that a client sends is a Cancel.
-    call.makePersistent();
+    call.makePersistent(shortcut::answer);
     for (byte[] message = call.receive(); message != null; message = call.receive()) {
       try {
-        answer(FlightData.readJson(FlightData.parse(message).metadata(), Request.class));
+        answer(slots.read(message));
       } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
         send(Reply.Failure.of(IncomingCall.report(e)));
       }
@@ -45,7 +48,9 @@ final class ExchangeCall {
   private void answer(Request request) {
     switch (request) {
       case Request.Execute(String sql, List<Literal> parameters) -> {
+        long start = System.nanoTime();
         try (Result result = execute(sql, parameters)) {
+          shortcut.note(result, start);
           switch (result) {
             case Result.Rows rows -> sendRows(rows);
             case Result.Count count -> send(reply(count));
@@ -100,18 +105,16 @@ final class ExchangeCall {
   }
 
   private void sendRows(Result.Rows rows) {
-    List<Column> columns = ArrowOutput.columns(rows.columns());
     sentRows = false;
-    ArrowMessage last = ArrowOutput.stream(rows, call, batch -> sendBatch(columns, batch));
-    Reply reply = sentRows ? new Reply.LastRows() : new Reply.FirstRows(columns, true);
-    call.send(FlightData.encode(reply, last));
-  }
-
-  private void sendBatch(List<Column> columns, ArrowMessage batch) {
+    ArrowMessage last = ArrowOutput.stream(rows, call, batch -> sendBatch(rows.columns(), batch));
     call.send(
         sentRows
-            ? FlightData.encode(batch)
-            : FlightData.encode(new Reply.FirstRows(columns, false), batch));
+            ? FlightData.encode(new Reply.LastRows(), last)
+            : slots.firstRows(rows.columns(), last, true));
+  }
+
+  private void sendBatch(List<ResultColumn> columns, ArrowMessage batch) {
+    call.send(sentRows ? FlightData.encode(batch) : slots.firstRows(columns, batch, false));
     sentRows = true;
   }
 

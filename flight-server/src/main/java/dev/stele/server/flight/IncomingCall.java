@@ -40,7 +40,14 @@ final class IncomingCall extends ServerCall.Listener<byte[]> {
   // Guarded by this.
   private boolean cancelled;
   private int unread;
+  private boolean idle;
+  private @Nullable Shortcut shortcut;
   private @Nullable Runnable stopWork;
+
+  /** Answers a message on the network thread, or returns null to leave it to the call's own. */
+  interface Shortcut {
+    byte @Nullable [] answer(byte[] message);
+  }
 
   IncomingCall(ServerCall<byte[], byte[]> call, Metadata headers) {
     this.call = call;
@@ -85,6 +92,9 @@ final class IncomingCall extends ServerCall.Listener<byte[]> {
       // Asked for only now, so that nothing is buffered for a client that has not logged in.
       receiving = true;
       call.request(1);
+    }
+    synchronized (this) {
+      idle = unread == 0;
     }
     byte[] message = mailbox.take(persistent ? Mailbox.FOREVER : PATIENCE);
     if (message != null) {
@@ -132,9 +142,11 @@ final class IncomingCall extends ServerCall.Listener<byte[]> {
 
   /**
    * From now on the call may idle between requests, and a message that waits to be read interrupts
-   * the work, as a cancelled call does.
+   * the work, as a cancelled call does. The shortcut is tried first, but only while this thread is
+   * waiting in {@link #receive}.
    */
-  void makePersistent() {
+  synchronized void makePersistent(Shortcut newShortcut) {
+    shortcut = newShortcut;
     persistent = true;
   }
 
@@ -160,8 +172,15 @@ final class IncomingCall extends ServerCall.Listener<byte[]> {
 
   @Override
   public void onMessage(byte[] message) {
+    byte[] answer = answerAtOnce(message);
+    if (answer != null) {
+      call.sendMessage(answer);
+      call.request(1);
+      return;
+    }
     // Counted before it can be read, so that it never interrupts the work that it asks for.
     synchronized (this) {
+      idle = false;
       unread++;
       stopIfInterrupted();
     }
@@ -185,6 +204,12 @@ final class IncomingCall extends ServerCall.Listener<byte[]> {
       stopIfInterrupted();
     }
     mailbox.fail(cancellation());
+  }
+
+  private synchronized byte @Nullable [] answerAtOnce(byte[] message) {
+    return idle && headersSent && shortcut != null && call.isReady()
+        ? shortcut.answer(message)
+        : null;
   }
 
   private boolean isInterrupted() {

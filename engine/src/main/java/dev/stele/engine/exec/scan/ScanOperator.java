@@ -147,7 +147,9 @@ public final class ScanOperator implements Operator {
     TableDescriptor table = node.source().descriptor();
     KeyRange keys = KeyRange.of(table, all);
     for (Tablet tablet : built.isEmpty() ? node.tablets() : TabletPruner.prune(table, all)) {
-      if (scope.includes(tablet.bucket()) && wanted.test(tablet)) {
+      if (scope.includes(tablet.bucket())
+          && wanted.test(tablet)
+          && node.scan().reads(tablet.partitionId())) {
         report.tabletsRead.add(tablet);
         long rowId = wantsRowIds ? node.source().firstRowId(tablet.id()) : 0;
         for (LiveSplit rows : node.source().splits(tablet.id())) {

@@ -3,6 +3,7 @@ package dev.stele.engine.load.route;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.api.table.PartitionBounds;
+import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.RangeBound;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.vector.Batch;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * the order of keys, so once the batch is sorted only the ends of its runs need to be looked at.
  * Thread-safe.
  */
-final class PartitionLookup {
+public final class PartitionLookup {
   private final TableDescriptor table;
   private final List<ColumnDescriptor> columns;
 
@@ -35,7 +36,7 @@ final class PartitionLookup {
     }
   }
 
-  PartitionLookup(TableDescriptor table) {
+  public PartitionLookup(TableDescriptor table) {
     this.table = table;
     this.columns = table.partitioning().columnIds().stream().map(table::column).toList();
     for (int partition = 0; partition < table.partitions().size(); partition++) {
@@ -49,6 +50,12 @@ final class PartitionLookup {
         }
       }
     }
+  }
+
+  /** The partition that takes these values of the partition columns; null if none does. */
+  public @Nullable PartitionDescriptor partitionOf(List<Literal> values) {
+    Interval interval = find(RangeBound.below(values));
+    return interval == null ? null : table.partitions().get(interval.partition());
   }
 
   /** The position among the table's partitions of each row's, in scratch space. */

@@ -29,7 +29,10 @@ record ScanPlanner(TableSources tables, QueryOptions options, int workers) {
             source.descriptor(),
             options.pruning()
                 ? constraints.stream().reduce(Constraints.NONE, Constraints::and)
-                : Constraints.NONE);
+                : Constraints.NONE)
+            .stream()
+            .filter(tablet -> scan.reads(tablet.partitionId()))
+            .toList();
     return new TableScan(
         scan,
         source,

@@ -39,7 +39,7 @@ public final class DeadColumns {
       case Values _ -> plan;
       case Scan scan -> {
         List<Variable> outputs = scan.outputs().stream().filter(live::contains).toList();
-        yield new Scan(scan.table(), outputs, outputs.stream().map(scan::columnId).toList());
+        yield scan.reading(outputs, outputs.stream().map(scan::columnId).toList());
       }
       case Filter filter -> visitInputs(plan, filter.predicate());
       case Join join when join.kind() == JoinKind.MARK && !live.contains(join.mark()) ->

@@ -10,10 +10,16 @@ import java.util.List;
  * @param value an expression over the relation's plan. A column that is the literal NULL stays that
  *     literal, so that it takes whatever type its use asks for
  * @param merged whether USING has merged it with another, so that only a qualified name finds it
+ * @param hidden whether {@code *} and NATURAL JOIN leave it out
  */
-record Column(List<String> table, String name, Expression value, boolean merged) {
+record Column(List<String> table, String name, Expression value, boolean merged, boolean hidden) {
   Column(String name, Expression value) {
-    this(List.of(), name, value, false);
+    this(List.of(), name, value, false, false);
+  }
+
+  /** The same column of a table that has been given an alias. */
+  Column in(List<String> alias) {
+    return new Column(alias, name, value, false, hidden);
   }
 
   /** Whether the column is one of those that a qualifier, which may be empty, stands for. */

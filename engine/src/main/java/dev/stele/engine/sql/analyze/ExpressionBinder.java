@@ -6,6 +6,8 @@ import dev.stele.api.expression.Literal;
 import dev.stele.api.expression.Operators;
 import dev.stele.api.type.DataType;
 import dev.stele.engine.expression.ExpressionCompiler;
+import dev.stele.engine.function.scalar.MatchFunctions;
+import dev.stele.engine.function.text.TextAnalysis;
 import dev.stele.engine.sql.parse.Placeholder;
 import dev.stele.engine.sql.parse.Syntax;
 import dev.stele.engine.sql.subquery.Subquery;
@@ -101,6 +103,13 @@ final class ExpressionBinder {
   Expression any(Relation subquery, Expression test, SqlNode node) {
     return deferred.add(
         new Deferred.OfSubquery(new Subquery.Any(subquery.plan(), test), node), DataType.BOOLEAN);
+  }
+
+  Expression match(String function, SqlNode textNode, SqlNode wordsNode, SqlNode node) {
+    Expression text = bind(textNode);
+    Expression words = bind(wordsNode);
+    TextAnalysis analysis = queries.tables().analysisOf(text);
+    return syntax.at(node, () -> MatchFunctions.call(function, text, words, analysis));
   }
 
   private Expression scalar(SqlNode query) {

@@ -3,6 +3,8 @@ package dev.stele.engine.sql.analyze;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.plan.Values;
+import dev.stele.api.table.TableDescriptor;
+import dev.stele.engine.sql.parse.Placeholder;
 import dev.stele.engine.sql.parse.Syntax;
 import dev.stele.engine.sql.parse.Token;
 import java.util.ArrayList;
@@ -13,6 +15,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSnapshot;
 import org.jspecify.annotations.Nullable;
 
 /** Binds a FROM clause. */
@@ -38,6 +41,15 @@ final class FromBinder {
     }
     if (from instanceof SqlIdentifier name) {
       return named(name);
+    }
+    if (from instanceof SqlSnapshot some
+        && some.getTableRef() instanceof SqlIdentifier name
+        && syntax.placeholder(some.getPeriod()) instanceof Placeholder.Partitions partitions) {
+      if (name.isSimple() && environment.commonTable(name.getSimple()) != null) {
+        throw syntax.error(
+            ErrorCode.INVALID_STATEMENT, "'" + name + "' is a query, and has no partitions", name);
+      }
+      return stored(name, partitions.namesAt());
     }
     if (from instanceof SqlJoin join) {
       return joins(join);
@@ -65,7 +77,7 @@ final class FromBinder {
     Environment.CommonTable common =
         name.isSimple() ? environment.commonTable(name.getSimple()) : null;
     if (common == null) {
-      return tables.scan(syntax.at(name, () -> tables.find(name.names)), queries.variables());
+      return stored(name, List.of());
     }
     List<SqlNode> columnNames = common.item().columnList;
     return renamed(
@@ -74,8 +86,14 @@ final class FromBinder {
         columnNames == null ? List.of() : columnNames);
   }
 
+  private Relation stored(SqlIdentifier name, List<Integer> partitionsAt) {
+    TableDescriptor table = syntax.at(name, () -> tables.find(name.names));
+    List<Long> partitionIds = TableBinder.partitionIds(table, syntax.tokens(), partitionsAt);
+    return tables.scan(table, partitionIds, queries.variables());
+  }
+
   private Relation renamed(Relation relation, SqlIdentifier alias, List<SqlNode> columnNames) {
-    int width = relation.columns().size();
+    long width = relation.columns().stream().filter(column -> !column.hidden()).count();
     if (!columnNames.isEmpty() && columnNames.size() != width) {
       throw syntax.error(
           ErrorCode.INVALID_STATEMENT,
@@ -85,10 +103,10 @@ final class FromBinder {
     List<Column> columns = new ArrayList<>();
     for (Column column : relation.columns()) {
       String name =
-          columnNames.isEmpty()
+          columnNames.isEmpty() || column.hidden()
               ? column.name()
               : ((SqlIdentifier) columnNames.get(columns.size())).getSimple();
-      columns.add(new Column(alias.names, name, column.value(), false));
+      columns.add(new Column(alias.names, name, column.value(), false, column.hidden()));
     }
     return new Relation(relation.plan(), columns);
   }

@@ -78,6 +78,7 @@ final class FunctionBinder {
       return calls.cast(binder.bind(first), type, call);
     }
     return switch (name) {
+      case "match_any", "match_all", "match_phrase" -> binder.match(name, first, second, call);
       case "date_add", "adddate" -> shift(first, intervalOrDays(second), true);
       case "date_sub", "subdate" -> shift(first, intervalOrDays(second), false);
       case "trim from", "ltrim from", "rtrim from" ->

@@ -29,7 +29,7 @@ final class JoinBinder {
   }
 
   Relation bind(SqlJoin join, Relation left, Relation right) {
-    checkTableNames(join, left, right);
+    checkTableNames(syntax, left, right, join.getRight());
     JoinKind kind =
         switch (join.getJoinType()) {
           case LEFT -> JoinKind.LEFT;
@@ -116,7 +116,7 @@ final class JoinBinder {
     for (Relation side : List.of(left, right)) {
       for (Column column : side.columns()) {
         boolean merged = column.merged() || hasName(shared, column.name());
-        columns.add(new Column(column.table(), column.name(), column.value(), merged));
+        columns.add(new Column(column.table(), column.name(), column.value(), merged, column.hidden()));
       }
     }
     return new Relation(
@@ -136,7 +136,8 @@ final class JoinBinder {
 
   private static List<SqlNode> sharedNames(SqlJoin join, Relation left, Relation right) {
     return left.columns().stream()
-        .filter(column -> !column.merged() && hasName(right.columns(), column.name()))
+        .filter(column -> !column.merged() && !column.hidden())
+        .filter(column -> hasName(right.columns(), column.name()))
         .<SqlNode>map(column -> new SqlIdentifier(column.name(), join.getParserPosition()))
         .toList();
   }
@@ -145,14 +146,14 @@ final class JoinBinder {
     return columns.stream().anyMatch(column -> column.name().equalsIgnoreCase(name));
   }
 
-  private void checkTableNames(SqlJoin join, Relation left, Relation right) {
+  static void checkTableNames(Syntax syntax, Relation left, Relation right, SqlNode rightNode) {
     List<List<String>> added = right.columns().stream().map(Column::table).distinct().toList();
     for (Column column : left.columns()) {
       if (added.stream().anyMatch(table -> !table.isEmpty() && column.isIn(table))) {
         throw syntax.error(
             ErrorCode.INVALID_STATEMENT,
             "Two tables are named '" + column.table().getLast() + "'; give one an alias",
-            join.getRight());
+            rightNode);
       }
     }
   }

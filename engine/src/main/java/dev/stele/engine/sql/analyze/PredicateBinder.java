@@ -44,7 +44,10 @@ final class PredicateBinder {
           case IS_TRUE, IS_NOT_TRUE -> isTrue(binder.condition(call.operand(0)), call);
           case IS_FALSE, IS_NOT_FALSE ->
               isTrue(calls.not(binder.condition(call.operand(0)), call), call);
-          case LIKE -> plain(Operators.LIKE, call);
+          case LIKE ->
+              syntax.placeholder(call.operand(1)) instanceof Placeholder.Match(String function)
+                  ? binder.match(function, call.operand(0), call.operand(2), call)
+                  : plain(Operators.LIKE, call);
           case BETWEEN -> between(call);
           case IN, NOT_IN ->
               call.operand(1) instanceof SqlNodeList list

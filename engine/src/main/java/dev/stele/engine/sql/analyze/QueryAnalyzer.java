@@ -1,12 +1,15 @@
 package dev.stele.engine.sql.analyze;
 
 import dev.stele.api.expression.Literal;
+import dev.stele.api.table.TableName;
+import dev.stele.engine.sql.parse.EditSyntax;
 import dev.stele.engine.sql.parse.Lexer;
+import dev.stele.engine.sql.parse.Target;
 import dev.stele.engine.sql.parse.Token;
 import dev.stele.engine.sql.parse.Tokens;
 import java.util.List;
 
-/** Turns the text of a query or an INSERT into a plan. Make one for each statement. */
+/** Turns the text of a query, INSERT, UPDATE or DELETE into a plan. Make one for each statement. */
 public final class QueryAnalyzer {
   private final TableLookup tables;
   private final SessionFacts session;
@@ -16,10 +19,24 @@ public final class QueryAnalyzer {
     this.session = session;
   }
 
-  /** Whether the statement is a query or an INSERT, judged by its first token. */
+  /** Whether the statement is one of those, judged by its first token. */
   public static boolean accepts(String sql) {
     Token first = new Lexer(sql).next();
-    return first.beginsQuery() || first.is("INSERT");
+    return first.beginsQuery() || first.is("INSERT") || edits(sql);
+  }
+
+  /** Whether the statement is an UPDATE or a DELETE, judged by its first token. */
+  public static boolean edits(String sql) {
+    Token first = new Lexer(sql).next();
+    return first.is("UPDATE") || first.is("DELETE");
+  }
+
+  /** The table that an UPDATE or a DELETE changes. Nothing else in the statement is bound. */
+  public TableName editedTable(String sql) {
+    Tokens tokens = new Tokens(sql);
+    Target target = EditSyntax.parse(tokens).target();
+    TableBinder binder = new TableBinder(tables, session.database());
+    return tokens.at(target.tableAt(), () -> binder.find(target.table())).name();
   }
 
   /** Loads and exercises the analyzer's code, so that the first statement does not wait for it. */

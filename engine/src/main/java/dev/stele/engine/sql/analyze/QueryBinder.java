@@ -50,6 +50,10 @@ final class QueryBinder {
     return variables;
   }
 
+  TableBinder tables() {
+    return tables;
+  }
+
   Calls calls() {
     return calls;
   }
@@ -158,6 +162,7 @@ final class QueryBinder {
           inputs.stream().map(input -> input.columns().get(position).value()).toList();
       DataType type = syntax.at(node, () -> FunctionRegistry.commonTypeOf(values));
       outputs.add(variables.create(first.name(), type));
+      tables.passOn(values, outputs.getLast());
       boolean allNull = values.stream().allMatch(Literal.class::isInstance);
       columns.add(new Column(first.name(), allNull ? first.value() : outputs.getLast()));
     }
@@ -175,7 +180,7 @@ final class QueryBinder {
         : new Project(input.plan(), target.stream().map(variables::like).toList(), values);
   }
 
-  private void checkDepth(Plan plan, int level) {
+  void checkDepth(Plan plan, int level) {
     if (level > Tokens.MAX_DEPTH) {
       throw syntax.tokens().tooDeep(syntax.indexOf(syntax.root()));
     }

@@ -110,7 +110,7 @@ final class SelectBinder {
     List<String> qualifier = star.names.subList(0, star.names.size() - 1);
     int before = items.size();
     for (Column column : fromColumns) {
-      if (column.isIn(qualifier)) {
+      if (column.isIn(qualifier) && !column.hidden()) {
         items.add(new Column(column.name(), column.value()));
         noteUse(column.value(), star);
       }
@@ -182,6 +182,7 @@ final class SelectBinder {
               ? column
               : queries.variables().create(item.name(), value.type());
       outputs.add(projection.define(output, value));
+      queries.tables().passOn(List.of(value), output);
       columns.add(new Column(item.name(), value instanceof Literal l && l.isNull() ? l : output));
     }
     List<Sort.Key> keys = new ArrayList<>();

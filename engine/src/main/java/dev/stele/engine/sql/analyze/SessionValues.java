@@ -4,6 +4,8 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Expression;
 import dev.stele.api.expression.Literal;
+import dev.stele.api.table.ColumnDefault;
+import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.api.table.TableName;
 import dev.stele.api.type.DataType;
 import dev.stele.api.type.TypeKind;
@@ -33,8 +35,17 @@ record SessionValues(SessionFacts facts) {
     return value;
   }
 
+  /** What DEFAULT stands for. */
+  Literal defaultOf(ColumnDescriptor column) {
+    return switch (column.defaultValue()) {
+      case null -> Literal.nullOf(column.type());
+      case ColumnDefault.Constant constant -> constant.value();
+      case ColumnDefault.CurrentTime _ -> now(column.type());
+    };
+  }
+
   /** The statement's start, cut to a DATE or DATETIME type. */
-  Literal now(DataType type) {
+  private Literal now(DataType type) {
     if (type.kind() == TypeKind.DATE) {
       return new Literal(type, facts.now().toLocalDate().toEpochDay());
     }

@@ -10,17 +10,20 @@ import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.expression.ExpressionCompiler;
 import dev.stele.engine.sql.parse.ConstantReader;
+import dev.stele.engine.sql.parse.EditSyntax;
 import dev.stele.engine.sql.parse.InsertHead;
 import dev.stele.engine.sql.parse.Syntax;
+import dev.stele.engine.sql.parse.Target;
 import dev.stele.engine.sql.parse.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Binds one statement, a query or an INSERT. */
+/** Binds one statement, a query, an INSERT, an UPDATE or a DELETE. */
 final class StatementBinder {
   private final Tokens tokens;
+  private final List<Literal> parameters;
   private final ConstantReader constants;
   private final TableBinder tables;
   private final SessionValues session;
@@ -33,6 +36,7 @@ final class StatementBinder {
       TableLookup lookup,
       SessionFacts facts) {
     this.tokens = tokens;
+    this.parameters = parameters;
     this.parameterTypes = parameterTypes;
     constants = new ConstantReader(tokens, parameters);
     tables = new TableBinder(lookup, facts.database());
@@ -40,7 +44,16 @@ final class StatementBinder {
   }
 
   AnalyzedStatement bind() {
-    return tokens.get(0).is("INSERT") ? insert(InsertHead.parse(tokens)) : query();
+    return switch (tokens.get(0).keyword()) {
+      case "INSERT" -> insert(InsertHead.parse(tokens));
+      case "UPDATE", "DELETE" -> edit(EditSyntax.parse(tokens));
+      default -> query();
+    };
+  }
+
+  private AnalyzedEdit edit(EditSyntax edit) {
+    Syntax syntax = Syntax.query(edit.query(), new ConstantReader(edit.query(), parameters), 0);
+    return new EditBinder(tokens, edit, binder(syntax), tables).bind();
   }
 
   private AnalyzedQuery query() {
@@ -55,31 +68,26 @@ final class StatementBinder {
   }
 
   private AnalyzedInsert insert(InsertHead head) {
-    TableDescriptor table = tokens.at(head.tableAt(), () -> tables.find(head.table()));
+    Target target = head.target();
+    TableDescriptor table = tokens.at(target.tableAt(), () -> tables.find(target.table()));
+    List<Long> partitionIds = TableBinder.partitionIds(table, tokens, target.partitionsAt());
     List<ColumnDescriptor> columns =
-        head.columnsAt().isEmpty() ? table.columns() : listedColumns(head, table);
+        head.columnsAt().isEmpty() ? table.visibleColumns() : listedColumns(head, table);
     Plan source =
         tokens.get(head.sourceAt()).beginsQuery()
             ? insertedQuery(head.sourceAt(), columns)
             : new ValuesBinder(tokens, constants, session, parameterTypes, this::evaluate)
                 .bind(head.sourceAt() + 1, columns);
     List<String> names = columns.stream().map(ColumnDescriptor::name).toList();
-    return new AnalyzedInsert(table.name(), head.label(), names, source);
+    return new AnalyzedInsert(
+        table.name(), partitionIds, head.overwrite(), target.label(), names, source);
   }
 
   private List<ColumnDescriptor> listedColumns(InsertHead head, TableDescriptor table) {
     List<ColumnDescriptor> columns = new ArrayList<>();
     for (int index : head.columnsAt()) {
       String name = tokens.get(index).text();
-      ColumnDescriptor column =
-          table
-              .findColumn(name)
-              .orElseThrow(
-                  () ->
-                      tokens.error(
-                          ErrorCode.COLUMN_NOT_FOUND,
-                          "Table " + table.name() + " has no column '" + name + "'",
-                          index));
+      ColumnDescriptor column = TableBinder.column(table, tokens, index);
       if (columns.contains(column)) {
         throw tokens.error(
             ErrorCode.INVALID_STATEMENT, "Column '" + name + "' is listed twice", index);

@@ -2,15 +2,21 @@ package dev.stele.engine.sql.analyze;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.api.expression.Expression;
 import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Scan;
 import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
+import dev.stele.engine.function.text.TextAnalysis;
+import dev.stele.engine.metadata.PartitionRules;
+import dev.stele.engine.sql.parse.Tokens;
 import dev.stele.engine.sql.subquery.Variables;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +25,7 @@ final class TableBinder {
   private final TableLookup lookup;
   private final @Nullable String database;
   private final Set<Variable> notNullColumns = new HashSet<>();
+  private final Map<Expression, TextAnalysis> analyses = new HashMap<>();
 
   TableBinder(TableLookup lookup, @Nullable String database) {
     this.lookup = lookup;
@@ -30,7 +37,29 @@ final class TableBinder {
     return lookup.table(qualify(name));
   }
 
-  Relation scan(TableDescriptor table, Variables variables) {
+  /** The table's column that a token names. */
+  static ColumnDescriptor column(TableDescriptor table, Tokens tokens, int index) {
+    String name = tokens.get(index).text();
+    return table
+        .findColumn(name)
+        .orElseThrow(
+            () ->
+                tokens.error(
+                    ErrorCode.COLUMN_NOT_FOUND,
+                    "Table " + table.name() + " has no column '" + name + "'",
+                    index));
+  }
+
+  /** The table's partitions that some tokens name, each once. */
+  static List<Long> partitionIds(TableDescriptor table, Tokens tokens, List<Integer> namesAt) {
+    return namesAt.stream()
+        .map(index -> tokens.at(index, () -> PartitionRules.require(table, tokens.get(index).text()).id()))
+        .distinct()
+        .toList();
+  }
+
+  /** Scans some partitions, or with none named all of them. */
+  Relation scan(TableDescriptor table, List<Long> partitionIds, Variables variables) {
     TableName name = table.name();
     List<String> qualifier = List.of(name.catalog(), name.database(), name.table());
     List<Variable> outputs = new ArrayList<>();
@@ -40,12 +69,28 @@ final class TableBinder {
       Variable variable = variables.create(column.name(), column.type());
       outputs.add(variable);
       ids.add(column.id());
-      columns.add(new Column(qualifier, column.name(), variable, false));
+      columns.add(new Column(qualifier, column.name(), variable, false, column.isHidden()));
+      if (column.type().kind().isText()) {
+        analyses.put(variable, TextAnalysis.ofColumn(table, column.id()));
+      }
       if (!column.nullable()) {
         notNullColumns.add(variable);
       }
     }
-    return new Relation(new Scan(name, outputs, ids), columns);
+    return new Relation(new Scan(name, outputs, ids, partitionIds), columns);
+  }
+
+  /** How MATCH cuts a value into words: as its column's index says, if it is a table's column. */
+  TextAnalysis analysisOf(Expression value) {
+    return analyses.getOrDefault(value, TextAnalysis.DEFAULT);
+  }
+
+  /** Notes a column that holds these values unchanged, and so is matched as they all are. */
+  void passOn(List<Expression> values, Variable column) {
+    TextAnalysis first = analysisOf(values.getFirst());
+    if (values.stream().allMatch(value -> analysisOf(value).equals(first))) {
+      analyses.put(column, first);
+    }
   }
 
   /** The outputs of the scans so far that are declared NOT NULL. */

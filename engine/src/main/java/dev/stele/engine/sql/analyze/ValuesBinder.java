@@ -5,7 +5,6 @@ import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Values;
-import dev.stele.api.table.ColumnDefault;
 import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.api.type.DataType;
 import dev.stele.engine.function.cast.Casts;
@@ -100,7 +99,7 @@ final class ValuesBinder {
     if (constant) {
       value = constants.read(from);
     } else if (to == from + 1 && tokens.get(from).is("DEFAULT")) {
-      value = defaultOf(column);
+      value = session.defaultOf(column);
     } else {
       value = evaluator.evaluate(from, to);
     }
@@ -108,14 +107,6 @@ final class ValuesBinder {
     return value.isNull()
         ? Literal.nullOf(type)
         : inColumn(column, from, () -> convert(value, type));
-  }
-
-  private Literal defaultOf(ColumnDescriptor column) {
-    return switch (column.defaultValue()) {
-      case null -> Literal.nullOf(column.type());
-      case ColumnDefault.Constant constant -> constant.value();
-      case ColumnDefault.CurrentTime _ -> session.now(column.type());
-    };
   }
 
   private Literal inColumn(ColumnDescriptor column, int index, Supplier<Literal> conversion) {

@@ -21,7 +21,7 @@ final class LaterSyntax {
           case "GROUPING" -> next.is("SETS") || next.is("(");
           case "RECURSIVE" -> previous.is("WITH") && !next.is("AS");
           case "VALUES" -> next.is("(");
-          case "PARTITION", "PARTITIONS", "TABLET", "TABLESAMPLE" -> afterOperand && next.is("(");
+          case "TABLET", "TABLESAMPLE" -> afterOperand && next.is("(");
           case "X", "B" ->
               next.kind() == Token.Kind.STRING && next.start() == tokens.get(index).end();
           default -> false;
@@ -38,7 +38,7 @@ final class LaterSyntax {
       case "RECURSIVE" -> "WITH RECURSIVE";
       case "INTO" -> "SELECT ... INTO";
       case "VALUES" -> "VALUES outside INSERT";
-      case "PARTITION", "PARTITIONS", "TABLET" -> "Naming a table's " + word + " in a query";
+      case "TABLET" -> "Naming a table's TABLET in a query";
       case "X", "B" -> "A binary string";
       default -> word;
     };

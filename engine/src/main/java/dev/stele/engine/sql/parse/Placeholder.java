@@ -21,6 +21,12 @@ public sealed interface Placeholder {
   /** The last argument of {@code interval(amount, unit)}, in lower case. */
   record TimeUnit(String name) implements Placeholder {}
 
+  /** The pattern of {@code x LIKE ? ESCAPE q}, which is how a MATCH operator is spelt. */
+  record Match(String function) implements Placeholder {}
+
+  /** The partitions of {@code table FOR SYSTEM_TIME AS OF ?}, which can only follow a table. */
+  record Partitions(List<Integer> namesAt) implements Placeholder {}
+
   /** The middle of {@code a / ? / b}, which is how {@code a DIV b} gets its precedence. */
   record IntegerDivision() implements Placeholder {}
 }

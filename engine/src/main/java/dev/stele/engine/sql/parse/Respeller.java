@@ -67,6 +67,9 @@ final class Respeller {
   /** Whether the tokens so far end in a complete operand, so that an operator or alias is next. */
   private boolean afterOperand;
 
+  /** The index of the last NOT that followed an operand, as in {@code x NOT LIKE y}. */
+  private int infixNot = Integer.MIN_VALUE;
+
   private int openBrackets;
   private int openCases;
 
@@ -214,7 +217,12 @@ final class Respeller {
     if (!afterOperand && keywordCalls.respell(index)) {
       return;
     }
-    if (RESERVED.contains(word) && !(called && (word.equals("LEFT") || word.equals("RIGHT")))) {
+    if (afterOperand && PartitionList.beginsAt(tokens, index)) {
+      partitions(index);
+    } else if ((afterOperand || infixNot == index - 1)
+        && MatchOperators.respell(tokens, index, spelling)) {
+      afterOperand = false;
+    } else if (RESERVED.contains(word) && !(called && (word.equals("LEFT") || word.equals("RIGHT")))) {
       reserved(index, word);
     } else if (CALLED_WITHOUT_BRACKETS.contains(word) && !called) {
       spelling.set(index, Lexer.quoteName(word) + "()");
@@ -224,8 +232,17 @@ final class Respeller {
     }
   }
 
+  private void partitions(int index) {
+    PartitionList list = PartitionList.parse(tokens, index);
+    spelling.set(index, "FOR SYSTEM_TIME AS OF ?", new Placeholder.Partitions(list.namesAt()));
+    spelling.drop(index + 1, list.end());
+  }
+
   private void reserved(int index, String word) {
     Token previous = tokens.get(index - 1);
+    if (afterOperand && word.equals("NOT")) {
+      infixNot = index;
+    }
     keyword(index, word);
     switch (word) {
       case "ASC", "DESC" -> afterOperand = true;

@@ -43,6 +43,12 @@ public record Token(Kind kind, String text, int start, int end) {
     return is("SELECT") || is("WITH") || is("(");
   }
 
+  /** A keyword or symbol that stands in this token's place in the text. */
+  Token as(String keywordOrSymbol) {
+    Kind newKind = Character.isLetter(keywordOrSymbol.charAt(0)) ? Kind.WORD : Kind.SYMBOL;
+    return new Token(newKind, keywordOrSymbol, start, end);
+  }
+
   public boolean isName() {
     return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
   }

@@ -52,6 +52,22 @@ public final class Tokens {
     }
   }
 
+  private Tokens(Tokens original, List<Token> rearranged) {
+    sql = original.sql;
+    for (Token token : rearranged) {
+      if (token.is("?")) {
+        parameterMarks.add(tokens.size());
+      }
+      tokens.add(token);
+    }
+    tokens.add(original.get(original.end()));
+  }
+
+  /** Another statement over the same text, whose errors point at the places of its tokens. */
+  Tokens rearranged(List<Token> newTokens) {
+    return new Tokens(this, newTokens);
+  }
+
   /** The token at an index; END for any index outside the statement. */
   public Token get(int index) {
     return tokens.get(index < 0 || index > end() ? end() : index);
@@ -91,6 +107,18 @@ public final class Tokens {
       throw expected("'" + keywordOrSymbol + "'", index);
     }
     return index + 1;
+  }
+
+  /** The indexes of one or more names, with a separator between each two. */
+  List<Integer> names(int first, String separator, String what) {
+    List<Integer> names = new ArrayList<>();
+    for (int index = first; names.isEmpty() || get(index - 1).is(separator); index += 2) {
+      if (!get(index).isName()) {
+        throw expected(what, index);
+      }
+      names.add(index);
+    }
+    return names;
   }
 
   public SteleException expected(String what, int index) {
@@ -133,7 +161,7 @@ public final class Tokens {
   }
 
   private String describe(int index) {
-    if (get(index).kind() == Kind.END) {
+    if (get(index).start() == get(index).end()) {
       return "the end of the statement";
     }
     String text = text(index, index + 1);

@@ -100,7 +100,7 @@ final class Domain {
     Plan copy(Plan plan) {
       List<Plan> inputs = plan.inputs().stream().map(this::copy).toList();
       return switch (plan) {
-        case Scan scan -> new Scan(scan.table(), copy(scan.outputs()), scan.columnIds());
+        case Scan scan -> scan.reading(copy(scan.outputs()), scan.columnIds());
         case Values rows -> new Values(copy(rows.outputs()), rows.rows());
         case Filter filter -> new Filter(inputs.getFirst(), rename(filter.predicate()));
         case Project project ->

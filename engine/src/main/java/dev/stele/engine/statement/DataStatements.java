@@ -1,0 +1,135 @@
+package dev.stele.engine.statement;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.expression.Literal;
+import dev.stele.engine.exec.Query;
+import dev.stele.engine.load.commit.Load;
+import dev.stele.engine.load.commit.Loader;
+import dev.stele.engine.metadata.Metadata;
+import dev.stele.engine.metadata.Snapshot;
+import dev.stele.engine.metadata.SnapshotLease;
+import dev.stele.engine.settings.Setting;
+import dev.stele.engine.sql.analyze.AnalyzedInsert;
+import dev.stele.engine.sql.analyze.AnalyzedQuery;
+import dev.stele.engine.sql.analyze.AnalyzedStatement;
+import dev.stele.engine.sql.analyze.QueryAnalyzer;
+import dev.stele.engine.sql.analyze.StatementShape;
+import dev.stele.engine.statement.lookup.BoundLookup;
+import dev.stele.engine.statement.lookup.FoundRows;
+import dev.stele.engine.statement.lookup.KeyLookups;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the statements that the query analyzer reads, and their EXPLAIN. Thread-safe. */
+final class DataStatements {
+  private final Metadata metadata;
+  private final StatementScopes scopes;
+  private final Loader loader;
+  private final KeyLookups lookups = new KeyLookups();
+
+  DataStatements(Metadata metadata, StatementScopes scopes, Loader loader) {
+    this.metadata = metadata;
+    this.scopes = scopes;
+    this.loader = loader;
+  }
+
+  static boolean accepts(String sql) {
+    return QueryAnalyzer.accepts(sql) || Explain.of(sql).isPresent();
+  }
+
+  /** The rows of a key lookup whose shape is known; null for any other statement. */
+  Result.@Nullable LookedUp lookUp(String sql, List<Literal> parameters, SessionState session) {
+    try (SnapshotLease lease = metadata.lease()) {
+      return run(findLookup(sql, parameters, session, lease.snapshot()));
+    }
+  }
+
+  Result execute(
+      String sql, List<Literal> parameters, SessionState session, Cancellation cancellation) {
+    if (QueryAnalyzer.edits(sql)) {
+      return new Edit(metadata, loader, scopes, session, cancellation).run(sql, parameters);
+    }
+    Explain explain = Explain.of(sql).orElse(null);
+    String subject = explain == null ? sql : explain.subject(sql);
+    try (SnapshotLease lease = metadata.lease()) {
+      StatementScope scope = scopes.open(session, lease.snapshot());
+      AnalyzedStatement statement = scope.analyze(subject, parameters);
+      BoundLookup lookup =
+          statement instanceof AnalyzedQuery query
+                  && lookups.learn(
+                      subject, parameters, scope.facts().database(), scope.snapshot(), query)
+              ? findLookup(subject, parameters, session, scope.snapshot())
+              : null;
+      if (explain != null) {
+        return explain.run(statement, lookup, scope::plan);
+      }
+      if (!(statement instanceof AnalyzedQuery query)) {
+        return insert(List.of((AnalyzedInsert) statement), scope, cancellation).getFirst();
+      }
+      Result found = run(lookup);
+      if (found != null) {
+        return found;
+      }
+      Query planned = scope.plan(query.plan());
+      return new QueryResult(query.columns(), query.plan(), lease.share(), planned);
+    }
+  }
+
+  /** The runs of an INSERT are one load. Each run of an UPDATE or a DELETE commits by itself. */
+  List<Result.Count> executeBatch(
+      String sql, List<List<Literal>> rows, SessionState session, Cancellation cancellation) {
+    if (QueryAnalyzer.edits(sql)) {
+      return new Edit(metadata, loader, scopes, session, cancellation).runEach(sql, rows);
+    }
+    try (SnapshotLease lease = metadata.lease()) {
+      StatementScope scope = scopes.open(session, lease.snapshot());
+      List<AnalyzedInsert> inserts = new ArrayList<>();
+      for (List<Literal> parameters : rows) {
+        if (!(QueryAnalyzer.accepts(sql)
+            && scope.analyze(sql, parameters) instanceof AnalyzedInsert insert)) {
+          throw new SteleException(
+              ErrorCode.INVALID_STATEMENT,
+              "Only an INSERT, an UPDATE or a DELETE takes several rows of parameters");
+        }
+        inserts.add(insert);
+      }
+      return inserts.isEmpty() ? List.of() : insert(inserts, scope, cancellation);
+    }
+  }
+
+  StatementShape describe(String sql, SessionState session) {
+    QueryAnalyzer analyzer = scopes.open(session, metadata.snapshot()).analyzer();
+    return Explain.of(sql)
+        .map(explain -> analyzer.describe(explain.subject(sql)).parameters())
+        .map(parameters -> new StatementShape(parameters, List.of(Explain.COLUMN)))
+        .orElseGet(() -> analyzer.describe(sql));
+  }
+
+  private @Nullable BoundLookup findLookup(
+      String sql, List<Literal> parameters, SessionState session, Snapshot snapshot) {
+    return session.settings().get(Setting.ENABLE_PRUNING)
+        ? lookups.find(
+            sql, parameters, session.database().orElse(null), snapshot, scopes.store().at(snapshot))
+        : null;
+  }
+
+  private static Result.@Nullable LookedUp run(@Nullable BoundLookup lookup) {
+    FoundRows rows = lookup == null ? null : lookup.run();
+    return rows == null ? null : new LookupResult(rows);
+  }
+
+  /** The INSERTs come from one text, so they differ only in their sources. */
+  private List<Result.Count> insert(
+      List<AnalyzedInsert> inserts, StatementScope scope, Cancellation cancellation) {
+    AnalyzedInsert first = inserts.getFirst();
+    try (Load load = loader.begin(scope.snapshot(), first.table(), Insert.options(first, scope))) {
+      Insert insert = new Insert(load, scope::plan, cancellation);
+      List<Result.Count> counts = new ArrayList<>();
+      inserts.forEach(each -> counts.add(insert.add(each.source())));
+      insert.commit();
+      return counts;
+    }
+  }
+}
