@@ -47,7 +47,7 @@ class EngineTest {
     try (TestEngine db = new TestEngine()) {
       db.execute("CREATE TABLE t (a INT)", "INSERT INTO t VALUES (1)");
       assertThat(db.segmentFiles()).isNotEmpty();
-      db.execute("DROP TABLE t");
+      db.execute("DROP TABLE t FORCE");
       db.restart(Clock.systemUTC());
       assertThat(db.segmentFiles()).isEmpty();
     }

@@ -1,9 +1,11 @@
 package dev.stele.testing;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
@@ -25,12 +27,11 @@ public final class Folders {
     }
   }
 
-  /** The total size of the files. */
+  /** The total size of the files. One that a running server removes meanwhile counts as empty. */
   public static long bytes(Path folder) {
-    try (Stream<Path> paths = Files.walk(folder)) {
-      return paths.filter(Files::isRegularFile).mapToLong(path -> path.toFile().length()).sum();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    File[] children = folder.toFile().listFiles();
+    return children == null
+        ? folder.toFile().length()
+        : Arrays.stream(children).mapToLong(child -> bytes(child.toPath())).sum();
   }
 }

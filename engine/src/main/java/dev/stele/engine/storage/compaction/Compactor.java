@@ -157,7 +157,7 @@ public final class Compactor implements AutoCloseable {
     reaper.reap();
   }
 
-  /** Returns whether anything was committed. */
+  /** Returns whether planning again would give other jobs. */
   private boolean run(long tableId, Function<TableState, List<Job>> plan, OnFailure onFailure) {
     return turns.holding(
         tableId,
@@ -180,16 +180,18 @@ public final class Compactor implements AutoCloseable {
         .forEach(waiting::add);
     boolean progress = false;
     while (!waiting.isEmpty()) {
-      Job job = waiting.getFirst();
-      try (Rewrite rewrite = new Rewrite(store, table, job, memory, this::checkOpen)) {
+      List<Job> suspects = List.of();
+      try (Rewrite rewrite = new Rewrite(store, table, waiting.getFirst(), memory, this::checkOpen)) {
         do {
           checkOpen();
-          job = waiting.removeFirst();
+          Job job = waiting.removeFirst();
+          suspects = List.of(job);
           List<SegmentRef> written = rewrite.add(job);
           if (written.size() > 1) {
             planner.limit(job.tabletId(), written.getFirst().rowCount());
           }
         } while (!waiting.isEmpty() && rewrite.accepts(waiting.getFirst()));
+        suspects = jobs;
         rewrite.commit(metadata);
         progress = true;
       } catch (IOException | RuntimeException | OutOfMemoryError e) {
@@ -197,22 +199,25 @@ public final class Compactor implements AutoCloseable {
         if (onFailure == OnFailure.THROW) {
           throw failure;
         }
-        rest(table, job.tabletId(), failure);
-        break;
+        return rest(table, suspects, failure) || progress;
       }
     }
     return progress;
   }
 
-  /** The tablet is passed over for a while, so that one damaged segment holds up no other. */
-  private void rest(TableDescriptor table, long tabletId, SteleException failure) {
-    if (!closed
-        && failure.code() != ErrorCode.CONFLICT
-        && failure.code() != ErrorCode.MEMORY_LIMIT_EXCEEDED) {
-      failures.put(tabletId, clock.millis());
-      LOG.warn("Compacting tablet {} of {} failed, and will be tried again: {}",
-          tabletId, table.name(), failure.getMessage());
+  /**
+   * Passes over the jobs' tablets for a while, so that a damaged segment holds up no other tablet.
+   * Returns false if the failure was nobody's fault, and the next round may simply try again.
+   */
+  private boolean rest(TableDescriptor table, List<Job> jobs, SteleException failure) {
+    if (closed
+        || failure.code() == ErrorCode.CONFLICT
+        || failure.code() == ErrorCode.MEMORY_LIMIT_EXCEEDED) {
+      return false;
     }
+    jobs.forEach(job -> failures.put(job.tabletId(), clock.millis()));
+    LOG.warn("Compacting {} failed, and will be tried again: {}", table.name(), failure.getMessage());
+    return !jobs.isEmpty();
   }
 
   private boolean isOver(long restStartMillis) {
