@@ -31,7 +31,7 @@ record Stele(ServerProcess server, Connection connection) implements Contender {
 
   @Override
   public void create(TableDefinition table) throws SQLException {
-    execute("DROP TABLE IF EXISTS " + table.name());
+    execute("DROP TABLE IF EXISTS " + table.name() + " FORCE");
     execute(table.createStatement());
   }
 

@@ -10,6 +10,7 @@ import dev.stele.client.NamePattern;
 import dev.stele.client.SteleClient;
 import dev.stele.client.Version;
 import dev.stele.client.arrow.ArrowTypes;
+import dev.stele.engine.statement.Listing;
 import dev.stele.jdbc.defaults.DialectFacts;
 import dev.stele.jdbc.defaults.DriverFacts;
 import dev.stele.jdbc.defaults.LimitFacts;
@@ -110,7 +111,7 @@ public final class SteleDatabaseMetaData
     Predicate<String> wanted =
         NamePattern.of(columnPattern == null ? null : columnPattern.toLowerCase(Locale.ROOT));
     for (TableDescriptor table : tables(catalog, schemaPattern, tablePattern)) {
-      for (int i = 0; i < table.columns().size(); i++) {
+      for (int i = 0; i < table.visibleColumns().size(); i++) {
         if (wanted.test(table.columns().get(i).name().toLowerCase(Locale.ROOT))) {
           listing.add(columnRow(table, i));
         }

@@ -112,13 +112,6 @@ public record TableDescriptor(
     return columns.stream().filter(column -> column.name().equalsIgnoreCase(columnName)).findAny();
   }
 
-  /** A column has at most one index of each kind. */
-  public Optional<IndexDescriptor> findIndex(int columnId, IndexDescriptor.Kind kind) {
-    return indexes.stream()
-        .filter(index -> index.columnId() == columnId && index.kind() == kind)
-        .findAny();
-  }
-
   public TableDescriptor withPartitions(List<PartitionDescriptor> newPartitions) {
     return toBuilder().partitions(newPartitions).build();
   }

@@ -32,22 +32,26 @@ public final class AutoPartitions {
       DateTimeFormatter.ofPattern("uuuuMMddHHmmss", Locale.ROOT);
 
   private final Metadata metadata;
+  private final TableName tableName;
+  private final long tableId;
 
-  public AutoPartitions(Metadata metadata) {
+  public AutoPartitions(Metadata metadata, TableDescriptor table) {
     this.metadata = metadata;
+    this.tableName = table.name();
+    this.tableId = table.id();
   }
 
-  /** The table once each key has a partition. Fails with CONFLICT if the table is gone. */
-  public TableState cover(TableName name, long tableId, Collection<List<Literal>> keys) {
+  /** The table's partitions once each key has one. Fails with CONFLICT if the table is gone. */
+  public List<PartitionDescriptor> cover(Collection<List<Literal>> keys) {
     while (true) {
-      TableState state = metadata.snapshot().sameTable(name, tableId);
+      TableState state = metadata.snapshot().sameTable(tableName, tableId);
       List<NewPartition> missing = missing(state, keys);
       if (missing.isEmpty()) {
-        return state;
+        return state.descriptor().partitions();
       }
       metadata.submit(
           new CatalogCommand.AddPartitions(
-              name, tableId, missing, CatalogCommand.Skip.IF_NAME_OR_KEYS_TAKEN));
+              tableName, tableId, missing, CatalogCommand.Skip.IF_NAME_OR_KEYS_TAKEN));
     }
   }
 

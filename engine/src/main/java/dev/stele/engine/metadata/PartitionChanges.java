@@ -63,9 +63,8 @@ final class PartitionChanges {
     List<PartitionDescriptor> partitions = new ArrayList<>(table.descriptor().partitions());
     partitions.add(alone.descriptor().partitions().getFirst().withName(command.wanted().newName()));
     PartitionRules.checkCounts(partitions, List.of());
-    return before
-        .retrieve(item)
-        .with(repartition(table.withTabletsOf(alone), PartitionRules.arrange(partitions)));
+    TableState joined = table.withTabletsOf(alone, before.sequence() + 1);
+    return before.retrieve(item).with(repartition(joined, PartitionRules.arrange(partitions)));
   }
 
   Snapshot rename(CatalogCommand.RenamePartition command) {

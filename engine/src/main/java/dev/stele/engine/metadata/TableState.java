@@ -119,9 +119,11 @@ public final class TableState {
         newDescriptor, newVersion, kept);
   }
 
-  /** Adds another state's tablets, for a new definition to keep. */
-  TableState withTabletsOf(TableState other) {
-    return new TableState(descriptor, version, tablets.plusAll(other.tablets));
+  /** Adds another state's tablets, whose rows count as new, for a new definition to keep. */
+  TableState withTabletsOf(TableState other, long newVersion) {
+    Map<Long, TabletState> added = new HashMap<>(other.tablets);
+    added.replaceAll((_, tablet) -> tablet.changedAt(newVersion));
+    return new TableState(descriptor, newVersion, tablets.plusAll(added));
   }
 
   /** The table after a change. Fails with CONFLICT if the change no longer applies. */

@@ -16,6 +16,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The changes to the catalog that no statement asks for: those that the passing of time brings. */
 public final class CatalogUpkeep {
@@ -25,7 +27,7 @@ public final class CatalogUpkeep {
   /** How long the recycle bin keeps what was dropped. */
   static final Duration BIN_TIME = Duration.ofDays(1);
 
-  private static final System.Logger LOG = System.getLogger(CatalogUpkeep.class.getName());
+  private static final Logger LOG = LoggerFactory.getLogger(CatalogUpkeep.class);
 
   private final Metadata metadata;
   private final Clock clock;
@@ -52,9 +54,8 @@ public final class CatalogUpkeep {
       try {
         keepSchedule(metadata, table, occasion);
       } catch (SteleException e) {
-        LOG.log(
-            System.Logger.Level.WARNING,
-            "The partitions of {0} could not be brought up to date: {1}",
+        LOG.warn(
+            "The partitions of {} could not be brought up to date: {}",
             table.descriptor().name(),
             e.getMessage());
       }

@@ -88,7 +88,26 @@ class DefinitionTest {
   @ValueSource(
       strings = {
         "(a INT)",
-        "(a STRING) PARTITION BY LIST(a) ()",
+        "(a STRING) AUTO PARTITION BY LIST(a) ()",
+        "(k INT, a INT SUM NOT NULL, b STRING REPLACE_IF_NOT_NULL) DISTRIBUTED BY RANDOM",
+        "(k INT) UNIQUE KEY(k) PROPERTIES ('function_column.sequence_type' = 'datetime(3)')",
+        """
+        (k DATE NOT NULL, s STRING, n INT,
+          INDEX `i 1` (s) USING INVERTED PROPERTIES ('parser' = 'unicode') COMMENT 'it''s', INDEX j (n))
+        UNIQUE KEY(k) AUTO PARTITION BY RANGE (date_trunc(k, 'QUARTER')) (
+          PARTITION p VALUES LESS THAN ('2020-01-01') ('storage_medium' = 'HDD'))
+        DISTRIBUTED BY HASH(k) BUCKETS AUTO
+        PROPERTIES ('bloom_filter_columns' = 'n,S', 'function_column.sequence_col' = 'n',
+          'storage_medium' = 'SSD', 'storage_cooldown_time' = '9999-12-31 23:59:59',
+          'estimate_partition_size' = '2G', 'partition.retention_count' = '5',
+          'enable_unique_key_merge_on_write' = 'false', 'disable_auto_compaction' = 'true')\
+        """,
+        """
+        (d DATE) PARTITION BY RANGE(d) () PROPERTIES ('dynamic_partition.time_unit' = 'YEAR',
+          'dynamic_partition.end' = '2', 'dynamic_partition.prefix' = 'p', 'dynamic_partition.buckets' = '4',
+          'dynamic_partition.replication_allocation' = 'tag.location.default: 1',
+          'dynamic_partition.reserved_history_periods' = 'NULL', 'dynamic_partition.storage_policy' = '')\
+        """,
         "(a INT) PROPERTIES ('enable_duplicate_without_keys_by_default' = 'true')",
         """
         (`it's ``a`` "name"\\` INT NOT NULL DEFAULT -5 COMMENT 'a \\'b\\' "c" \\\\ \\% `d`; -- \\n é',
@@ -128,9 +147,9 @@ class DefinitionTest {
             """
             CREATE TABLE t (a INT) ENGINE=olap DUPLICATE KEY(`a`) COMMENT 'OLAP'
             DISTRIBUTED BY HASH(`a`) BUCKETS AUTO
-            PROPERTIES ("replication_allocation" = "tag.location.default: 1", "storage_medium" = "SSD")\
+            PROPERTIES ("replication_allocation" = "tag.location.default: 1", "in_memory" = "false")\
             """);
-    assertThat(((Result.Count) result).warnings()).singleElement().asString().contains("storage_m");
+    assertThat(((Result.Count) result).warnings()).singleElement().asString().contains("in_memory");
     assertThat(db.column("SHOW WARNINGS", "Message")).isEqualTo(((Result.Count) result).warnings());
     db.execute("USE test");
     assertThat(db.rows("SHOW WARNINGS")).isEmpty();
@@ -143,15 +162,30 @@ class DefinitionTest {
       textBlock =
           """
           (a INT) ENGINE=mysql                     | NOT_SUPPORTED      | ENGINE=mysql
-          (a INT, v INT SUM) AGGREGATE KEY(a)      | NOT_SUPPORTED      | AGGREGATE KEY
-          (a INT) UNIQUE KEY(a)                    | NOT_SUPPORTED      | UNIQUE KEY
-          (a INT, v INT SUM)                       | NOT_SUPPORTED      | column 'v', SUM
+          (a INT, v INT) AGGREGATE KEY(a)          | INVALID_DEFINITION | 'v' is not in the AGGREGATE KEY
+          (a INT, v INT SUM, b INT)                | INVALID_DEFINITION | Key columns come first
+          (v INT SUM)                              | INVALID_DEFINITION | begin with key columns
+          (a INT, v DATE SUM)                      | INVALID_DEFINITION | cannot have SUM
+          (a INT, v INT MAX) UNIQUE KEY(a)         | INVALID_DEFINITION | only for the value columns
+          (a INT, v INT HLL_UNION)                 | NOT_SUPPORTED      | column 'v', HLL_UNION
+          (a FLOAT) UNIQUE KEY(a)                  | INVALID_DEFINITION | not exact
+          (a INT) UNIQUE KEY(a) DISTRIBUTED BY RANDOM | INVALID_DEFINITION | RANDOM
+          (a INT, v INT) UNIQUE KEY(a) DISTRIBUTED BY HASH(v) | INVALID_DEFINITION | only key columns
+          (a INT, v INT MIN) PARTITION BY LIST(v) () | INVALID_DEFINITION | only key columns
+          (a INT, v INT) PROPERTIES ('function_column.sequence_col' = 'v') | INVALID_DEFINITION | only for UNIQUE
+          (a INT) UNIQUE KEY(a) PROPERTIES ('function_column.sequence_col' = 'a') | INVALID_DEFINITION | value column
+          (a INT) UNIQUE KEY(a) PROPERTIES ('function_column.sequence_type' = 'text') | INVALID_DEFINITION | an integer type
+          (a INT) PROPERTIES ('bloom_filter_columns' = 'a, z') | COLUMN_NOT_FOUND | 'z'
+          (a INT) PROPERTIES ('storage_medium' = 'tape') | INVALID_DEFINITION | [HDD, SSD]
           (a INT PRIMARY KEY)                      | NOT_SUPPORTED      | PRIMARY KEY
-          (a INT, INDEX i (a) USING INVERTED)      | NOT_SUPPORTED      | INDEX
+          (a INT, INDEX i (a) USING NGRAM_BF)      | NOT_SUPPORTED      | USING NGRAM_BF
+          (a INT, b INT, INDEX i (a, b))           | NOT_SUPPORTED      | several columns
+          (INDEX i (a))                            | INVALID_DEFINITION | must have a column
           (a ARRAY<ARRAY<INT>>)                    | NOT_SUPPORTED      | type ARRAY
           (a TIMESTAMP)                            | NOT_SUPPORTED      | type TIMESTAMP
-          AS SELECT a / 2 FROM u                   | NOT_SUPPORTED      | CREATE TABLE ... AS
-          (a INT) AUTO PARTITION BY LIST(a) ()     | NOT_SUPPORTED      | AUTO PARTITION
+          (a DATE) AUTO PARTITION BY RANGE(a) ()   | INVALID_DEFINITION | date_trunc
+          (a DATE) AUTO PARTITION BY RANGE(date_trunc(a, 'day')) () | INVALID_DEFINITION | NOT NULL
+          (a DATE) AUTO PARTITION BY RANGE(date_trunc(a, 'days')) () | INVALID_DEFINITION | The unit
           (a DECIMAL(39, 2))                       | INVALID_DEFINITION | column 'a', DECIMAL precision
           (a VARCHAR(99999999999))                 | INVALID_DEFINITION | 99999999999
           (a DATE(3))                              | INVALID_DEFINITION | too many parameters
@@ -168,7 +202,7 @@ class DefinitionTest {
           (a INT) DISTRIBUTED BY RANDOM BUCKETS 1025 | LIMIT_EXCEEDED   | between 1 and 1024
           (a INT) PROPERTIES ('replication_num' = '3') | INVALID_DEFINITION | one backend
           (a INT) PROPERTIES ('replicaton_num' = '1')  | INVALID_DEFINITION | 'replicaton_num'
-          (a INT) PROPERTIES ('dynamic_partition.enable' = 'true') | NOT_SUPPORTED | Dynamic
+          (a INT) PROPERTIES ('dynamic_partition.enable' = 'true') | INVALID_DEFINITION | BY RANGE
           (a INT b INT)                            | SYNTAX_ERROR       | line 1, column 23
           (a INT                                   | SYNTAX_ERROR       | found the end of the statement
           (a INT COMMENT 'x)                       | SYNTAX_ERROR       | Unclosed string

@@ -123,7 +123,7 @@ final class Listings {
         new ArrayList<>(row(name.catalog(), name.database(), name.table(), TABLE_TYPE));
     if (withSchema) {
       List<Column> columns =
-          table.columns().stream()
+          table.visibleColumns().stream()
               .map(column -> new Column(column.name(), column.type(), column.nullable()))
               .toList();
       row.add(ArrowOutput.framed(ArrowTypes.schema(columns)).toByteArray());

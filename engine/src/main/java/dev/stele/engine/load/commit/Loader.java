@@ -8,6 +8,7 @@ import dev.stele.engine.load.merge.Merge;
 import dev.stele.engine.load.route.LoadWriter;
 import dev.stele.engine.load.route.Router;
 import dev.stele.engine.memory.MemoryBudget;
+import dev.stele.engine.metadata.AutoPartitions;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.SnapshotLease;
@@ -58,7 +59,7 @@ public final class Loader {
     TableDescriptor table = state.descriptor();
     LoadColumns columns = LoadColumns.of(table, options.columns(), options.mode());
     RowConverter converter = new RowConverter(columns, LocalDateTime.now(clock));
-    Router router = new Router(table, options.partitionIds(), options.singleTablet());
+    Router router = new Router(table, options.partitionIds(), options.singleTablet(), creator(table, options));
     LoadWriter writer = new LoadWriter(store, table, router, memory);
     Merge merge =
         table.keyModel() == KeyModel.DUPLICATE
@@ -94,5 +95,12 @@ public final class Loader {
 
   public LabelState labelState(String database, String label) {
     return transactions.state(database, label);
+  }
+
+  /** A load that is confined to some partitions creates none. */
+  private Router.@Nullable Creator creator(TableDescriptor table, LoadOptions options) {
+    return table.partitioning().automatic() && options.partitionIds() == null
+        ? new AutoPartitions(metadata, table)::cover
+        : null;
   }
 }

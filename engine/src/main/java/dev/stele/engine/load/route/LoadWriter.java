@@ -56,7 +56,7 @@ public final class LoadWriter implements AutoCloseable {
   }
 
   public LoadWriter(SegmentStore store, TableDescriptor table, MemoryBudget budget) {
-    this(store, table, new Router(table, null, false), budget);
+    this(store, table, new Router(table, null, false, null), budget);
   }
 
   public LoadWriter(SegmentStore store, TableDescriptor table, Router router, MemoryBudget budget) {

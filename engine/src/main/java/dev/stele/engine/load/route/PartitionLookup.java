@@ -10,9 +10,11 @@ import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.RowSorter;
 import dev.stele.engine.vector.Vector;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -66,8 +68,7 @@ public final class PartitionLookup {
       Arrays.fill(partitions, 0, size, 0);
       return partitions;
     }
-    List<Vector> values =
-        columns.stream().map(column -> batch.column(table.positionOf(column.id()))).toList();
+    List<Vector> values = values(batch);
     int[] order = RowSorter.ascending(values, size);
     for (int from = 0; from < size; ) {
       Interval interval = find(key(values, order[from]));
@@ -79,6 +80,20 @@ public final class PartitionLookup {
       }
     }
     return partitions;
+  }
+
+  /** The distinct partition keys of a batch, in the order of its rows. */
+  Set<List<Literal>> keys(Batch batch) {
+    List<Vector> values = values(batch);
+    Set<List<Literal>> keys = new LinkedHashSet<>();
+    for (int row = 0; row < batch.size(); row++) {
+      keys.add(key(values, row).values());
+    }
+    return keys;
+  }
+
+  private List<Vector> values(Batch batch) {
+    return columns.stream().map(column -> batch.column(table.positionOf(column.id()))).toList();
   }
 
   private void add(RangeBound lower, RangeBound upper, int partition) {

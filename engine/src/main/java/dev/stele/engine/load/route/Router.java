@@ -2,6 +2,7 @@ package dev.stele.engine.load.route;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.api.expression.Literal;
 import dev.stele.api.table.BucketHash;
 import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.TableDescriptor;
@@ -11,6 +12,7 @@ import dev.stele.engine.vector.Vector;
 import dev.stele.engine.vector.VectorHash;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -23,22 +25,46 @@ public final class Router {
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
   private final TableDescriptor table;
-  private final PartitionLookup partitions;
   private final @Nullable Set<Long> partitionIds;
   private final boolean singleTablet;
 
-  /** By partition and bucket. */
-  private final long[][] tabletIds;
+  private final @Nullable Creator creator;
+  private volatile Layout layout;
 
   private final AtomicLong randomRows = new AtomicLong(ThreadLocalRandom.current().nextLong());
+
+  /** Creates partitions during a load. */
+  public interface Creator {
+    /** All of the table's partitions, once each of these keys has one. */
+    List<PartitionDescriptor> cover(Collection<List<Literal>> keys);
+  }
+
+  /** The partitions that the load knows of. */
+  private static final class Layout {
+    final List<PartitionDescriptor> partitions;
+    final PartitionLookup lookup;
+
+    /** By partition and bucket. */
+    final long[][] tabletIds;
+
+    Layout(TableDescriptor table) {
+      partitions = table.partitions();
+      lookup = new PartitionLookup(table);
+      tabletIds =
+          partitions.stream()
+              .map(partition -> partition.tabletIds().stream().mapToLong(id -> id).toArray())
+              .toArray(long[][]::new);
+    }
+  }
 
   /**
    * A router for one load.
    *
    * @param partitionIds the only partitions that rows may belong to; null for any
    * @param singleTablet whether to keep the rows of a randomly distributed partition together
+   * @param creator null if a row that has no partition is an error
    */
-  public Router(TableDescriptor table, @Nullable List<Long> partitionIds, boolean singleTablet) {
+  public Router(TableDescriptor table, @Nullable List<Long> partitionIds, boolean singleTablet, @Nullable Creator creator) {
     if (singleTablet && !table.distribution().isRandom()) {
       throw new SteleException(
           ErrorCode.INVALID_ARGUMENT,
@@ -48,19 +74,27 @@ public final class Router {
     this.partitionIds = partitionIds == null ? null : Set.copyOf(partitionIds);
     this.singleTablet = singleTablet;
     this.table = table;
-    this.partitions = new PartitionLookup(table);
-    this.tabletIds =
-        table.partitions().stream()
-            .map(partition -> partition.tabletIds().stream().mapToLong(id -> id).toArray())
-            .toArray(long[][]::new);
+    this.creator = creator;
+    this.layout = new Layout(table);
   }
 
   /** The id of each row's tablet, in scratch space. */
   LongVector tablets(Batch batch) {
     int size = batch.size();
-    int[] partitionOfRow = partitions.partitions(batch);
+    Layout known = layout;
+    int[] partitionOfRow;
+    try {
+      partitionOfRow = known.lookup.partitions(batch);
+    } catch (NoPartitionException e) {
+      if (creator == null) {
+        throw e;
+      }
+      known = grow(creator, batch);
+      partitionOfRow = known.lookup.partitions(batch);
+    }
+    long[][] tabletIds = known.tabletIds;
     if (partitionIds != null) {
-      requireAmong(partitionIds, partitionOfRow, size);
+      requireAmong(partitionIds, known, partitionOfRow, size);
     }
     long[] hashes = table.distribution().isRandom() ? spread(batch) : hash(batch);
     long[] ids = batch.scratch().longs();
@@ -78,12 +112,19 @@ public final class Router {
     return new LongVector(batch.size(), ids, null, tabletId, tabletId);
   }
 
-  private void requireAmong(Set<Long> allowed, int[] partitionOfRow, int size) {
+  /** The load keeps its own columns, whatever an ALTER has made of the table's since it began. */
+  private synchronized Layout grow(Creator creator, Batch batch) {
+    // The answer may lack a partition that was dropped meanwhile, so every key is asked for.
+    layout = new Layout(table.withPartitions(creator.cover(layout.lookup.keys(batch))));
+    return layout;
+  }
+
+  private void requireAmong(Set<Long> allowed, Layout known, int[] partitionOfRow, int size) {
     BitSet checked = new BitSet();
     for (int row = 0; row < size; row++) {
       if (!checked.get(partitionOfRow[row])) {
         checked.set(partitionOfRow[row]);
-        PartitionDescriptor partition = table.partitions().get(partitionOfRow[row]);
+        PartitionDescriptor partition = known.partitions.get(partitionOfRow[row]);
         if (!allowed.contains(partition.id())) {
           throw new NoPartitionException(
               "The row belongs in partition %s of %s, which is not among those that were named"

@@ -8,6 +8,7 @@ import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.api.table.IndexDescriptor;
 import dev.stele.api.table.IndexDescriptor.Kind;
 import dev.stele.api.table.TableDescriptor;
+import dev.stele.engine.function.text.TextAnalysis;
 import dev.stele.engine.sql.parse.ddl.TableSyntax;
 import dev.stele.engine.storage.index.IndexDefinitions;
 import java.util.HashMap;
@@ -89,8 +90,7 @@ public final class TableIndexes {
     for (IndexDescriptor index : table.indexes()) {
       ColumnDescriptor column = table.column(index.columnId());
       IndexDefinitions.check(index, column);
-      boolean tokenized =
-          !index.properties().getOrDefault("parser", "none").equalsIgnoreCase("none");
+      boolean tokenized = TextAnalysis.of(index).splitsWords();
       IndexDescriptor other = jobs.put(new Job(column.id(), index.kind(), tokenized), index);
       if (other != null) {
         throw invalid(

@@ -21,9 +21,7 @@ final class Widening {
           (from.isInteger() || from == TypeKind.DECIMAL)
               && wide.scale() >= narrow.scale()
               && wholeDigits(wide) >= wholeDigits(narrow);
-      case DOUBLE ->
-          from.isFloatingPoint()
-              || (from.isInteger() && wholeDigits(narrow) <= wholeDigits(DataType.INT));
+      case DOUBLE -> from.isFloatingPoint();
       case DATETIME -> from.isTemporal() && wide.precision() >= narrow.precision();
       default ->
           from == to

@@ -6,6 +6,7 @@ import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
 import dev.stele.engine.memory.MemoryBudget;
 import dev.stele.engine.metadata.Metadata;
+import dev.stele.engine.metadata.PartitionRules;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.SnapshotLease;
@@ -22,10 +23,12 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -83,12 +86,22 @@ public final class Compactor implements AutoCloseable {
 
   /** Merges each tablet as far as can be. The caller must not hold the table's commit lock. */
   public void compact(TableName table) {
-    runNow(table, planner::full);
+    compact(table, List.of());
+  }
+
+  /** The same, in the named partitions or, if there are none, in all. */
+  public void compact(TableName table, List<String> partitions) {
+    runNow(table, partitions, planner::full);
   }
 
   /** Rewrites the segments that lack an index. The caller must not hold the commit lock. */
   public void buildIndexes(TableName table) {
-    runNow(table, planner::missingIndexes);
+    buildIndexes(table, List.of());
+  }
+
+  /** The same, in the named partitions or, if there are none, in all. */
+  public void buildIndexes(TableName table, List<String> partitions) {
+    runNow(table, partitions, planner::missingIndexes);
   }
 
   /** Does the work that is due, until there is none. What fails is logged, and left for later. */
@@ -141,11 +154,17 @@ public final class Compactor implements AutoCloseable {
     running.writeLock().unlock();
   }
 
-  private void runNow(TableName table, Function<TableState, List<Job>> plan) {
-    long id = metadata.snapshot().table(table).descriptor().id();
+  private void runNow(TableName name, List<String> partitions, Function<TableState, List<Job>> all) {
+    TableDescriptor table = metadata.snapshot().table(name).descriptor();
+    Set<Long> tablets =
+        PartitionRules.choose(table, partitions).stream()
+            .flatMap(partition -> partition.tabletIds().stream())
+            .collect(Collectors.toSet());
+    Function<TableState, List<Job>> plan =
+        all.andThen(jobs -> jobs.stream().filter(job -> tablets.contains(job.tabletId())).toList());
     for (boolean done = false; !done; ) {
       try {
-        run(id, plan, OnFailure.THROW);
+        run(table.id(), plan, OnFailure.THROW);
         done = true;
       } catch (SteleException e) {
         // A conflict means that some of the segments have gone, and the others still need the work.
