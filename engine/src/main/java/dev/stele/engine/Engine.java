@@ -78,7 +78,7 @@ public final class Engine implements AutoCloseable {
       closers.push(queries::close);
       authenticator = new Authenticator(rootPassword);
       loader = new Loader(metadata, store, compactor, memory, clock);
-      statements = new StatementRunner(metadata, store, queries, loader, clock, VERSION);
+      statements = new StatementRunner(metadata, store, queries, loader, compactor, clock, VERSION);
       closers.push(scheduler::close);
       closers.push(compactor::close);
     } catch (IOException e) {

@@ -44,12 +44,12 @@ public final class Session {
 
   /** Sets the current database, as USE does. */
   public void use(String database) {
-    statements.execute(new Statement.Use(database), state);
+    statements.execute(new Statement.Use(database), state, new Cancellation());
   }
 
   /** Changes a setting, as SET does. */
   public void set(String name, String value) {
-    statements.execute(new Statement.SetVariables(List.of(Map.entry(name, value))), state);
+    statements.execute(new Statement.SetVariables(List.of(Map.entry(name, value))), state, new Cancellation());
   }
 
   public Result execute(String sql) {

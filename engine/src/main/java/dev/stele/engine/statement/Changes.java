@@ -2,13 +2,16 @@ package dev.stele.engine.statement;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.api.table.TableName;
 import dev.stele.engine.metadata.CatalogCommand;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.RecycleBin;
 import dev.stele.engine.sql.parse.ddl.Statement;
 import dev.stele.engine.statement.definition.Names;
 import dev.stele.engine.statement.definition.Occasion;
+import dev.stele.engine.statement.definition.TableIndexes;
 import dev.stele.engine.statement.definition.TableProperties;
+import dev.stele.engine.storage.compaction.Compactor;
 import java.time.Clock;
 import java.util.List;
 import java.util.Objects;
@@ -16,17 +19,22 @@ import java.util.Objects;
 /** Runs the statements that change definitions or the session. */
 final class Changes {
   private final Metadata metadata;
+  private final TableFromQuery fromQuery;
+  private final Compactor compactor;
   private final Clock clock;
 
-  Changes(Metadata metadata, Clock clock) {
+  Changes(Metadata metadata, TableFromQuery fromQuery, Compactor compactor, Clock clock) {
     this.metadata = metadata;
+    this.fromQuery = fromQuery;
+    this.compactor = compactor;
     this.clock = clock;
   }
 
-  Result.Count run(Statement.Change change, SessionState session) {
+  Result.Count run(Statement.Change change, SessionState session, Cancellation cancellation) {
     Occasion occasion = new Occasion(clock);
     TableCreation creation = new TableCreation(metadata, occasion);
     TableAlteration alteration = new TableAlteration(metadata, occasion);
+    long rows = 0;
     switch (change) {
       case Statement.CreateDatabase create -> createDatabase(create, occasion);
       case Statement.DropDatabase(String name, boolean ifExists, boolean force) -> {
@@ -42,8 +50,15 @@ final class Changes {
               session.resolve(create.name()),
               session.resolve(create.source()),
               create.ifNotExists());
-      case Statement.CreateTableAs _, Statement.BuildIndex _, Statement.Compact _ ->
-          throw new SteleException(ErrorCode.NOT_SUPPORTED, "This statement is not supported");
+      case Statement.CreateTableAs create ->
+          rows = fromQuery.run(create, session, occasion, cancellation);
+      case Statement.BuildIndex build -> {
+        TableName table = session.resolve(build.table());
+        var _ = TableIndexes.require(metadata.snapshot().table(table).descriptor(), build.index());
+        compactor.buildIndexes(table, build.partitions());
+      }
+      case Statement.Compact compact ->
+          compactor.compact(session.resolve(compact.table()), compact.partitions());
       case Statement.DropTable(Statement.Name name, boolean ifExists, boolean force) ->
           metadata.submit(
               new CatalogCommand.DropTable(
@@ -64,7 +79,7 @@ final class Changes {
           session.setDatabase(metadata.snapshot().database(use.database()).name());
       case Statement.SetVariables set -> session.assign(set.assignments());
     }
-    return new Result.Count(0, null, occasion.warnings());
+    return new Result.Count(rows, null, occasion.warnings());
   }
 
   private void createDatabase(Statement.CreateDatabase create, Occasion occasion) {

@@ -9,6 +9,7 @@ import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.sql.analyze.StatementShape;
 import dev.stele.engine.sql.parse.ddl.Statement;
 import dev.stele.engine.sql.parse.ddl.StatementParser;
+import dev.stele.engine.storage.compaction.Compactor;
 import dev.stele.engine.storage.tablet.SegmentStore;
 import java.time.Clock;
 import java.util.List;
@@ -29,13 +30,15 @@ public final class StatementRunner {
       SegmentStore store,
       QueryRunner queries,
       Loader loader,
+      Compactor compactor,
       Clock clock,
       String version) {
     this.metadata = metadata;
     this.clock = clock;
-    this.data =
-        new DataStatements(metadata, new StatementScopes(store, queries, clock, version), loader);
-    this.changes = new Changes(metadata, clock);
+    StatementScopes scopes = new StatementScopes(store, queries, clock, version);
+    this.data = new DataStatements(metadata, scopes, loader);
+    this.changes =
+        new Changes(metadata, new TableFromQuery(metadata, scopes, loader), compactor, clock);
   }
 
   public Result execute(
@@ -53,7 +56,7 @@ public final class StatementRunner {
       throw new SteleException(
           ErrorCode.INVALID_STATEMENT, "Only a query, INSERT, UPDATE or DELETE takes parameters");
     }
-    return execute(statement, session);
+    return execute(statement, session, cancellation);
   }
 
   /** Runs a statement only if it is a key lookup of a shape that has been run before. */
@@ -67,14 +70,14 @@ public final class StatementRunner {
   }
 
   /** Runs a statement that has been parsed. */
-  public Result execute(Statement statement, SessionState session) {
+  public Result execute(Statement statement, SessionState session, Cancellation cancellation) {
     if (!(statement instanceof Statement.ShowWarnings)) {
       session.setWarnings(List.of());
     }
     return switch (statement) {
       case Statement.Inquiry inquiry -> answer(inquiry, session);
       case Statement.Change change -> {
-        Result.Count count = changes.run(change, session);
+        Result.Count count = changes.run(change, session, cancellation);
         session.setWarnings(count.warnings());
         yield count;
       }

@@ -14,7 +14,7 @@ import dev.stele.engine.statement.definition.PartitionDefinitions;
 import dev.stele.engine.statement.definition.TableDefinition;
 import java.util.List;
 
-/** Runs one CREATE TABLE, in any of its forms. */
+/** Runs one statement that creates an empty table. */
 final class TableCreation {
   private final Metadata metadata;
   private final Occasion occasion;
@@ -43,7 +43,8 @@ final class TableCreation {
             ifNotExists));
   }
 
-  private void define(TableName name, TableSyntax syntax, boolean ifNotExists) {
+  /** Like {@link #create}, under a name that need not be one that a user may choose. */
+  void define(TableName name, TableSyntax syntax, boolean ifNotExists) {
     TableDescriptor table = TableDefinition.describe(name, syntax, occasion);
     List<NewPartition> partitions =
         PartitionDefinitions.initial(table, syntax.partitions().partitions(), occasion);
