@@ -65,15 +65,15 @@ public final class IntegerBitmap {
   }
 
   /** Tests values that are held as offsets from {@code base}, and are at most {@code most}. */
-  int select(int[] offsets, int size, long base, long most, int[] rows) {
-    int count = selectWrapping(offsets, size, (int) (min - base), words, rows);
+  int select(NarrowInts offsets, long base, long most, int[] rows, Scratch scratch) {
+    int count = offsets.selectIn(words, (int) (min - base), rows, scratch);
     if (base >= min && most <= max) {
       return count;
     }
     int kept = 0;
     for (int i = 0; i < count; i++) {
       rows[kept] = rows[i];
-      kept += inRange(base + offsets[rows[i]]);
+      kept += inRange(base + offsets.get(rows[i]));
     }
     return kept;
   }
@@ -94,7 +94,7 @@ public final class IntegerBitmap {
     return count;
   }
 
-  private static int selectWrapping(int[] values, int size, int min, long[] words, int[] rows) {
+  static int selectWrapping(int[] values, int size, int min, long[] words, int[] rows) {
     int count = 0;
     for (int first = 0; first < size; first += Long.SIZE) {
       long mask = 0;
@@ -106,7 +106,7 @@ public final class IntegerBitmap {
     return count;
   }
 
-  private static long bit(long[] words, int offset) {
+  static long bit(long[] words, int offset) {
     return (words[(offset >>> 6) & (words.length - 1)] >>> offset) & 1;
   }
 }

@@ -40,6 +40,13 @@ abstract sealed class NarrowInts {
 
   abstract int size();
 
+  /** Selects the rows whose value, less {@code shift}, has its bit set; positions wrap around. */
+  int selectIn(long[] words, int shift, int[] out, Scratch scratch) {
+    return IntegerBitmap.selectWrapping(read(scratch.ints()), size(), shift, words, out);
+  }
+
+  abstract int get(int row);
+
   abstract long retainedBytes();
 
   /**
@@ -65,7 +72,9 @@ abstract sealed class NarrowInts {
    * Tests a long's worth of values at a time. Each lane's top bit must be clear: adding a constant
    * sets it exactly if the value reaches a bound, and a multiplication then lines those bits up.
    */
-  private static int selectLanes(MemorySegment values, int bits, int least, int most, int[] out) {
+  private static int selectLanes(MemorySegment values, int bits, int least, int most, int[] out, Scratch scratch) {
+    long[] words = scratch.longs();
+    MemorySegment.copy(values, WORD, 0, words, 0, (int) values.byteSize() / Long.BYTES);
     int lanes = Long.SIZE / bits;
     long ones = bits == Byte.SIZE ? 0x0101010101010101L : 0x0001000100010001L;
     long lineUp = bits == Byte.SIZE ? 0x0002040810204081L : 0x0000200040008001L;
@@ -77,7 +86,7 @@ abstract sealed class NarrowInts {
     for (int first = 0; first < size; first += Long.SIZE) {
       long mask = 0;
       for (int word = 0; word < bits; word++) {
-        long packed = values.getAtIndex(WORD, first / lanes + word);
+        long packed = words[first / lanes + word];
         long inside = (packed + reaches) & ~(packed + exceeds) & (top * ones);
         mask |= (inside * lineUp) >>> (Long.SIZE - lanes) << (word * lanes);
       }
@@ -128,8 +137,13 @@ abstract sealed class NarrowInts {
     @Override
     int selectBetween(int least, int most, int max, int[] out, Scratch scratch) {
       return max <= Byte.MAX_VALUE && values.length % Long.SIZE == 0
-          ? selectLanes(MemorySegment.ofArray(values), Byte.SIZE, least, most, out)
+          ? selectLanes(MemorySegment.ofArray(values), Byte.SIZE, least, most, out, scratch)
           : super.selectBetween(least, most, max, out, scratch);
+    }
+
+    @Override
+    int get(int row) {
+      return values[row] & 0xFF;
     }
 
     @Override
@@ -185,8 +199,26 @@ abstract sealed class NarrowInts {
     @Override
     int selectBetween(int least, int most, int max, int[] out, Scratch scratch) {
       return max <= Short.MAX_VALUE && values.length % Long.SIZE == 0 && LITTLE_ENDIAN
-          ? selectLanes(MemorySegment.ofArray(values), Short.SIZE, least, most, out)
+          ? selectLanes(MemorySegment.ofArray(values), Short.SIZE, least, most, out, scratch)
           : super.selectBetween(least, most, max, out, scratch);
+    }
+
+    @Override
+    int selectIn(long[] words, int shift, int[] out, Scratch scratch) {
+      int count = 0;
+      for (int first = 0; first < values.length; first += Long.SIZE) {
+        long mask = 0;
+        for (int row = Math.min(values.length, first + Long.SIZE) - 1; row >= first; row--) {
+          mask += mask + IntegerBitmap.bit(words, values[row] - shift);
+        }
+        count = RowMasks.append(mask, first, out, count);
+      }
+      return count;
+    }
+
+    @Override
+    int get(int row) {
+      return values[row];
     }
 
     @Override
@@ -234,6 +266,11 @@ abstract sealed class NarrowInts {
         out[i] = base + values[rows[i]];
       }
       return out;
+    }
+
+    @Override
+    int get(int row) {
+      return values[row];
     }
 
     @Override

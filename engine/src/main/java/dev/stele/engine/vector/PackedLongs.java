@@ -54,7 +54,7 @@ public final class PackedLongs implements Page {
 
   /** Like {@link #selectBetween}, for the members of a set. */
   public int selectIn(IntegerBitmap set, int[] out, Scratch scratch) {
-    return withoutNulls(out, set.select(offsets.read(scratch.ints()), size, min, max, out));
+    return withoutNulls(out, set.select(offsets, min, max, out, scratch));
   }
 
   @Override

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A growing column of any size that owns copies of its values. Not thread-safe. */
 public abstract sealed class VectorBuilder
-    permits IntegerVectorBuilder, DoubleVectorBuilder, StringVectorBuilder {
+    permits IntegerVectorBuilder, DoubleVectorBuilder, StringVectorBuilder, CodedTextBuilder {
   int size;
   boolean @Nullable [] nulls;
   private int capacity;

@@ -6,6 +6,7 @@ import dev.stele.engine.exec.schedule.PerWorker;
 import dev.stele.engine.exec.schedule.Scope;
 import dev.stele.engine.exec.schedule.Sink;
 import dev.stele.engine.plan.physical.HashAggregate;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
@@ -33,7 +34,7 @@ public final class AggregateOperator implements Operator {
           tables.get(worker).add(batch);
           return true;
         });
-    List<GroupTable> parts = tables.all();
+    List<GroupTable> parts = new ArrayList<>(tables.all());
     parts.sort(Comparator.comparingInt(GroupTable::size).reversed());
     long groupsToMove = parts.stream().skip(1).mapToLong(GroupTable::size).sum();
     // Partitioning moves every group, so it pays only when the largest part is a minority.

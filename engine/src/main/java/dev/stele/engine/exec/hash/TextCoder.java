@@ -35,8 +35,13 @@ final class TextCoder {
         numbers[i] = known[codes[i]];
       }
     } else {
+      StringVector plain = (StringVector) text;
+      int[] starts = plain.starts();
+      int[] lengths = plain.lengths();
       for (int i = 0; i < size; i++) {
-        numbers[i] = number((StringVector) text, i);
+        // A join repeats a row's slice for each of its matches.
+        boolean repeated = i > 0 && starts[i] == starts[i - 1] && lengths[i] == lengths[i - 1];
+        numbers[i] = repeated ? numbers[i - 1] : number(plain, i);
       }
     }
     return new LongVector(size, numbers, null, add ? 0 : StringPool.ABSENT, pool.size() - 1L);

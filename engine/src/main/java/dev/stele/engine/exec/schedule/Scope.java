@@ -72,27 +72,10 @@ public final class Scope {
    * @return false if a task asked to stop
    */
   public boolean forEach(int count, Task task) {
-    AtomicInteger next = new AtomicInteger();
-    AtomicBoolean stopped = new AtomicBoolean();
-    LongAdder account = caller().account();
-    List<CompletableFuture<Void>> helpers = new ArrayList<>();
-    for (int i = 1; i < Math.min(count, workers.size()); i++) {
-      Worker helper = workers.get(i);
-      helpers.add(
-          CompletableFuture.runAsync(
-              () -> {
-                helper.chargeTo(account);
-                work(helper, count, task, next, stopped);
-                helper.chargeTo(null);
-              },
-              execution.threads()));
-    }
-    work(caller(), count, task, next, stopped);
-    caller().chargeTo(null);
-    helpers.forEach(CompletableFuture::join);
-    caller().chargeTo(account);
+    TaskGroup group = new TaskGroup(execution, count, task);
+    boolean completed = group.runOn(workers);
     execution.checkRunning();
-    return !stopped.get();
+    return completed;
   }
 
   /** Pushes {@code count} held rows to a sink, a batch to each task. Empty batches are dropped. */
@@ -104,21 +87,5 @@ public final class Scope {
           Batch batch = rows.slice(from, Math.min(Batch.MAX_ROWS, count - from), worker.scratch());
           return batch.size() == 0 || sink.accept(worker, batch);
         });
-  }
-
-  private void work(Worker worker, int count, Task task, AtomicInteger next, AtomicBoolean stop) {
-    Scratch.Mark mark = worker.scratch().mark();
-    try {
-      for (int i = next.getAndIncrement(); i < count && !stop.get(); i = next.getAndIncrement()) {
-        worker.checkpoint();
-        if (!task.run(worker, i)) {
-          stop.set(true);
-        }
-        worker.scratch().release(mark);
-      }
-    } catch (RuntimeException | Error failure) {
-      execution.fail(failure);
-      worker.scratch().release(mark);
-    }
   }
 }

@@ -3,6 +3,7 @@ package dev.stele.engine.plan.order;
 import dev.stele.api.expression.Expression;
 import dev.stele.api.expression.Expressions;
 import dev.stele.api.expression.Literal;
+import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Aggregate;
 import dev.stele.api.plan.Join;
 import dev.stele.api.plan.JoinKind;
@@ -25,6 +26,7 @@ public final class JoinOrder {
 
   // Costs are roughly nanoseconds for one row.
   private static final double BUILD = 10;
+  private static final double BUILD_TEXT = 40;
   private static final double PROBE = 2;
   private static final double OUTPUT = 2;
   private static final double RUNTIME_FILTER = 0.5;
@@ -58,7 +60,16 @@ public final class JoinOrder {
   private final JoinGraph graph;
   private final Estimator estimator;
 
-  private JoinOrder(JoinGraph graph, Estimator estimator) {
+  /** For each relation, its columns of varied text that are wanted above the joins. */
+  private final int[] textColumns;
+
+  private JoinOrder(JoinGraph graph, Set<Variable> wanted, Estimator estimator) {
+    this.textColumns = new int[graph.size()];
+    for (int i = 0; i < graph.size(); i++) {
+      for (Variable output : graph.relation(i).plan().outputs()) {
+        textColumns[i] += wanted.contains(output) && estimator.isVariedText(output) ? 1 : 0;
+      }
+    }
     this.graph = graph;
     this.estimator = estimator;
   }
@@ -68,9 +79,13 @@ public final class JoinOrder {
     return JoinGraph.isJoin(plan);
   }
 
-  /** Orders the joins at the top of a normalized plan. */
-  public static JoinTree choose(Plan plan, Estimator estimator) {
-    JoinOrder order = new JoinOrder(new JoinGraph(plan, estimator), estimator);
+  /**
+   * Orders the joins at the top of a normalized plan.
+   *
+   * @param wanted the variables that are read above
+   */
+  public static JoinTree choose(Plan plan, Set<Variable> wanted, Estimator estimator) {
+    JoinOrder order = new JoinOrder(new JoinGraph(plan, estimator), wanted, estimator);
     Candidate best = order.graph.size() <= MOST_RELATIONS_TO_ENUMERATE ? order.enumerate() : null;
     return order.tree(best == null ? order.greedy() : best);
   }
@@ -189,12 +204,21 @@ public final class JoinOrder {
             ? PROBE * Math.min(MOST_CACHE_PENALTY, 1 + build.rows / BUILD_ROWS_IN_CACHE)
             : PROBE * build.rows;
     boolean makesPairs = step.kind.outputsRight() || buildsLeft || step.condition.hasResidual();
-    double fixed = probe.fixedCost + build.cost() + BUILD * build.rows;
+    double fixed = probe.fixedCost + build.cost() + buildCost(build.set) * build.rows;
     double stream =
         (probe.streamCost + probe.rows * lookup) * passing
             + RUNTIME_FILTER * probe.rows
             + OUTPUT * (makesPairs ? Math.max(step.pairs, step.rows) : step.rows);
     return new Candidate(left.set | right.set, step.rows, fixed, stream, left, right, buildsLeft);
+  }
+
+  /** A table copies text, and whoever reads it later finds it scattered over memory. */
+  private double buildCost(long set) {
+    double cost = BUILD;
+    for (long rest = set; rest != 0; rest &= rest - 1) {
+      cost += BUILD_TEXT * textColumns[Long.numberOfTrailingZeros(rest)];
+    }
+    return cost;
   }
 
   private static Candidate cheaper(@Nullable Candidate current, Candidate other) {

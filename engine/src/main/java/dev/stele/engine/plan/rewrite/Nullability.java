@@ -31,23 +31,20 @@ public final class Nullability {
 
   /** Whether a predicate cannot be TRUE when all of these variables are NULL. */
   static boolean rejects(Expression predicate, Set<Variable> nulls) {
-    if (predicate instanceof Call call) {
-      List<Expression> arguments = call.arguments();
-      switch (call.function()) {
-        case Operators.AND:
-          return arguments.stream().anyMatch(argument -> rejects(argument, nulls));
-        case Operators.OR, Operators.IS_TRUE:
-          return arguments.stream().allMatch(argument -> rejects(argument, nulls));
-        case Operators.NOT:
-          if (call.argument(0) instanceof Call test && test.function().equals(Operators.IS_NULL)) {
-            return becomesNull(test.argument(0), nulls);
-          }
-          break;
-        default:
-          break;
-      }
+    if (!(predicate instanceof Call call)) {
+      return becomesNull(predicate, nulls);
     }
-    return becomesNull(predicate, nulls);
+    List<Expression> arguments = call.arguments();
+    return switch (call.function()) {
+      case Operators.AND -> arguments.stream().anyMatch(argument -> rejects(argument, nulls));
+      case Operators.OR, Operators.IS_TRUE ->
+          arguments.stream().allMatch(argument -> rejects(argument, nulls));
+      case Operators.NOT ->
+          call.argument(0) instanceof Call test && test.function().equals(Operators.IS_NULL)
+              ? becomesNull(test.argument(0), nulls)
+              : becomesNull(call, nulls);
+      default -> becomesNull(call, nulls);
+    };
   }
 
   /** Whether an expression over the outputs of some plans is never NULL. */

@@ -110,22 +110,18 @@ final class Simplifier {
   }
 
   private static Expression negation(Expression operand) {
-    if (operand instanceof Call call) {
-      if (Operators.isComparison(call.function())) {
-        return new Call(Operators.complement(call.function()), call.arguments(), call.type());
-      }
-      switch (call.function()) {
-        case Operators.NOT:
-          return call.argument(0);
-        case Operators.AND:
-          return disjunction(call.arguments().stream().map(Simplifier::negation).toList());
-        case Operators.OR:
-          return conjunction(call.arguments().stream().map(Simplifier::negation).toList());
-        default:
-          break;
-      }
+    if (!(operand instanceof Call call)) {
+      return Call.predicate(Operators.NOT, operand);
     }
-    return Call.predicate(Operators.NOT, operand);
+    return switch (call.function()) {
+      case Operators.NOT -> call.argument(0);
+      case Operators.AND -> disjunction(call.arguments().stream().map(Simplifier::negation).toList());
+      case Operators.OR -> conjunction(call.arguments().stream().map(Simplifier::negation).toList());
+      default ->
+          Operators.isComparison(call.function())
+              ? new Call(Operators.complement(call.function()), call.arguments(), call.type())
+              : Call.predicate(Operators.NOT, call);
+    };
   }
 
   private static Expression truth(Expression operand) {

@@ -24,6 +24,7 @@ import java.util.function.Function;
 /** Estimates row counts within one plan. No estimate is below one row. */
 public final class Estimator {
   private static final double LEAST_ANTI_JOIN_SHARE = 0.25;
+  private static final double MOST_CODED_VALUES = 4096;
 
   private final TableSources tables;
   private final Origins origins;
@@ -47,6 +48,11 @@ public final class Estimator {
 
   public double selectivity(Expression predicate) {
     return selectivity.of(predicate);
+  }
+
+  /** Whether a column is text with too many distinct values to travel as dictionary codes. */
+  public boolean isVariedText(Variable column) {
+    return column.type().kind().isText() && origins.domain(column) > MOST_CODED_VALUES;
   }
 
   /** The pairs of rows that satisfy a join's condition. */
