@@ -26,7 +26,7 @@ public final class Optimizer {
     Normalizer normalizer = new Normalizer();
     Plan rewritten = normalizer.normalize(plan);
     List<Variable> outputs = plan.outputs().stream().map(normalizer::renamed).toList();
-    rewritten = new PredicatePushdown(new Nullability(tables)).apply(rewritten);
+    rewritten = new PredicatePushdown(Nullability.in(tables)).apply(rewritten);
     rewritten = DeadColumns.remove(rewritten, outputs);
     return PhysicalPlanner.plan(rewritten, outputs, tables, options, workers);
   }

@@ -32,7 +32,9 @@ final class CodedTextBuilder extends VectorBuilder {
 
   @Override
   public long retainedBytes() {
-    return nullBytes() + (plain == null ? 0 : plain.retainedBytes()) + (long) codes.length * Integer.BYTES;
+    return nullBytes()
+        + (plain == null ? 0 : plain.retainedBytes())
+        + (long) codes.length * Integer.BYTES;
   }
 
   @Override

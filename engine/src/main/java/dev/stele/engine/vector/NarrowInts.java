@@ -1,16 +1,9 @@
 package dev.stele.engine.vector;
 
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Non-negative integers in the narrowest array that holds them. */
 abstract sealed class NarrowInts {
-  private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
-  private static final ValueLayout.OfLong WORD =
-      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
-
   static NarrowInts of(int[] values, int size, int max) {
     if (max <= 0xFF) {
       byte[] bytes = new byte[size];
@@ -68,33 +61,6 @@ abstract sealed class NarrowInts {
     return count;
   }
 
-  /**
-   * Tests a long's worth of values at a time. Each lane's top bit must be clear: adding a constant
-   * sets it exactly if the value reaches a bound, and a multiplication then lines those bits up.
-   */
-  private static int selectLanes(MemorySegment values, int bits, int least, int most, int[] out, Scratch scratch) {
-    long[] words = scratch.longs();
-    MemorySegment.copy(values, WORD, 0, words, 0, (int) values.byteSize() / Long.BYTES);
-    int lanes = Long.SIZE / bits;
-    long ones = bits == Byte.SIZE ? 0x0101010101010101L : 0x0001000100010001L;
-    long lineUp = bits == Byte.SIZE ? 0x0002040810204081L : 0x0000200040008001L;
-    long top = 1L << (bits - 1);
-    long reaches = (top - least) * ones;
-    long exceeds = (top - 1 - most) * ones;
-    int size = (int) (values.byteSize() * Byte.SIZE / bits);
-    int count = 0;
-    for (int first = 0; first < size; first += Long.SIZE) {
-      long mask = 0;
-      for (int word = 0; word < bits; word++) {
-        long packed = words[first / lanes + word];
-        long inside = (packed + reaches) & ~(packed + exceeds) & (top * ones);
-        mask |= (inside * lineUp) >>> (Long.SIZE - lanes) << (word * lanes);
-      }
-      count = RowMasks.append(mask, first, out, count);
-    }
-    return count;
-  }
-
   private static final class Bytes extends NarrowInts {
     private final byte[] values;
 
@@ -136,8 +102,8 @@ abstract sealed class NarrowInts {
 
     @Override
     int selectBetween(int least, int most, int max, int[] out, Scratch scratch) {
-      return max <= Byte.MAX_VALUE && values.length % Long.SIZE == 0
-          ? selectLanes(MemorySegment.ofArray(values), Byte.SIZE, least, most, out, scratch)
+      return Lanes.canTest(values.length, max, Byte.MAX_VALUE)
+          ? Lanes.selectBetween(values, least, most, out, scratch)
           : super.selectBetween(least, most, max, out, scratch);
     }
 
@@ -198,8 +164,8 @@ abstract sealed class NarrowInts {
 
     @Override
     int selectBetween(int least, int most, int max, int[] out, Scratch scratch) {
-      return max <= Short.MAX_VALUE && values.length % Long.SIZE == 0 && LITTLE_ENDIAN
-          ? selectLanes(MemorySegment.ofArray(values), Short.SIZE, least, most, out, scratch)
+      return Lanes.canTest(values.length, max, Short.MAX_VALUE)
+          ? Lanes.selectBetween(values, least, most, out, scratch)
           : super.selectBetween(least, most, max, out, scratch);
     }
 

@@ -3,13 +3,19 @@ package dev.stele.engine.vector;
 import dev.stele.api.type.DataType;
 import java.util.List;
 
-/** Copies of any number of rows, column by column. Text keeps its dictionary if it can. Not thread-safe. */
+/**
+ * Copies of any number of rows, column by column. Text keeps its dictionary if it can. Not
+ * thread-safe.
+ */
 public final class RowBuffer {
   private final List<VectorBuilder> builders;
   private int size;
 
   public RowBuffer(List<DataType> types) {
-    this.builders = types.stream().map(type -> type.kind().isText() ? new CodedTextBuilder() : VectorBuilder.of(type)).toList();
+    this.builders =
+        types.stream()
+            .map(type -> type.kind().isText() ? new CodedTextBuilder() : VectorBuilder.of(type))
+            .toList();
   }
 
   public int size() {

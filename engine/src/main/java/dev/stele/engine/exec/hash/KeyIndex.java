@@ -14,6 +14,9 @@ import java.util.List;
  * keys; after that any number may read.
  */
 public final class KeyIndex {
+  /** Ascending keys keep outgrowing their range, and have no index that a wide one would bloat. */
+  private static final int SPARE_BITS_WHILE_ASCENDING = 10;
+
   private final List<KeyCodec> codecs;
   private final int expectedKeys;
   private final long[] min;
@@ -89,7 +92,9 @@ public final class KeyIndex {
     if (first) {
       repack(Packing.covering(min, max), scratch);
     } else if (!packing.covers(min, max)) {
-      repack(packing.widenedTo(min, max), scratch);
+      repack(
+          packing.widenedTo(min, max, table.isAscending() ? SPARE_BITS_WHILE_ASCENDING : 1),
+          scratch);
     }
   }
 

@@ -55,6 +55,10 @@ final class PackedKeyTable {
     return size;
   }
 
+  boolean isAscending() {
+    return mode == Mode.ASCENDING;
+  }
+
   long[] keys() {
     return keys;
   }

@@ -58,10 +58,14 @@ final class Packing {
     return new Packing(min, max, new int[min.length]);
   }
 
-  /** Covers larger ranges. A field that overflowed at least doubles, so this is needed seldom. */
-  Packing widenedTo(long[] min, long[] max) {
+  /** Covers larger ranges. A field that overflowed gains some bits, so this is needed seldom. */
+  Packing widenedTo(long[] min, long[] max, int moreBits) {
     int[] leastBits = new int[fields.length];
-    Arrays.setAll(leastBits, i -> fields[i].bits + (fields[i].covers(min[i], max[i]) ? 0 : 1));
+    Arrays.setAll(
+        leastBits,
+        i ->
+            Math.min(
+                Long.SIZE, fields[i].bits + (fields[i].covers(min[i], max[i]) ? 0 : moreBits)));
     return new Packing(min, max, leastBits);
   }
 

@@ -27,7 +27,8 @@ public final class Execution implements AutoCloseable {
    *
    * @param idleScratch borrowed from, and offered to on closing; thread-safe
    */
-  public Execution(int parallelism, Executor threads, MemoryBudget memory, Queue<Scratch> idleScratch) {
+  public Execution(
+      int parallelism, Executor threads, MemoryBudget memory, Queue<Scratch> idleScratch) {
     this.threads = threads;
     this.memory = memory;
     this.idleScratch = idleScratch;

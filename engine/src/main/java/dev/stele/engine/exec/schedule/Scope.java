@@ -2,12 +2,7 @@ package dev.stele.engine.exec.schedule;
 
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.Scratch;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.LongAdder;
 
 /**
  * The rows that an operator is asked for and the workers it may use: either all of both, or one

@@ -54,7 +54,10 @@ public final class Membership {
     }
     LongSummaryStatistics bounds = Arrays.stream(keys).summaryStatistics();
     long span = bounds.getMax() - bounds.getMin();
-    return span >= 0 && span < Math.min(SMALL_BITMAP + (long) BITS_PER_CONSTANT * keys.length, IntegerBitmap.MAX_SPAN)
+    return span >= 0
+            && span
+                < Math.min(
+                    SMALL_BITMAP + (long) BITS_PER_CONSTANT * keys.length, IntegerBitmap.MAX_SPAN)
         ? Bitmap.of(keys, bounds.getMin(), bounds.getMax())
         : new Table(keys);
   }

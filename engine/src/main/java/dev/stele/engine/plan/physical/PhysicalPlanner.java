@@ -54,7 +54,8 @@ public final class PhysicalPlanner {
           new Selection(
               plan(filter.input(), demand.reading(List.of(filter.predicate()))),
               filter.predicate());
-      case Filter _, Join _ -> joins.plan(JoinOrder.choose(plan, demand.columns(), estimator), demand);
+      case Filter _, Join _ ->
+          joins.plan(JoinOrder.choose(plan, demand.columns(), estimator), demand);
       case Values values -> new ConstantRows(values);
       case Project project -> project(project, demand);
       case Aggregate aggregate -> aggregate(aggregate, demand);

@@ -9,24 +9,45 @@ import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Aggregate;
 import dev.stele.api.plan.AggregateCall;
 import dev.stele.api.plan.Join;
-import dev.stele.api.plan.JoinKind;
 import dev.stele.api.plan.Plan;
 import dev.stele.api.plan.Project;
 import dev.stele.api.plan.Scan;
 import dev.stele.api.plan.Union;
 import dev.stele.api.plan.Values;
 import dev.stele.engine.expression.ExpressionCompiler;
-import dev.stele.engine.source.TableSource;
 import dev.stele.engine.source.TableSources;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
-/** Proves facts about NULL. Every answer of true is certain for the snapshot being read. */
+/** Proves facts about NULL. Every answer of true is certain. */
 public final class Nullability {
-  private final TableSources tables;
+  private static final Set<String> NULL_ONLY_FOR_NULL =
+      Set.of(
+          Operators.AND,
+          Operators.OR,
+          Operators.NOT,
+          Operators.ADD,
+          Operators.SUBTRACT,
+          Operators.MULTIPLY,
+          Operators.NEGATE,
+          Operators.CAST,
+          Operators.LIKE);
 
-  public Nullability(TableSources tables) {
-    this.tables = tables;
+  private final BiPredicate<Scan, Variable> scannedNeverNull;
+
+  /** Starts from what is known of the columns that scans read. */
+  public Nullability(BiPredicate<Scan, Variable> scannedNeverNull) {
+    this.scannedNeverNull = scannedNeverNull;
+  }
+
+  /** Also knows the columns that may hold NULL, but at this snapshot do not. */
+  public static Nullability in(TableSources tables) {
+    return new Nullability(
+        (scan, output) ->
+            !tables.table(scan.table()).statistics(scan.columnId(output)).range().hasNull());
   }
 
   /** Whether a predicate cannot be TRUE when all of these variables are NULL. */
@@ -57,39 +78,47 @@ public final class Nullability {
       case InList in ->
           neverNull(in.value(), inputs) && in.constants().stream().noneMatch(Literal::isNull);
       case Call call ->
-          switch (call.function()) {
-            case Operators.IS_NULL, Operators.IS_TRUE, Operators.NULL_SAFE_EQUAL -> true;
-            case Operators.AND, Operators.OR, Operators.NOT -> allNeverNull(call, inputs);
-            default -> Operators.isComparison(call.function()) && allNeverNull(call, inputs);
-          };
+          neverNull(call.function(), call.arguments(), each -> neverNull(each, inputs));
     };
   }
 
-  private boolean allNeverNull(Call call, List<Plan> inputs) {
-    return call.arguments().stream().allMatch(argument -> neverNull(argument, inputs));
+  private static boolean neverNull(
+      String function, List<Expression> arguments, Predicate<Expression> neverNull) {
+    return switch (function) {
+      case Operators.IS_NULL, Operators.IS_TRUE, Operators.NULL_SAFE_EQUAL -> true;
+      case Operators.COALESCE -> arguments.stream().anyMatch(neverNull);
+      case Operators.CASE ->
+          IntStream.range(0, arguments.size())
+              .filter(i -> i % 2 == 1 || i == arguments.size() - 1)
+              .mapToObj(arguments::get)
+              .allMatch(neverNull);
+      default ->
+          (Operators.isComparison(function) || NULL_ONLY_FOR_NULL.contains(function))
+              && arguments.stream().allMatch(neverNull);
+    };
   }
 
-  private boolean neverNull(Variable output, Plan plan) {
+  /** Whether an output of a plan is never NULL. */
+  public boolean neverNull(Variable output, Plan plan) {
     return switch (plan) {
-      case Scan scan -> {
-        TableSource table = tables.table(scan.table());
-        int columnId = scan.columnId(output);
-        yield !table.descriptor().column(columnId).nullable()
-            || !table.statistics(columnId).range().hasNull();
-      }
+      case Scan scan -> scannedNeverNull.test(scan, output);
       case Values values -> {
         int column = values.outputs().indexOf(output);
         yield values.rows().stream().noneMatch(row -> row.get(column).isNull());
       }
       case Project project ->
           neverNull(project.expressions().get(project.outputs().indexOf(output)), plan.inputs());
-      case Join join when join.kind() != JoinKind.INNER ->
-          !join.kind().keepsUnmatchedRight() && neverNull(output, List.of(join.left()));
-      case Aggregate aggregate when !aggregate.keys().contains(output) ->
-          aggregate.calls().stream()
-              .anyMatch(
-                  call ->
-                      call.output().equals(output) && call.function().equals(AggregateCall.COUNT));
+      case Join join when output.equals(join.mark()) -> neverNull(join.condition(), plan.inputs());
+      case Join join ->
+          (!join.kind().keepsUnmatchedRight() && neverNull(output, List.of(join.left())))
+              || (!join.kind().keepsUnmatchedLeft() && neverNull(output, List.of(join.right())));
+      case Aggregate aggregate when !aggregate.keys().contains(output) -> {
+        AggregateCall call =
+            aggregate.calls().get(plan.outputs().indexOf(output) - aggregate.keys().size());
+        yield call.function().equals(AggregateCall.COUNT)
+            || (!aggregate.keys().isEmpty()
+                && call.arguments().stream().allMatch(each -> neverNull(each, plan.inputs())));
+      }
       case Union union -> {
         int column = union.outputs().indexOf(output);
         yield union.inputs().stream().allMatch(arm -> neverNull(arm.outputs().get(column), arm));

@@ -115,8 +115,10 @@ final class Simplifier {
     }
     return switch (call.function()) {
       case Operators.NOT -> call.argument(0);
-      case Operators.AND -> disjunction(call.arguments().stream().map(Simplifier::negation).toList());
-      case Operators.OR -> conjunction(call.arguments().stream().map(Simplifier::negation).toList());
+      case Operators.AND ->
+          disjunction(call.arguments().stream().map(Simplifier::negation).toList());
+      case Operators.OR ->
+          conjunction(call.arguments().stream().map(Simplifier::negation).toList());
       default ->
           Operators.isComparison(call.function())
               ? new Call(Operators.complement(call.function()), call.arguments(), call.type())

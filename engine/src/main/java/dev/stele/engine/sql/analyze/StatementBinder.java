@@ -9,6 +9,7 @@ import dev.stele.api.plan.Plan;
 import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.expression.ExpressionCompiler;
+import dev.stele.engine.plan.rewrite.Nullability;
 import dev.stele.engine.sql.parse.ConstantReader;
 import dev.stele.engine.sql.parse.InsertHead;
 import dev.stele.engine.sql.parse.Syntax;
@@ -45,11 +46,13 @@ final class StatementBinder {
 
   private AnalyzedQuery query() {
     Relation query = binder(Syntax.query(tokens, constants, 0)).bind();
-    Nullability nullability = new Nullability(query.plan(), tables.notNullColumns());
+    Nullability nullability =
+        new Nullability((_, column) -> tables.notNullColumns().contains(column));
     List<ResultColumn> columns = new ArrayList<>();
     for (Variable output : query.plan().outputs()) {
       String name = query.columns().get(columns.size()).name();
-      columns.add(new ResultColumn(name, output.type(), nullability.isNullable(output)));
+      columns.add(
+          new ResultColumn(name, output.type(), !nullability.neverNull(output, query.plan())));
     }
     return new AnalyzedQuery(query.plan(), columns);
   }
