@@ -38,10 +38,10 @@ public final class AggregateOperator implements Operator {
     parts.sort(Comparator.comparingInt(GroupTable::size).reversed());
     long groupsToMove = parts.stream().skip(1).mapToLong(GroupTable::size).sum();
     // Partitioning moves every group, so it pays only when the largest part is a minority.
+    boolean partitioned =
+        groupsToMove >= PARALLEL_MERGE_GROUPS && groupsToMove > parts.getFirst().size();
     boolean more =
-        groupsToMove >= PARALLEL_MERGE_GROUPS && groupsToMove > parts.getFirst().size()
-            ? mergeInPartitions(parts, scope, sink)
-            : mergeIntoLargest(parts, scope, sink);
+        partitioned ? mergeInPartitions(parts, scope, sink) : mergeIntoLargest(parts, scope, sink);
     parts.forEach(GroupTable::close);
     return more;
   }
