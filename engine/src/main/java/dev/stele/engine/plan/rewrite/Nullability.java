@@ -60,10 +60,10 @@ public final class Nullability {
       case Operators.AND -> arguments.stream().anyMatch(argument -> rejects(argument, nulls));
       case Operators.OR, Operators.IS_TRUE ->
           arguments.stream().allMatch(argument -> rejects(argument, nulls));
-      case Operators.NOT ->
-          call.argument(0) instanceof Call test && test.function().equals(Operators.IS_NULL)
-              ? becomesNull(test.argument(0), nulls)
-              : becomesNull(call, nulls);
+      case Operators.NOT -> {
+        boolean isNotNull = Predicates.isCall(call.argument(0), Operators.IS_NULL);
+        yield becomesNull(isNotNull ? ((Call) call.argument(0)).argument(0) : call, nulls);
+      }
       default -> becomesNull(call, nulls);
     };
   }
