@@ -6,6 +6,7 @@ import dev.stele.engine.exec.schedule.PerWorker;
 import dev.stele.engine.exec.schedule.Scope;
 import dev.stele.engine.exec.schedule.Sink;
 import dev.stele.engine.plan.physical.HashAggregate;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
@@ -33,14 +34,14 @@ public final class AggregateOperator implements Operator {
           tables.get(worker).add(batch);
           return true;
         });
-    List<GroupTable> parts = tables.all();
+    List<GroupTable> parts = new ArrayList<>(tables.all());
     parts.sort(Comparator.comparingInt(GroupTable::size).reversed());
     long groupsToMove = parts.stream().skip(1).mapToLong(GroupTable::size).sum();
     // Partitioning moves every group, so it pays only when the largest part is a minority.
+    boolean partitioned =
+        groupsToMove >= PARALLEL_MERGE_GROUPS && groupsToMove > parts.getFirst().size();
     boolean more =
-        groupsToMove >= PARALLEL_MERGE_GROUPS && groupsToMove > parts.getFirst().size()
-            ? mergeInPartitions(parts, scope, sink)
-            : mergeIntoLargest(parts, scope, sink);
+        partitioned ? mergeInPartitions(parts, scope, sink) : mergeIntoLargest(parts, scope, sink);
     parts.forEach(GroupTable::close);
     return more;
   }
