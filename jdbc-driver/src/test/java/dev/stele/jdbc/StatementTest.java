@@ -63,8 +63,8 @@ class StatementTest extends DatabaseTest {
     assertThat((Throwable) assertFails("42601", () -> statement.execute("SELECT FROM")))
         .isInstanceOf(SQLSyntaxErrorException.class);
     assertFails("42S02", () -> statement.execute("SELECT * FROM missing"));
-    statement.execute("CREATE TABLE t (n INT) PROPERTIES ('storage_medium' = 'SSD')");
-    assertThat(statement.getWarnings().getMessage()).contains("storage_medium");
+    statement.execute("CREATE TABLE t (n INT) PROPERTIES ('in_memory' = 'false')");
+    assertThat(statement.getWarnings().getMessage()).contains("in_memory");
     statement.execute("SELECT 1");
     assertThat((Throwable) statement.getWarnings()).isNull();
   }

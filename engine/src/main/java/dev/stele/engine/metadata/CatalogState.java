@@ -2,6 +2,7 @@ package dev.stele.engine.metadata;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.Partitioning;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
@@ -128,7 +129,7 @@ final class CatalogState {
           "Table " + expected.name() + " was altered in the meantime. Nothing was changed.");
     }
     TableDescriptor changed = command.changed().withPartitions(table.descriptor().partitions());
-    return before.with(table.redefine(changed, before.sequence() + 1));
+    return before.with(table.redefine(mirrored(changed), before.sequence() + 1));
   }
 
   private static Snapshot replace(CatalogCommand.ReplaceTable command, Snapshot before) {
@@ -148,15 +149,22 @@ final class CatalogState {
     return admit(replacement, name.database(), name.table(), after);
   }
 
-  /** Adds a table under a name, which the one partition of an unpartitioned table also bears. */
+  /** Adds a table under a name. */
   private static Snapshot admit(TableState state, String database, String table, Snapshot before) {
     TableName name = TableName.internal(database, table);
     before.requireFree(name);
     TableDescriptor renamed = state.descriptor().toBuilder().name(name).build();
-    if (renamed.partitioning().kind() == Partitioning.Kind.NONE) {
-      renamed = renamed.withPartitions(List.of(renamed.partitions().getFirst().withName(table)));
+    return before.with(state.redefine(mirrored(renamed), before.sequence() + 1));
+  }
+
+  /** The one partition of an unpartitioned table has the table's name and placement. */
+  private static TableDescriptor mirrored(TableDescriptor table) {
+    if (table.partitioning().kind() != Partitioning.Kind.NONE) {
+      return table;
     }
-    return before.with(state.redefine(renamed, before.sequence() + 1));
+    PartitionDescriptor only = table.partitions().getFirst();
+    return table.withPartitions(
+        List.of(only.withName(table.name().table()).withPlacement(table.placement())));
   }
 
   private static void requireFree(String database, Snapshot snapshot) {

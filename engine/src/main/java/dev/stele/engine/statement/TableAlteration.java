@@ -3,6 +3,7 @@ package dev.stele.engine.statement;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.PartitionDescriptor;
+import dev.stele.api.table.Partitioning;
 import dev.stele.api.table.Placement;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
@@ -100,8 +101,15 @@ final class TableAlteration {
 
   private CatalogCommand modifyPartitions(
       TableDescriptor table, Statement.ModifyPartitions modify) {
+    List<PartitionDescriptor> chosen = PartitionRules.choose(table, modify.partitions());
+    if (table.partitioning().kind() == Partitioning.Kind.NONE) {
+      TableDescriptor before = table.withPartitions(List.of());
+      Placement placement = Placements.ofPartition(table.placement(), modify.properties(), occasion);
+      return new CatalogCommand.RedefineTable(
+          before, before.toBuilder().placement(placement).build());
+    }
     Map<Long, Placement> placements = new HashMap<>();
-    for (PartitionDescriptor partition : PartitionRules.choose(table, modify.partitions())) {
+    for (PartitionDescriptor partition : chosen) {
       placements.put(
           partition.id(),
           Placements.ofPartition(partition.placement(), modify.properties(), occasion));

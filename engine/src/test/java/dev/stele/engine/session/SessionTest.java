@@ -38,7 +38,7 @@ class SessionTest {
     assertThat(db.rows("SHOW TABLES FROM test LIKE 't_1'")).containsExactly("t_1", "tx1");
     assertThat(db.rows("SHOW TABLES LIKE 't\\_%'")).containsExactly("t_1");
     assertThat(db.rows("DESCRIBE t"))
-        .containsExactly("a|INT|No|true|NULL|the key", "s|VARCHAR(3)|Yes|false|x|");
+        .containsExactly("a|INT|No|true|NULL||the key", "s|VARCHAR(3)|Yes|false|x||");
   }
 
   @Test
@@ -77,7 +77,7 @@ class SessionTest {
   @Test
   void helpHasTopics() {
     assertThat(db.rows("HELP")).contains("  CREATE TABLE");
-    assertThat(db.rows("HELP create table;")).anyMatch(line -> line.contains("DUPLICATE KEY"));
+    assertThat(db.rows("HELP create table;")).anyMatch(line -> line.contains("KEY(first columns)"));
     assertThat(db.rows("HELP SHOW TABLES")).contains("SHOW WARNINGS");
     assertThat(db.rows("HELP 'functions'")).contains("sum", "substring");
     assertThat(db.failure("HELP me")).hasMessageContaining("no help on 'me'");
@@ -100,7 +100,7 @@ class SessionTest {
     Result.Rows rows = (Result.Rows) session.execute("SELECT a FROM t");
     db.execute("INSERT INTO t SELECT a + 1, s FROM t");
     assertThat(db.rows("SELECT a FROM t")).containsExactlyInAnyOrder("1", "2");
-    db.execute("DROP TABLE t");
+    db.execute("DROP TABLE t FORCE");
     assertThat(TestEngine.values(rows)).containsExactly(List.of(new Literal(DataType.INT, 1)));
   }
 

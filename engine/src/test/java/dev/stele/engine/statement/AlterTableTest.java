@@ -101,13 +101,15 @@ class AlterTableTest {
     db.execute("ALTER TABLE t MODIFY COLUMN v %s, MODIFY COLUMN w %1$s".formatted(wide));
     assertThat(db.segmentFiles()).isEqualTo(files);
     db.execute("INSERT INTO t (k, v) VALUES (2, '%s')".formatted(larger));
-    always(
-        db,
+    Runnable check =
         () -> {
           assertThat(db.rows("SELECT k, v, w FROM t WHERE v = '%s'".formatted(value)))
               .containsExactly("1|" + shown + "|" + shown);
           assertThat(db.rows("SELECT k FROM t WHERE v > w")).containsExactly("2");
-        });
+        };
+    always(db, check);
+    db.execute("ADMIN COMPACT TABLE t");
+    check.run();
   }
 
   @Test
@@ -168,6 +170,21 @@ class AlterTableTest {
           assertThat(db.column("SHOW CREATE TABLE t", "Create Table").getFirst())
               .contains("COMMENT 'notes'", "sequence_col' = 'day'", "filter_columns' = 'body'");
         });
+  }
+
+  @Test
+  void aKeyLookupThatHasRunBeforeSeesEachChange() {
+    String lookup = "SELECT * FROM t WHERE k = 1";
+    db.execute(
+        "CREATE TABLE t (k INT, v INT) UNIQUE KEY(k)",
+        "INSERT INTO t VALUES (1, 2)",
+        lookup,
+        "ALTER TABLE t MODIFY COLUMN v DECIMAL(12, 1), ADD COLUMN w INT DEFAULT 3");
+    assertThat(db.rows(lookup)).containsExactly("1|2.0|3");
+    db.execute("ALTER TABLE t ADD COLUMN j INT KEY DEFAULT 0", "INSERT INTO t VALUES (1, 9, 4, 5)");
+    assertThat(db.rows(lookup)).containsExactlyInAnyOrder("1|0|2.0|3", "1|9|4.0|5");
+    db.execute("TRUNCATE TABLE t");
+    assertThat(db.rows(lookup)).isEmpty();
   }
 
   @Test

@@ -88,6 +88,7 @@ class DefinitionTest {
   @ValueSource(
       strings = {
         "(a INT)",
+        "(`a, ``b` INT, `c d` INT) PROPERTIES ('bloom_filter_columns' = '`a, ``b` , c d')",
         "(a STRING) AUTO PARTITION BY LIST(a) ()",
         "(k INT, a INT SUM NOT NULL, b STRING REPLACE_IF_NOT_NULL) DISTRIBUTED BY RANDOM",
         "(k INT) UNIQUE KEY(k) PROPERTIES ('function_column.sequence_type' = 'datetime(3)')",

@@ -4,6 +4,7 @@ import static dev.stele.engine.statement.Restarts.always;
 import static dev.stele.engine.statement.Restarts.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.stele.api.error.ErrorCode;
 import dev.stele.engine.TestEngine;
 import dev.stele.engine.load.commit.Load;
 import dev.stele.engine.memory.MemoryBudget;
@@ -123,6 +124,26 @@ class PartitionScheduleTest {
         () -> assertThat(partitions("StorageMedium")).containsExactly("SSD", "HDD", "SSD"));
     assertThat(partitions("CooldownTime"))
         .containsExactly("2026-01-01 01:00:00", "2025-01-01 00:00:00", "2025-01-02 00:00:00");
+  }
+
+  @Test
+  void anUnpartitionedTableMovesAsAWhole() {
+    db.execute("CREATE TABLE t (a INT)", "ALTER TABLE t SET ('storage_medium' = 'SSD')");
+    assertThat(partitions("StorageMedium")).containsExactly("SSD");
+    db.execute("ALTER TABLE t MODIFY PARTITION (*) SET ('storage_medium' = 'HDD')");
+    assertThat(partitions("StorageMedium")).containsExactly("HDD");
+    assertThat(db.rows("SHOW CREATE TABLE t").getFirst()).contains("'storage_medium' = 'HDD'");
+  }
+
+  @Test
+  void anOverwriteCreatesPartitionsUnlessItNamesSome() {
+    db.execute(
+        "CREATE TABLE t AUTO PARTITION BY LIST (k) () AS SELECT 1 AS k UNION ALL SELECT 2",
+        "INSERT OVERWRITE TABLE t VALUES (2), (3)");
+    assertThat(db.failure("INSERT OVERWRITE TABLE t PARTITION (p2) VALUES (4)").code())
+        .isEqualTo(ErrorCode.NO_PARTITION);
+    assertThat(db.rows("SELECT k FROM t ORDER BY k")).containsExactly("2", "3");
+    assertThat(partitions("PartitionName")).containsExactlyInAnyOrder("p1", "p2", "p3");
   }
 
   @Test

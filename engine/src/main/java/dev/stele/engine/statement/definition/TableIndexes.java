@@ -16,10 +16,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Adds indexes to a definition and removes them. */
 public final class TableIndexes {
+  private static final Pattern LISTED_NAME = Pattern.compile("`((?:[^`]++|``)*+)`|[^,\\s][^,]*");
+
   private TableIndexes() {}
 
   /** An inverted index, by name in any letter case. */
@@ -61,10 +65,10 @@ public final class TableIndexes {
   /** Gives Bloom filters to these columns, and to no others. */
   static TableDescriptor setBloomFilters(TableDescriptor table, String columnList) {
     List<String> names =
-        Stream.of(columnList.split(",", -1))
-            .map(String::strip)
-            .filter(name -> !name.isEmpty())
-            .map(name -> name.replaceAll("^`(.*)`$", "$1"))
+        LISTED_NAME
+            .matcher(columnList)
+            .results()
+            .map(name -> name.group(1) == null ? name.group().strip() : name.group(1).replace("``", "`"))
             .toList();
     List<Integer> columnIds =
         TableDefinition.find(TableProperties.BLOOM_COLUMNS, names, table.columns()).stream()
@@ -81,6 +85,14 @@ public final class TableIndexes {
       }
     }
     return changed;
+  }
+
+  /** The list that {@link #setBloomFilters} reads; empty if there are none. */
+  static String bloomFilters(TableDescriptor table) {
+    return of(table, Kind.BLOOM)
+        .map(index -> table.column(index.columnId()).name())
+        .map(name -> name.matches("\\w+") ? name : "`" + name.replace("`", "``") + "`")
+        .collect(Collectors.joining(", "));
   }
 
   /** Checks that each index suits its column, and that no two do one job. */

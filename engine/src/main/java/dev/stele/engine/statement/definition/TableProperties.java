@@ -3,14 +3,12 @@ package dev.stele.engine.statement.definition;
 import static dev.stele.engine.statement.definition.TableDefinition.invalid;
 
 import dev.stele.api.table.Distribution;
-import dev.stele.api.table.IndexDescriptor;
 import dev.stele.api.table.KeyModel;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.metadata.AutoBuckets;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -126,12 +124,9 @@ public final class TableProperties {
     if (table.keyModel() == KeyModel.UNIQUE) {
       properties.put(MERGE_ON_WRITE, "true");
     }
-    List<String> filtered =
-        TableIndexes.of(table, IndexDescriptor.Kind.BLOOM)
-            .map(index -> table.column(index.columnId()).name())
-            .toList();
+    String filtered = TableIndexes.bloomFilters(table);
     if (!filtered.isEmpty()) {
-      properties.put(BLOOM_COLUMNS, String.join(", ", filtered));
+      properties.put(BLOOM_COLUMNS, filtered);
     }
     return properties;
   }
