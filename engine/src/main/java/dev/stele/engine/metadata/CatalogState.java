@@ -89,9 +89,7 @@ final class CatalogState {
     }
     before.requireFree(name);
     TableDescriptor table =
-        command
-            .definition()
-            .toBuilder()
+        command.definition().toBuilder()
             .id(ids.take())
             .partitions(new PartitionChanges(before, ids).extend(List.of(), command.partitions()))
             .build();

@@ -31,7 +31,12 @@ final class MetadataFormat {
   private static final byte VERSION = 1;
 
   private record Header(
-      long sequence, long nextObjectId, long nextTransactionId, int databases, int dropped, int labels) {}
+      long sequence,
+      long nextObjectId,
+      long nextTransactionId,
+      int databases,
+      int dropped,
+      int labels) {}
 
   private record DatabaseHeader(long id, String name, int tables) {}
 

@@ -102,7 +102,8 @@ final class PartitionChanges {
     return PartitionRules.arrange(partitions);
   }
 
-  private static boolean skips(CatalogCommand.Skip skip, TableDescriptor table, NewPartition added) {
+  private static boolean skips(
+      CatalogCommand.Skip skip, TableDescriptor table, NewPartition added) {
     return switch (skip) {
       case NEVER -> false;
       case IF_NAME_TAKEN -> PartitionRules.find(table, added.name()).isPresent();

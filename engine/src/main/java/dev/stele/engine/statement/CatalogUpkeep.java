@@ -47,7 +47,9 @@ public final class CatalogUpkeep {
     }
   }
 
-  /** Creates and drops the partitions that are due, and erases what the bin has kept long enough. */
+  /**
+   * Creates and drops the partitions that are due, and erases what the bin has kept long enough.
+   */
   public void run() {
     Occasion occasion = new Occasion(clock);
     for (TableState table : metadata.snapshot().tables().toList()) {

@@ -40,11 +40,13 @@ final class Inquiries {
         yield names(
             "Tables_in_" + database, snapshot.database(database).tables().keySet(), show.pattern());
       }
-      case Statement.ShowCreateTable show -> TableListings.definition(table(show.table()), clock.getZone());
+      case Statement.ShowCreateTable show ->
+          TableListings.definition(table(show.table()), clock.getZone());
       case Statement.ShowPartitions show -> TableListings.partitions(table(show.table()), clock);
       case Statement.ShowTablets show ->
           TableListings.tablets(table(show.table()), show.partitions());
-      case Statement.Describe describe -> TableListings.columns(table(describe.table()), describe.all());
+      case Statement.Describe describe ->
+          TableListings.columns(table(describe.table()), describe.all());
       case Statement.ShowIndexes show -> TableListings.indexes(table(show.table()));
       case Statement.ShowData show ->
           DatabaseListings.data(show.table() == null ? tables(null) : List.of(table(show.table())));
@@ -53,7 +55,8 @@ final class Inquiries {
       case Statement.ShowRecycleBin show ->
           RecycleListing.of(
               snapshot,
-              name -> show.name() == null ? matches(name, show.pattern()) : name.equals(show.name()),
+              name ->
+                  show.name() == null ? matches(name, show.pattern()) : name.equals(show.name()),
               clock.getZone());
       case Statement.ShowVariables show -> variables(show.pattern());
       case Statement.ShowWarnings _ ->

@@ -104,7 +104,8 @@ final class TableAlteration {
     List<PartitionDescriptor> chosen = PartitionRules.choose(table, modify.partitions());
     if (table.partitioning().kind() == Partitioning.Kind.NONE) {
       TableDescriptor before = table.withPartitions(List.of());
-      Placement placement = Placements.ofPartition(table.placement(), modify.properties(), occasion);
+      Placement placement =
+          Placements.ofPartition(table.placement(), modify.properties(), occasion);
       return new CatalogCommand.RedefineTable(
           before, before.toBuilder().placement(placement).build());
     }

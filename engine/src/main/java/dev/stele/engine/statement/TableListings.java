@@ -37,7 +37,8 @@ final class TableListings {
     return Listing.of(
         List.of(text("Table"), text("Create Table")),
         Stream.of(
-            List.of(Literal.of(table.name().table()), Literal.of(CreateTableText.of(table, zone)))));
+            List.of(
+                Literal.of(table.name().table()), Literal.of(CreateTableText.of(table, zone)))));
   }
 
   static Listing columns(TableState state, boolean hidden) {
@@ -51,7 +52,8 @@ final class TableListings {
             new ResultColumn("Default", DataType.STRING, true),
             text("Extra"),
             text("Comment")),
-        (hidden ? table.columns() : table.visibleColumns()).stream().map(column -> column(table, column)));
+        (hidden ? table.columns() : table.visibleColumns())
+            .stream().map(column -> column(table, column)));
   }
 
   static Listing indexes(TableState state) {
@@ -82,7 +84,8 @@ final class TableListings {
   /** The tablets of the named partitions or, if there are none, of all. */
   static Listing tablets(TableState state, List<String> partitionNames) {
     List<List<Literal>> rows = new ArrayList<>();
-    for (PartitionDescriptor partition : PartitionRules.choose(state.descriptor(), partitionNames)) {
+    for (PartitionDescriptor partition :
+        PartitionRules.choose(state.descriptor(), partitionNames)) {
       for (int bucket = 0; bucket < partition.tabletIds().size(); bucket++) {
         long tabletId = partition.tabletIds().get(bucket);
         TabletState tablet = state.tablet(tabletId);
@@ -156,7 +159,8 @@ final class TableListings {
     };
   }
 
-  private static List<Literal> partition(TableState state, PartitionDescriptor partition, Clock clock) {
+  private static List<Literal> partition(
+      TableState state, PartitionDescriptor partition, Clock clock) {
     TableDescriptor table = state.descriptor();
     TableSize size = TableSize.of(state, List.of(partition));
     Placement placement = partition.placement();

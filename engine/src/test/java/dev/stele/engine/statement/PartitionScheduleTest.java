@@ -187,7 +187,8 @@ class PartitionScheduleTest {
     try (Load early = OpenLoad.of(db, "t", "SELECT 0, 1")) {
       IntStream.range(0, 30)
           .parallel()
-          .forEach(i -> db.execute("INSERT INTO t VALUES (%d, 1), (%d, 1)".formatted(i / 3, i % 10)));
+          .forEach(
+              i -> db.execute("INSERT INTO t VALUES (%d, 1), (%d, 1)".formatted(i / 3, i % 10)));
       db.execute("ALTER TABLE t MODIFY COLUMN k BIGINT");
       OpenLoad.append(db, early, "SELECT 5, 1 UNION ALL SELECT 77, 1");
       early.commit();

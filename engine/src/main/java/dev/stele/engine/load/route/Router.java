@@ -64,7 +64,11 @@ public final class Router {
    * @param singleTablet whether to keep the rows of a randomly distributed partition together
    * @param creator null if a row that has no partition is an error
    */
-  public Router(TableDescriptor table, @Nullable List<Long> partitionIds, boolean singleTablet, @Nullable Creator creator) {
+  public Router(
+      TableDescriptor table,
+      @Nullable List<Long> partitionIds,
+      boolean singleTablet,
+      @Nullable Creator creator) {
     if (singleTablet && !table.distribution().isRandom()) {
       throw new SteleException(
           ErrorCode.INVALID_ARGUMENT,

@@ -64,8 +64,7 @@ final class ColumnChanges {
     }
     List<ColumnDescriptor> columns = new ArrayList<>(table.columns());
     columns.remove(position);
-    return table
-        .toBuilder()
+    return table.toBuilder()
         .columns(columns)
         .keyCount(table.keyCount() - (endsSortKey ? 1 : 0))
         .indexes(table.indexes().stream().filter(index -> index.columnId() != column.id()).toList())

@@ -81,7 +81,8 @@ final class ColumnDefinitions {
       ColumnDescriptor column = table.column(table.partitioning().columnIds().getFirst());
       requireCalendar(column, period, "AUTO PARTITION BY RANGE");
       if (column.nullable()) {
-        throw invalid("AUTO PARTITION BY RANGE needs column '%s' NOT NULL".formatted(column.name()));
+        throw invalid(
+            "AUTO PARTITION BY RANGE needs column '%s' NOT NULL".formatted(column.name()));
       }
     }
   }

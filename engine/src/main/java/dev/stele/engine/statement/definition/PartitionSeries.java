@@ -43,7 +43,8 @@ final class PartitionSeries {
       PartitionBounds bounds =
           new PartitionBounds.KeyRange(
               RangeBound.below(List.of(lower)), RangeBound.below(List.of(upper)));
-      partitions.add(new NewPartition(name(lower, upper, series.unit()), bounds, buckets, placement));
+      partitions.add(
+          new NewPartition(name(lower, upper, series.unit()), bounds, buckets, placement));
       PartitionRules.checkPartitionCount(partitions.size());
       lower = upper;
     }

@@ -68,7 +68,9 @@ public final class TableIndexes {
         LISTED_NAME
             .matcher(columnList)
             .results()
-            .map(name -> name.group(1) == null ? name.group().strip() : name.group(1).replace("``", "`"))
+            .map(
+                name ->
+                    name.group(1) == null ? name.group().strip() : name.group(1).replace("``", "`"))
             .toList();
     List<Integer> columnIds =
         TableDefinition.find(TableProperties.BLOOM_COLUMNS, names, table.columns()).stream()

@@ -101,8 +101,7 @@ public final class TableProperties {
   static TableDescriptor set(
       TableDescriptor table, Map<String, String> properties, Occasion occasion) {
     TableDescriptor changed =
-        table
-            .toBuilder()
+        table.toBuilder()
             .placement(Placements.change(table.placement(), properties, occasion.zone()))
             .build();
     for (Map.Entry<String, String> property : properties.entrySet()) {
@@ -173,8 +172,7 @@ public final class TableProperties {
     }
     int power = "KMGT".indexOf(size.group(2).toUpperCase(Locale.ROOT)) + 1;
     int buckets = AutoBuckets.forSize(Long.parseLong(size.group(1)) << (10 * power));
-    return store(table, ESTIMATED_SIZE, value)
-        .toBuilder()
+    return store(table, ESTIMATED_SIZE, value).toBuilder()
         .distribution(new Distribution(table.distribution().columnIds(), buckets, true))
         .build();
   }

@@ -159,8 +159,10 @@ public final class StatementParser {
       case ShowCreateTableContext show -> new Statement.ShowCreateTable(table(show.tableName()));
       case ShowPartitionsContext show -> new Statement.ShowPartitions(table(show.tableName()));
       case ShowTabletsContext show ->
-          new Statement.ShowTablets(table(show.tableName()), Terms.partitions(show.partitionNames()));
-      case DescribeContext describe -> new Statement.Describe(table(describe.tableName()), describe.all != null);
+          new Statement.ShowTablets(
+              table(show.tableName()), Terms.partitions(show.partitionNames()));
+      case DescribeContext describe ->
+          new Statement.Describe(table(describe.tableName()), describe.all != null);
       case ShowIndexesContext show -> new Statement.ShowIndexes(table(show.tableName()));
       case ShowDataContext show ->
           new Statement.ShowData(show.tableName() == null ? null : table(show.tableName()));

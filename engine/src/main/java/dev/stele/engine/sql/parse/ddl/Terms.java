@@ -94,7 +94,9 @@ final class Terms {
   static TableSyntax.Buckets buckets(DistributionContext distribution) {
     TerminalNode count = distribution.NUMBER();
     return new TableSyntax.Buckets(
-        names(distribution.names()), count == null ? null : integer(count), distribution.auto != null);
+        names(distribution.names()),
+        count == null ? null : integer(count),
+        distribution.auto != null);
   }
 
   static String comment(@Nullable CommentContext comment) {
