@@ -160,6 +160,9 @@ class StreamLoadTest {
 
   @Test
   void aRetryAfterALostReplyLoadsNothingEvenAfterARestart() throws IOException {
+    sql.execute(
+        "DROP TABLE d.t",
+        "CREATE TABLE d.t (k INT, v BIGINT SUM) AGGREGATE KEY(k) DISTRIBUTED BY HASH(k) BUCKETS 2");
     try (StreamLoadConnection unanswered = open("label", "once")) {
       unanswered.send("1,5\n".getBytes(UTF_8));
       unanswered.endBody();

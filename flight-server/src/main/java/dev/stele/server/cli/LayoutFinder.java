@@ -179,15 +179,20 @@ record LayoutFinder(
   /** Names every column that is wanted or, unless the user chose them, nothing but columns. */
   private boolean isHeader(List<String> fields) {
     return FieldMapping.byName(columns, fields).isPresent()
-        || (columns.equals(table.columns())
+        || (takesAnyColumn()
             && !fields.isEmpty()
             && columnsNamedIn(fields).size() == fields.size());
+  }
+
+  /** Unless the user chose the columns, a header may name hidden ones too. */
+  private boolean takesAnyColumn() {
+    return columns.equals(table.visibleColumns());
   }
 
   private List<ColumnDescriptor> columnsNamedIn(List<String> fields) {
     return fields.stream()
         .flatMap(name -> column(name).stream())
-        .filter(columns::contains)
+        .filter(column -> takesAnyColumn() || columns.contains(column))
         .distinct()
         .toList();
   }

@@ -114,7 +114,7 @@ final class LoadCommand implements Callable<Integer> {
 
   private List<ColumnDescriptor> columnsOf(TableDescriptor descriptor) {
     if (columnNames.isEmpty()) {
-      return descriptor.columns();
+      return descriptor.visibleColumns();
     }
     List<ColumnDescriptor> columns = new ArrayList<>();
     for (String name : columnNames) {

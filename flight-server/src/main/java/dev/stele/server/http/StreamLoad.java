@@ -2,13 +2,16 @@ package dev.stele.server.http;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
 import dev.stele.engine.load.commit.Load;
+import dev.stele.engine.load.commit.LoadOptions;
 import dev.stele.engine.load.format.CsvReader;
 import dev.stele.engine.load.format.FieldMapping;
 import dev.stele.engine.load.format.RowSink;
 import dev.stele.engine.metadata.LabelExistsException;
+import dev.stele.engine.metadata.PartitionRules;
 import dev.stele.engine.session.Session;
 import java.io.IOException;
 import java.util.List;
@@ -60,39 +63,37 @@ final class StreamLoad {
     String label = request.header("label").orElse(null);
     reply.requested(label, request.header("comment").orElse(""));
     StreamLoadOptions options = StreamLoadOptions.of(request);
-    List<String> columns =
-        columnsAmong(options.fieldNames(), session.snapshot().table(table).descriptor());
-    try (Load load = session.beginLoad(table, label, columns);
+    TableDescriptor descriptor = session.snapshot().table(table).descriptor();
+    StreamLoadFields fields = new StreamLoadFields(descriptor, options);
+    LoadOptions asked = loadOptions(options, descriptor).withLabel(label);
+    try (Load load = session.beginLoad(table, asked.withColumns(fields.columns()));
         TimedBody body = new TimedBody(request.body(), options.timeout(), timer)) {
       reply.begun(load);
       CsvReader reader = new CsvReader(body, options.format(), options.skipLines());
-      reader.readInto(RowSink.into(load), readHeader(reader, options, load), threads);
+      FieldMapping mapping = fields.mapping(load.columns(), readHeader(reader, options));
+      reader.readInto(RowSink.into(load), mapping, threads);
       reply.received(body);
       committing = true;
       reply.committed(load.commit());
     }
   }
 
-  /**
-   * As in Doris, a name that is no column marks a field to drop; but only if every column is named,
-   * so that a misspelt name cannot lose a column's values.
-   */
-  private static List<String> columnsAmong(List<String> names, TableDescriptor table) {
-    List<String> known = names.stream().filter(name -> table.findColumn(name).isPresent()).toList();
-    return known.size() >= table.columns().size() ? known : names;
+  private static LoadOptions loadOptions(StreamLoadOptions options, TableDescriptor table) {
+    LoadOptions asked =
+        LoadOptions.DEFAULT.withMode(options.mode()).withSingleTablet(options.singleTablet());
+    if (options.partitions().isEmpty()) {
+      return asked;
+    }
+    List<PartitionDescriptor> named = PartitionRules.choose(table, options.partitions());
+    return asked.intoPartitions(named.stream().map(PartitionDescriptor::id).toList());
   }
 
-  private static FieldMapping readHeader(CsvReader reader, StreamLoadOptions options, Load load)
+  private static List<String> readHeader(CsvReader reader, StreamLoadOptions options)
       throws IOException {
     List<String> header = options.headerRecords() > 0 ? reader.nextRecord() : List.of();
     for (int record = 1; record < options.headerRecords(); record++) {
       reader.nextRecord();
     }
-    List<String> names = options.fieldNames();
-    if (names.isEmpty() && header.size() == load.columns().size()) {
-      names = header;
-    }
-    return FieldMapping.byName(load.columns(), names)
-        .orElseGet(() -> FieldMapping.byPosition(load.columns()));
+    return header;
   }
 }

@@ -4,26 +4,36 @@ import static java.util.Map.entry;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.engine.load.commit.LoadOptions;
 import dev.stele.engine.load.format.CsvFormat;
 import dev.stele.engine.load.format.Delimiter;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the headers of a Stream Load ask for.
  *
  * @param headerRecords how many records before the data hold names or types
  * @param fieldNames the {@code columns} header; none if there is no such header
+ * @param hiddenColumns the fields after the visible columns, if there are no {@code fieldNames}
+ * @param sequenceField the field that orders the rows of a key, if a header names one
+ * @param partitions the only partitions that rows may belong to; none for any
  */
 record StreamLoadOptions(
     CsvFormat format,
     long skipLines,
     int headerRecords,
     List<String> fieldNames,
+    List<String> hiddenColumns,
+    @Nullable String sequenceField,
+    List<String> partitions,
+    LoadOptions.Mode mode,
+    boolean singleTablet,
     Duration timeout) {
   private static final List<String> FORMATS =
       List.of("csv", "csv_with_names", "csv_with_names_and_types");
@@ -38,20 +48,14 @@ record StreamLoadOptions(
           entry("delete", ""),
           entry("empty_field_as_null", "false"),
           entry("exec_mem_limit", "2147483648"),
-          entry("function_column.sequence_col", ""),
           entry("fuzzy_parse", "false"),
           entry("group_commit", "off_mode"),
-          entry("hidden_columns", ""),
           entry("json_root", ""),
           entry("jsonpaths", ""),
-          entry("load_to_single_tablet", "false"),
           entry("max_filter_ratio", "0"),
           entry("memtable_on_sink_node", "false"),
-          entry("merge_type", "APPEND"),
           entry("negative", "false"),
           entry("num_as_string", "false"),
-          entry("partial_columns", "false"),
-          entry("partitions", ""),
           entry("read_json_by_line", "false"),
           entry("send_batch_parallelism", "1"),
           entry("strict_mode", "true"),
@@ -59,16 +63,11 @@ record StreamLoadOptions(
           entry("temporary_partitions", ""),
           entry("timezone", ""),
           entry("two_phase_commit", "false"),
-          entry("unique_key_update_mode", "UPSERT"),
           entry("where", ""));
 
   static StreamLoadOptions of(Request request) {
     FIXED.forEach((name, fixed) -> request.header(name).ifPresent(v -> checkFixed(name, v, fixed)));
-    String format = request.header("format").orElse("csv");
-    int headerRecords = FORMATS.indexOf(format.toLowerCase(Locale.ROOT));
-    if (headerRecords < 0) {
-      throw unsupported("format", format, "Use one of " + String.join(", ", FORMATS) + ".");
-    }
+    int headerRecords = choice(request, "format", FORMATS);
     long skipLines = number(request, "skip_lines", 0, Integer.MAX_VALUE).orElse(0L);
     return new StreamLoadOptions(
         new CsvFormat(
@@ -80,8 +79,37 @@ record StreamLoadOptions(
         headerRecords > 0 ? 0 : skipLines,
         headerRecords,
         request.header("columns").map(StreamLoadOptions::names).orElse(List.of()),
+        given(request, "hidden_columns").map(StreamLoadOptions::names).orElse(List.of()),
+        given(request, "function_column.sequence_col").map(StreamLoadOptions::unquote).orElse(null),
+        given(request, "partitions").map(StreamLoadOptions::names).orElse(List.of()),
+        mode(request),
+        flag(request, "load_to_single_tablet"),
         Duration.ofSeconds(
             number(request, "timeout", 1, MAX_TIMEOUT_SECONDS).orElse(DEFAULT_TIMEOUT_SECONDS)));
+  }
+
+  private static LoadOptions.Mode mode(Request request) {
+    boolean deletes = choice(request, "merge_type", List.of("APPEND", "DELETE")) > 0;
+    boolean updates =
+        choice(request, "unique_key_update_mode", List.of("UPSERT", "UPDATE_FIXED_COLUMNS")) > 0;
+    boolean partial = flag(request, "partial_columns") || updates;
+    if (deletes) {
+      return LoadOptions.Mode.KEYS_TO_DELETE;
+    }
+    return partial ? LoadOptions.Mode.PARTIAL_ROWS : LoadOptions.Mode.WHOLE_ROWS;
+  }
+
+  /** Which of the values a header has, in any letter case. The first is its default. */
+  private static int choice(Request request, String name, List<String> values) {
+    String value = request.header(name).orElse(values.getFirst());
+    return IntStream.range(0, values.size())
+        .filter(index -> values.get(index).equalsIgnoreCase(value))
+        .findFirst()
+        .orElseThrow(() -> unsupported(name, value, "Use one of " + String.join(", ", values) + "."));
+  }
+
+  private static Optional<String> given(Request request, String name) {
+    return request.header(name).filter(value -> !value.isEmpty());
   }
 
   private static void checkFixed(String name, String value, String fixed) {
@@ -95,9 +123,11 @@ record StreamLoadOptions(
     if (columns.contains("=")) {
       throw unsupported("columns", columns, "It takes names, but no expressions.");
     }
-    return Arrays.stream(columns.split(",", -1))
-        .map(name -> name.strip().replaceFirst("^`(.*)`$", "$1"))
-        .toList();
+    return Arrays.stream(columns.split(",", -1)).map(StreamLoadOptions::unquote).toList();
+  }
+
+  private static String unquote(String name) {
+    return name.strip().replaceFirst("^`(.*)`$", "$1");
   }
 
   private static Optional<Delimiter> delimiter(Request request, String name) {
