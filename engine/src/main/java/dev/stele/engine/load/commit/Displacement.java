@@ -72,7 +72,7 @@ final class Displacement {
     if (tabletIds.stream().anyMatch(id -> now.existing(id).rowsVersion() > read.version())) {
       throw new SteleException(
           ErrorCode.CONFLICT,
-          "Another commit changed %s after the overwrite began, and would have been lost. Nothing was changed; try again."
+          "A commit to %s during the overwrite would have been lost. Nothing was changed."
               .formatted(now.descriptor().name()));
     }
     return tabletIds;

@@ -117,7 +117,7 @@ final class Upsert {
     if (!lacking.isEmpty()) {
       throw new SteleException(
           ErrorCode.NULL_NOT_ALLOWED,
-          "The key %s is new to %s, so it needs a value for column '%s', which is NOT NULL and has no default. Nothing was loaded."
+          "The key %s is new to %s, so it needs a value for the NOT NULL column '%s'."
               .formatted(
                   window.describe(row, table.keyColumns()),
                   table.name(),

@@ -11,14 +11,20 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.api.expression.Literal;
 import dev.stele.api.table.LabelState;
+import dev.stele.api.type.DataType;
 import dev.stele.engine.TestEngine;
 import dev.stele.engine.load.commit.Load;
 import dev.stele.engine.load.commit.LoadOptions;
+import dev.stele.engine.statement.Result;
+import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.LongVector;
+import dev.stele.engine.vector.Scratch;
 import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -60,6 +66,34 @@ class MergeTest {
       early.commit();
     }
     assertThat(rows()).containsExactly("1|1|1");
+  }
+
+  @Test
+  void aPartThatIsFilledFirstStillWaitsForItsTurn() {
+    db.execute("CREATE TABLE t (k INT, a INT) UNIQUE KEY(k)" + ONE_BUCKET);
+    try (Load load = db.session().beginLoad(TABLE, DEFAULT)) {
+      Load.Part first = load.nextPart();
+      Load.Part second = load.nextPart();
+      append(second, 2);
+      CompletableFuture<Void> closed = CompletableFuture.runAsync(second::close);
+      append(first, 1);
+      first.close();
+      closed.join();
+      load.commit();
+    }
+    assertThat(rows()).containsExactly("0|2");
+  }
+
+  @Test
+  void aQueryKeepsItsRowsWhileTheyAreReplaced() {
+    db.execute(UNIQUE, "INSERT INTO t VALUES (1, 1, 0), (2, 2, 0), (3, 4, 0)");
+    load(db, DEFAULT, "1,10,0\n");
+    Result.Rows older = (Result.Rows) db.session().execute("SELECT sum(a) FROM t");
+    load(db, DEFAULT, "2,20,0\n");
+    for (int scan = 0; scan < 3; scan++) {
+      assertThat(db.rows("SELECT sum(a) FROM t")).containsExactly("34");
+    }
+    assertThat(TestEngine.values(older)).containsExactly(List.of(Literal.of(16)));
   }
 
   @Test
@@ -217,6 +251,12 @@ class MergeTest {
     for (int scan = 0; scan < 3; scan++) {
       assertThat(db.rows("SELECT sum(k) FROM t WHERE CAST(s AS INT) > 0")).containsExactly("3");
     }
+  }
+
+  private static void append(Load.Part part, long value) {
+    List<LongVector> row =
+        List.of(LongVector.of(1, new long[] {0}, null), LongVector.of(1, new long[] {value}, null));
+    part.append(Batch.of(1, row, new Scratch()), List.of(DataType.INT, DataType.INT), _ -> "row");
   }
 
   /** Runs a step 15 times on each of several threads. */

@@ -10,6 +10,7 @@ import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.TestSnapshots;
 import dev.stele.engine.source.ColumnStatistics;
+import dev.stele.engine.source.LiveSplit;
 import dev.stele.engine.source.TableSource;
 import dev.stele.engine.source.ZoneMap;
 import dev.stele.engine.storage.file.LocalSegmentFiles;
@@ -76,6 +77,17 @@ class SegmentStoreTest {
     assertThat(source(older).statistics(TestTable.id(0)).distinctCount()).isEqualTo(5);
     assertThat(source(older).splits(tablet)).containsExactly(newer.splits(tablet).getFirst());
     assertThat(source(snapshot)).isSameAs(newer);
+  }
+
+  @Test
+  void aSegmentStaysOpenWhenThoseBeforeItGo() {
+    commit(rows(0, 5));
+    commit(rows(5, 9));
+    LiveSplit second = source(snapshot).splits(tablet).getLast();
+    snapshot = TestSnapshots.next(snapshot, descriptor, snapshot.segments().skip(1).toList());
+
+    assertThat(source(snapshot).splits(tablet)).containsExactly(second);
+    assertThat(source(snapshot).statistics(TestTable.id(0)).distinctCount()).isEqualTo(4);
   }
 
   private void commit(List<List<Literal>> rows) {
