@@ -120,7 +120,9 @@ final class UpsertBenchmark implements Callable<Integer> {
   private List<String> compare(String name, int usualWarmUp, Work first, Work second)
       throws SQLException, IOException {
     List<Timings> runs = new ArrayList<>();
-    for (int run = -Objects.requireNonNullElse(options.warmUp, usualWarmUp); run < options.runs; run++) {
+    for (int run = -Objects.requireNonNullElse(options.warmUp, usualWarmUp);
+        run < options.runs;
+        run++) {
       boolean inOrder = run % 2 == 0;
       double earlier = (inOrder ? first : second).time();
       double later = (inOrder ? second : first).time();

@@ -56,7 +56,9 @@ class KeyedStreamLoadTest {
     create("(k INT) DISTRIBUTED BY RANDOM BUCKETS 4");
     load("1\n".repeat(30_000), "load_to_single_tablet", "true");
 
-    assertThat(sql.rows("SHOW TABLETS FROM keyed.t")).filteredOn(row -> row.contains("|30000|")).hasSize(1);
+    assertThat(sql.rows("SHOW TABLETS FROM keyed.t"))
+        .filteredOn(row -> row.contains("|30000|"))
+        .hasSize(1);
   }
 
   @ParameterizedTest

@@ -23,8 +23,7 @@ public final class TableState {
   private final PMap<Long, TabletState> tablets;
 
   /** The form in which a table is saved. */
-  record Stored(
-      TableDescriptor descriptor, long version, List<Tablet> tablets) {
+  record Stored(TableDescriptor descriptor, long version, List<Tablet> tablets) {
     record Tablet(long id, long rowsVersion, List<SegmentState> segments) {}
 
     TableState restore() {
@@ -37,18 +36,14 @@ public final class TableState {
     }
   }
 
-  private TableState(
-      TableDescriptor descriptor,
-      long version,
-      PMap<Long, TabletState> tablets) {
+  private TableState(TableDescriptor descriptor, long version, PMap<Long, TabletState> tablets) {
     this.descriptor = descriptor;
     this.version = version;
     this.tablets = tablets;
   }
 
   static TableState empty(TableDescriptor descriptor, long version) {
-    return new TableState(descriptor, version, HashTreePMap.empty())
-        .redefine(descriptor, version);
+    return new TableState(descriptor, version, HashTreePMap.empty()).redefine(descriptor, version);
   }
 
   public TableDescriptor descriptor() {
@@ -115,8 +110,7 @@ public final class TableState {
         kept = kept.plus(tabletId, tablet(tabletId));
       }
     }
-    return new TableState(
-        newDescriptor, newVersion, kept);
+    return new TableState(newDescriptor, newVersion, kept);
   }
 
   /** Adds another state's tablets, whose rows count as new, for a new definition to keep. */

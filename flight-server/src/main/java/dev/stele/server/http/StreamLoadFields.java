@@ -93,7 +93,8 @@ final class StreamLoadFields {
   }
 
   private static SteleException badSequence(String field, String fault) {
-    return invalid("The header function_column.sequence_col is '" + field + "', but " + fault + ".");
+    return invalid(
+        "The header function_column.sequence_col is '" + field + "', but " + fault + ".");
   }
 
   private static SteleException invalid(String message) {

@@ -105,7 +105,8 @@ record StreamLoadOptions(
     return IntStream.range(0, values.size())
         .filter(index -> values.get(index).equalsIgnoreCase(value))
         .findFirst()
-        .orElseThrow(() -> unsupported(name, value, "Use one of " + String.join(", ", values) + "."));
+        .orElseThrow(
+            () -> unsupported(name, value, "Use one of " + String.join(", ", values) + "."));
   }
 
   private static Optional<String> given(Request request, String name) {

@@ -41,7 +41,8 @@ record LoadColumns(TableDescriptor table, List<ColumnDescriptor> given, Mode mod
       case KEYS_TO_DELETE -> {
         columns.requireKey("A load that deletes keys");
         if (given.contains(table.deleteSignColumn().orElseThrow())) {
-          throw invalid("A load that deletes all its keys takes no " + ColumnDescriptor.DELETE_SIGN);
+          throw invalid(
+              "A load that deletes all its keys takes no " + ColumnDescriptor.DELETE_SIGN);
         }
       }
       case NO_ROWS -> {}

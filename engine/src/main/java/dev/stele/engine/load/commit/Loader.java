@@ -33,7 +33,11 @@ public final class Loader {
   private final Clock clock;
 
   public Loader(
-      Metadata metadata, SegmentStore store, Compactor compactor, MemoryBudget memory, Clock clock) {
+      Metadata metadata,
+      SegmentStore store,
+      Compactor compactor,
+      MemoryBudget memory,
+      Clock clock) {
     this.metadata = metadata;
     this.transactions = new Transactions(metadata, clock);
     this.store = store;
@@ -59,7 +63,8 @@ public final class Loader {
     TableDescriptor table = state.descriptor();
     LoadColumns columns = LoadColumns.of(table, options.columns(), options.mode());
     RowConverter converter = new RowConverter(columns, LocalDateTime.now(clock));
-    Router router = new Router(table, options.partitionIds(), options.singleTablet(), creator(table, options));
+    Router router =
+        new Router(table, options.partitionIds(), options.singleTablet(), creator(table, options));
     LoadWriter writer = new LoadWriter(store, table, router, memory);
     Merge merge =
         table.keyModel() == KeyModel.DUPLICATE
@@ -74,8 +79,8 @@ public final class Loader {
 
   /**
    * Runs work that reads a table and then commits a load, on the calling thread. It is given the
-   * latest snapshot, and until it returns nothing else deletes, replaces or moves any of the table's
-   * rows. Plain loads into a DUPLICATE KEY table go on.
+   * latest snapshot, and until it returns nothing else deletes, replaces or moves any of the
+   * table's rows. Plain loads into a DUPLICATE KEY table go on.
    */
   public <T> T exclusively(TableName name, Function<Snapshot, T> work) {
     TableState before = metadata.snapshot().table(name);

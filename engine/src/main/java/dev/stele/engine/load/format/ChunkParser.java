@@ -80,7 +80,11 @@ final class ChunkParser {
   }
 
   private void emit(
-      Chunk chunk, RowSink sink, int count, boolean @Nullable [][] quoted, IntToLongFunction lineOfRow) {
+      Chunk chunk,
+      RowSink sink,
+      int count,
+      boolean @Nullable [][] quoted,
+      IntToLongFunction lineOfRow) {
     if (count == 0) {
       return;
     }

@@ -48,8 +48,8 @@ public final class CsvReader {
   }
 
   /**
-   * Gives the remaining records to the sink: each chunk to a part of its own. Of several
-   * failures, it throws the one that is earliest in the input.
+   * Gives the remaining records to the sink: each chunk to a part of its own. Of several failures,
+   * it throws the one that is earliest in the input.
    */
   public void readInto(RowSink sink, FieldMapping mapping, int threads) throws IOException {
     Worker own = new Worker(new ChunkParser(format, mapping), sink);

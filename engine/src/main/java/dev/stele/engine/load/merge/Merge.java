@@ -141,7 +141,8 @@ public final class Merge {
   }
 
   private EditedSegment open(TableDescriptor definition, SegmentState segment) {
-    return new EditedSegment(segment, new Segment(definition, segment.ref(), store.files(), noCache));
+    return new EditedSegment(
+        segment, new Segment(definition, segment.ref(), store.files(), noCache));
   }
 
   /** The segments that have a live row or a tombstone. */

@@ -60,9 +60,13 @@ final class Upsert {
 
   private void apply(Block block, int[] rows, int count, @Nullable ColumnDescriptor sign) {
     List<Vector> keys =
-        table.keyColumns().stream().map(key -> block.column(key).gather(rows, count, scratch)).toList();
+        table.keyColumns().stream()
+            .map(key -> block.column(key).gather(rows, count, scratch))
+            .toList();
     long[] signs =
-        sign == null ? null : ((LongVector) block.column(sign).gather(rows, count, scratch)).values();
+        sign == null
+            ? null
+            : ((LongVector) block.column(sign).gather(rows, count, scratch)).values();
     Window window = new Window(scratch);
     window.add(block, rows, 0, count);
     int[] matches = sweep.find(keys, count, window);

@@ -32,7 +32,8 @@ final class Workers {
     List<CompletableFuture<Void>> others = new ArrayList<>();
     for (int i = 1; i < Math.min(threads, items.size()); i++) {
       others.add(
-          CompletableFuture.runAsync(worker, Thread.ofPlatform().daemon().name("stele-merge")::start));
+          CompletableFuture.runAsync(
+              worker, Thread.ofPlatform().daemon().name("stele-merge")::start));
     }
     worker.run();
     others.forEach(CompletableFuture::join);

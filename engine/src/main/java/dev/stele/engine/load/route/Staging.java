@@ -45,7 +45,9 @@ final class Staging {
   }
 
   void add(Staging other) {
-    add(other.columns.stream().map(VectorBuilder::build).toList(), (LongVector) other.tablets.build());
+    add(
+        other.columns.stream().map(VectorBuilder::build).toList(),
+        (LongVector) other.tablets.build());
   }
 
   boolean isEmpty() {

@@ -143,7 +143,8 @@ class MergeModelTest {
     List<String> columns = new ArrayList<>(keys.names());
     given.forEach(column -> columns.add("abc".substring(column, column + 1)));
     columns.add(ColumnDescriptor.DELETE_SIGN);
-    CsvLoads.load(db, LoadOptions.DEFAULT.withPartial(partial).withColumns(columns), csv.toString());
+    CsvLoads.load(
+        db, LoadOptions.DEFAULT.withPartial(partial).withColumns(columns), csv.toString());
 
     winners.forEach(
         (key, row) -> {
@@ -160,7 +161,8 @@ class MergeModelTest {
             }
           }
           boolean remembered = ordered || (sequenced && old != null);
-          model.compute(key, (_, _) -> row.deleted() && !remembered ? null : new Row(values, row.deleted()));
+          model.compute(
+              key, (_, _) -> row.deleted() && !remembered ? null : new Row(values, row.deleted()));
         });
   }
 
@@ -198,7 +200,11 @@ class MergeModelTest {
   private void check() {
     List<Map.Entry<Integer, Row>> live =
         model.entrySet().stream().filter(entry -> !entry.getValue().deleted()).toList();
-    long small = live.stream().map(e -> e.getValue().values().get(1)).filter(b -> b != null && b < 8).count();
+    long small =
+        live.stream()
+            .map(e -> e.getValue().values().get(1))
+            .filter(b -> b != null && b < 8)
+            .count();
     List<String> expected =
         live.stream()
             .map(e -> text(e.getKey(), e.getValue().values().stream(), "|", "NULL"))

@@ -1,10 +1,10 @@
 package dev.stele.engine.load.merge;
 
+import static dev.stele.engine.load.commit.LoadOptions.DEFAULT;
 import static dev.stele.engine.load.merge.CsvLoads.TABLE;
 import static dev.stele.engine.load.merge.CsvLoads.begin;
 import static dev.stele.engine.load.merge.CsvLoads.load;
 import static dev.stele.engine.load.merge.CsvLoads.partial;
-import static dev.stele.engine.load.commit.LoadOptions.DEFAULT;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -36,8 +36,10 @@ import org.junit.jupiter.api.Test;
 
 class MergeTest {
   private static final String ONE_BUCKET = " DISTRIBUTED BY HASH(k) BUCKETS 1";
-  private static final String UNIQUE = "CREATE TABLE t (k INT, a INT, b INT) UNIQUE KEY(k)" + ONE_BUCKET;
-  private static final String SUMMED = "CREATE TABLE t (k INT, v INT SUM) AGGREGATE KEY(k)" + ONE_BUCKET;
+  private static final String UNIQUE =
+      "CREATE TABLE t (k INT, a INT, b INT) UNIQUE KEY(k)" + ONE_BUCKET;
+  private static final String SUMMED =
+      "CREATE TABLE t (k INT, v INT SUM) AGGREGATE KEY(k)" + ONE_BUCKET;
   private static final LoadOptions DELETE = DEFAULT.withMode(LoadOptions.Mode.KEYS_TO_DELETE);
 
   private final TestEngine db = new TestEngine();
@@ -187,7 +189,8 @@ class MergeTest {
   void aLoadKeepsColumnsThatChangedWhileItRan() {
     db.execute(UNIQUE, "INSERT INTO t VALUES (1, 0, 0)");
     try (Load load = begin(db, partial("k", "a"), "1,5\n2,6\n")) {
-      db.execute("ALTER TABLE t ADD COLUMN c INT DEFAULT '3'", "ALTER TABLE t MODIFY COLUMN b BIGINT");
+      db.execute(
+          "ALTER TABLE t ADD COLUMN c INT DEFAULT '3'", "ALTER TABLE t MODIFY COLUMN b BIGINT");
       db.execute("INSERT INTO t VALUES (1, 1, 5000000000, 4)");
       load.commit();
     }
@@ -263,7 +266,9 @@ class MergeTest {
   private static void race(int threads, IntConsumer step) throws Exception {
     List<Callable<Object>> tasks =
         IntStream.range(0, threads)
-            .mapToObj(id -> Executors.callable(() -> IntStream.range(0, 15).forEach(_ -> step.accept(id))))
+            .mapToObj(
+                id ->
+                    Executors.callable(() -> IntStream.range(0, 15).forEach(_ -> step.accept(id))))
             .toList();
     try (ExecutorService pool = Executors.newFixedThreadPool(threads)) {
       for (Future<Object> done : pool.invokeAll(tasks)) {
