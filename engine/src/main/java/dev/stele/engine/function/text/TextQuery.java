@@ -5,13 +5,12 @@ import dev.stele.engine.vector.StringVector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.lucene.util.BytesRef;
+import org.apache.lucene.analysis.CharArrayMap;
+import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 
 /** What a MATCH searches for. A query without a word matches nothing. Not thread-safe. */
 public final class TextQuery {
@@ -35,7 +34,10 @@ public final class TextQuery {
   private final Words words;
 
   /** The query's distinct words, numbered from 0. */
-  private final Map<BytesRef, Integer> numbers = new HashMap<>();
+  private final CharArrayMap<Integer> numbers = new CharArrayMap<>(0, false);
+
+  /** A bit for the length of each of those, modulo 64, which rules out most other words. */
+  private final long lengths;
 
   private final List<String> terms = new ArrayList<>();
   private final Phrase phrase;
@@ -49,16 +51,22 @@ public final class TextQuery {
     boolean sloppy = mode == Mode.PHRASE && slop.find();
     Words wanted = mode == Mode.PHRASE ? words : Words.ofQuery(analysis);
     List<Integer> sequence = new ArrayList<>();
+    long lengthBits = 0;
     wanted.start(sloppy ? query.substring(0, slop.start()) : query);
     while (wanted.next()) {
-      BytesRef word = BytesRef.deepCopyOf(wanted.word());
+      String word = wanted.characters().toString();
       if (mode == Mode.PHRASE ? !wanted.isPair() : !wanted.isStopword()) {
-        if (numbers.putIfAbsent(word, numbers.size()) == null && !wanted.isStopword()) {
-          terms.add(word.utf8ToString());
+        if (!numbers.containsKey(word)) {
+          numbers.put(word, numbers.size());
+          lengthBits |= 1L << word.length();
+          if (!wanted.isStopword()) {
+            terms.add(word);
+          }
         }
         sequence.add(numbers.get(word));
       }
     }
+    this.lengths = lengthBits;
     this.phrase =
         new Phrase(
             sequence.stream().mapToInt(Integer::intValue).toArray(),
@@ -92,8 +100,8 @@ public final class TextQuery {
     seen.clear();
     int missing = count;
     while (missing > 0 && words.next()) {
-      Integer number = numbers.get(words.word());
-      if (number != null && !seen.get(number)) {
+      int number = numberOfWord();
+      if (number != OTHER_WORD && !seen.get(number)) {
         seen.set(number);
         missing--;
       }
@@ -108,9 +116,16 @@ public final class TextQuery {
         sentence = Arrays.copyOf(sentence, Capacity.grow(length, length + 1L));
       }
       if (!words.isPair()) {
-        sentence[length++] = numbers.getOrDefault(words.word(), OTHER_WORD);
+        sentence[length++] = numberOfWord();
       }
     }
     return phrase.isIn(sentence, length);
+  }
+
+  private int numberOfWord() {
+    CharTermAttribute word = words.characters();
+    Integer number =
+        ((lengths >>> word.length()) & 1) == 0 ? null : numbers.get(word.buffer(), 0, word.length());
+    return number == null ? OTHER_WORD : number;
   }
 }

@@ -92,6 +92,11 @@ public final class Words {
     return bytes.getBytesRef();
   }
 
+  /** The word, which is valid until the next. */
+  CharTermAttribute characters() {
+    return characters;
+  }
+
   public boolean isStopword() {
     return stopwords
         && characters.length() <= LONGEST_STOPWORD
