@@ -125,7 +125,9 @@ public final class TextQuery {
   private int numberOfWord() {
     CharTermAttribute word = words.characters();
     Integer number =
-        ((lengths >>> word.length()) & 1) == 0 ? null : numbers.get(word.buffer(), 0, word.length());
+        ((lengths >>> word.length()) & 1) == 0
+            ? null
+            : numbers.get(word.buffer(), 0, word.length());
     return number == null ? OTHER_WORD : number;
   }
 }

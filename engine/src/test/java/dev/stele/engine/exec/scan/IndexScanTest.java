@@ -76,6 +76,20 @@ class IndexScanTest {
   }
 
   @Test
+  void buildIndexCoversOldRowsAndUpsertsAreSeen() {
+    DB.execute(
+        "CREATE TABLE u (id INT, body STRING) UNIQUE KEY (id) DISTRIBUTED BY HASH (id) BUCKETS 1",
+        "INSERT INTO u SELECT v, body FROM t",
+        "CREATE INDEX i ON u (body) USING INVERTED PROPERTIES ('parser' = 'english')");
+    String query = "SELECT id FROM u WHERE body MATCH_ANY 'w7 w8' ORDER BY id";
+    assertThat(plan(query)).contains("index i: segments=0/1");
+    DB.execute("BUILD INDEX i ON u");
+    assertThat(plan(query)).contains("index i: segments=1/1 removed blocks=3 rows=16382");
+    DB.execute("INSERT INTO u VALUES (7, 'other'), (9, 'w8')");
+    assertThat(DB.rows(query)).containsExactly("8", "9");
+  }
+
+  @Test
   void matchIsAnOrdinaryFunction() {
     assertThat(
             DB.rows(
