@@ -1,5 +1,8 @@
 package dev.stele.engine.exec;
 
+import dev.stele.api.expression.Variable;
+import dev.stele.api.type.DataType;
+import dev.stele.engine.plan.physical.Twins;
 import dev.stele.engine.exec.aggregate.AggregateOperator;
 import dev.stele.engine.exec.join.JoinOperator;
 import dev.stele.engine.exec.scan.RuntimeFilters;
@@ -32,6 +35,7 @@ final class OperatorTree implements Explain.Measurements {
   private final RuntimeFilters runtimeFilters;
   private final IdentityHashMap<PhysicalPlan, MeteredOperator> meters = new IdentityHashMap<>();
   private final IdentityHashMap<PhysicalPlan, ScanReport> scans = new IdentityHashMap<>();
+  private final IdentityHashMap<PhysicalPlan, SharedResult> shared = new IdentityHashMap<>();
 
   OperatorTree(Execution execution, Predicate<Tablet> tablets, boolean metered) {
     this.execution = execution;
@@ -41,6 +45,11 @@ final class OperatorTree implements Explain.Measurements {
   }
 
   Operator build(PhysicalPlan root) {
+    for (List<HashAggregate> twins : Twins.in(root)) {
+      List<DataType> types = twins.getFirst().outputs().stream().map(Variable::type).toList();
+      SharedResult result = new SharedResult(execution, types);
+      twins.forEach(twin -> shared.put(twin, result));
+    }
     return build(root, false);
   }
 
@@ -73,6 +82,10 @@ final class OperatorTree implements Explain.Measurements {
                 buckets, (worker, bucket) -> fragment.run(scope.ofBucket(bucket, worker), sink));
           };
     }
+    SharedResult result = shared.get(node);
+    if (result != null && !inBuckets) {
+      operator = result.replacing(operator);
+    }
     if (!metered) {
       return operator;
     }
@@ -102,10 +115,10 @@ final class OperatorTree implements Explain.Measurements {
               runtimeFilters);
       case HashAggregate node ->
           new AggregateOperator(execution, node, build(node.input(), inBuckets));
-      case TopN node -> new SortOperator(execution, node, build(node.input()));
-      case RowLimit node -> new LimitOperator(build(node.input()), node.offset(), node.end());
+      case TopN node -> new SortOperator(execution, node, build(node.input(), false));
+      case RowLimit node -> new LimitOperator(build(node.input(), false), node.offset(), node.end());
       case Concatenation node -> {
-        List<Operator> inputs = node.inputs().stream().map(this::build).toList();
+        List<Operator> inputs = node.inputs().stream().map(input -> build(input, false)).toList();
         yield (scope, sink) -> inputs.stream().allMatch(input -> input.run(scope, sink));
       }
     };

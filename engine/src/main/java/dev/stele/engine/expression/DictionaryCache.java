@@ -123,13 +123,13 @@ final class DictionaryCache {
   }
 
   private IntegerBitmap whereTrue(Vector results) {
-    IntegerBitmap entries = new IntegerBitmap(0, results.size() - 1L);
+    long[] places = new long[results.size()];
+    int count = 0;
     for (int i = 0; type.equals(DataType.BOOLEAN) && i < results.size(); i++) {
-      if (((LongVector) results).values()[i] != 0) {
-        entries.add(i);
-      }
+      places[count] = i;
+      count += (int) ((LongVector) results).values()[i] & 1;
     }
-    return entries;
+    return new IntegerBitmap(new LongVector(count, places, null, 0, results.size() - 1L));
   }
 
   /**

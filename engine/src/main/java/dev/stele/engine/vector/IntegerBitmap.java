@@ -2,12 +2,13 @@ package dev.stele.engine.vector;
 
 /**
  * A set of integers from a narrow range, as a bit for each. Methods that select write the rows
- * whose value is a member, in ascending order, and return their count. Any number of threads may
- * read it once it is filled.
+ * whose value is a member, in ascending order, and return their count. Immutable.
  */
 public final class IntegerBitmap {
   /** The widest range that a set can have. */
   public static final long MAX_SPAN = (1L << 30) - 1;
+
+  private static final int STRIDE = 16;
 
   private final long min;
   private final long max;
@@ -15,32 +16,38 @@ public final class IntegerBitmap {
   /** Its length is a power of two, so lookups wrap around rather than test for the range. */
   private final long[] words;
 
-  public IntegerBitmap(long min, long max) {
+  /** For each word of the range, and the next, the members in all earlier words. */
+  private final int[] ranks;
+
+  /** The set of a vector's values other than NULL. Its bounds become the range. */
+  public IntegerBitmap(LongVector members) {
+    min = members.min();
+    max = members.max();
     if (Long.compareUnsigned(max - min, MAX_SPAN) > 0) {
       throw new IllegalArgumentException("Too wide a range: " + min + " to " + max);
     }
-    this.min = min;
-    this.max = max;
-    this.words = new long[Integer.highestOneBit(2 * wordCount() - 1)];
+    ranks = new int[(int) ((max - min) >>> 6) + 2];
+    words = new long[Integer.highestOneBit(2 * ranks.length - 3)];
+    fill(words, members, min);
+    countMembers(words, ranks);
   }
 
-  /** Adds a value that lies within the range. */
-  public void add(long value) {
-    words[(int) ((value - min) >>> 6)] |= 1L << (value - min);
+  public int size() {
+    return ranks[ranks.length - 1];
   }
 
   public boolean contains(long value) {
     return value >= min && value <= max && bit(words, (int) (value - min)) != 0;
   }
 
-  /** Bit n of word w stands for the least value of the range plus {@code 64 w + n}. */
-  public long[] words() {
-    return words;
+  /** How many members are less than a value that lies within the range. */
+  public int rank(long value) {
+    int offset = (int) (value - min);
+    return ranks[offset >>> 6] + Long.bitCount(words[offset >>> 6] & ((1L << offset) - 1));
   }
 
-  /** How many of the words cover the range. */
-  public int wordCount() {
-    return (int) ((max - min) >>> 6) + 1;
+  public long retainedBytes() {
+    return (long) words.length * Long.BYTES + (long) ranks.length * Integer.BYTES;
   }
 
   /** Leaves out NULL rows. */
@@ -76,6 +83,54 @@ public final class IntegerBitmap {
       kept += inRange(base + offsets.get(rows[i]));
     }
     return kept;
+  }
+
+  /** Whether {@link #selectAscending} suits this many rows whose values span a range. */
+  boolean isSparse(long least, long most, int rows) {
+    return least >= min
+        && most <= max
+        && rows % STRIDE == 0
+        && rank(most) - rank(least) < rows / STRIDE;
+  }
+
+  /** Tests ascending values, and skips each stride of rows whose range holds no member. */
+  int selectAscending(NarrowInts offsets, long base, int[] rows, Scratch scratch) {
+    int[] values = offsets.read(scratch.ints());
+    int size = offsets.size();
+    int shift = (int) (min - base);
+    int count = 0;
+    for (int start = 0; start < size; start += STRIDE * Long.SIZE) {
+      long strides = 0;
+      int end = Math.min(size, start + STRIDE * Long.SIZE);
+      for (int first = end - STRIDE; first >= start; first -= STRIDE) {
+        int last = values[first + STRIDE - 1];
+        long members = rank(base + last) + bit(words, last - shift) - rank(base + values[first]);
+        strides += strides + (-members >>> 63);
+      }
+      for (; strides != 0; strides &= strides - 1) {
+        int first = start + STRIDE * Long.numberOfTrailingZeros(strides);
+        for (int row = 0; row < STRIDE; row++) {
+          rows[count] = first + row;
+          count += (int) bit(words, values[first + row] - shift);
+        }
+      }
+    }
+    return count;
+  }
+
+  private static void fill(long[] words, LongVector members, long min) {
+    long[] values = members.values();
+    for (int i = 0; i < members.size(); i++) {
+      words[(int) ((values[i] - min) >>> 6)] |= members.isNull(i) ? 0 : 1L << (values[i] - min);
+    }
+  }
+
+  private static void countMembers(long[] words, int[] ranks) {
+    int count = 0;
+    for (int word = 1; word < ranks.length; word++) {
+      count += Long.bitCount(words[word - 1]);
+      ranks[word] = count;
+    }
   }
 
   private int inRange(long value) {

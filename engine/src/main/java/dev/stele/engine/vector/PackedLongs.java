@@ -10,6 +10,7 @@ public final class PackedLongs implements Page {
   private final boolean @Nullable [] nulls;
   private final long min;
   private final long max;
+  private final boolean ascending;
 
   private PackedLongs(LongVector vector, NarrowInts offsets) {
     this.size = vector.size();
@@ -17,6 +18,7 @@ public final class PackedLongs implements Page {
     this.nulls = vector.nulls();
     this.min = vector.min();
     this.max = vector.max();
+    this.ascending = ascends(vector.values(), size);
   }
 
   static Page of(LongVector vector) {
@@ -54,7 +56,11 @@ public final class PackedLongs implements Page {
 
   /** Like {@link #selectBetween}, for the members of a set. */
   public int selectIn(IntegerBitmap set, int[] out, Scratch scratch) {
-    return withoutNulls(out, set.select(offsets, min, max, out, scratch));
+    return withoutNulls(
+        out,
+        ascending && set.isSparse(min, max, size)
+            ? set.selectAscending(offsets, min, out, scratch)
+            : set.select(offsets, min, max, out, scratch));
   }
 
   @Override
@@ -75,6 +81,14 @@ public final class PackedLongs implements Page {
   @Override
   public long retainedBytes() {
     return offsets.retainedBytes() + (nulls == null ? 0 : nulls.length);
+  }
+
+  private static boolean ascends(long[] values, int size) {
+    int row = 1;
+    while (row < size && values[row - 1] <= values[row]) {
+      row++;
+    }
+    return row >= size;
   }
 
   private int withoutNulls(int[] rows, int count) {

@@ -119,6 +119,19 @@ class ExplainTest {
     }
   }
 
+  @Test
+  void anAggregateUsedTwiceIsComputedOnce() {
+    String query =
+        """
+        WITH a AS (SELECT code, sum(sqrt(id)) s FROM sales WHERE day > 9 GROUP BY code),
+          b AS (SELECT code, sum(sqrt(id)) s FROM sales WHERE day > %d GROUP BY code)
+        SELECT code FROM a WHERE s = (SELECT max(s) FROM b)""";
+    assertThat(explain("ANALYZE " + query.formatted(9))).containsOnlyOnce("tablets=32 ");
+    assertThat(engine.rows(query.formatted(9))).containsExactly("c1999");
+    assertThat(explain("ANALYZE " + query.formatted(10))).doesNotContain("tablets=0 ");
+    assertThat(engine.rows(query.formatted(19))).isEmpty();
+  }
+
   private static String explain(String query) {
     return String.join("\n", engine.rows("EXPLAIN " + query));
   }

@@ -21,25 +21,10 @@ public final class KeyBitmap {
 
   private static final long CACHED_WORDS_PER_KEY = 512;
 
-  private final long min;
   private final IntegerBitmap members;
 
-  /** The keys in all earlier words. */
-  private final int[] ranks;
-
-  private final int size;
-
   private KeyBitmap(LongVector keys) {
-    min = keys.min();
-    members = new IntegerBitmap(min, keys.max());
-    long[] values = keys.values();
-    for (int i = 0; i < keys.size(); i++) {
-      if (!keys.isNull(i)) {
-        members.add(values[i]);
-      }
-    }
-    ranks = new int[members.wordCount()];
-    size = rank(members.words(), ranks);
+    members = new IntegerBitmap(keys);
   }
 
   /** The set of a vector's values; null unless they are integers that lie close enough. */
@@ -59,7 +44,7 @@ public final class KeyBitmap {
   }
 
   public int size() {
-    return size;
+    return members.size();
   }
 
   /** Writes the rows whose value in a column is a key, in ascending order, and counts them. */
@@ -73,17 +58,14 @@ public final class KeyBitmap {
   public int find(Vector keys, int[] rows, int[] ids) {
     int count = select(keys, rows);
     long[] values = keys instanceof Int128Vector wide ? wide.low() : ((LongVector) keys).values();
-    long[] words = members.words();
     for (int i = 0; i < count; i++) {
-      long offset = values[rows[i]] - min;
-      int word = (int) (offset >>> 6);
-      ids[i] = ranks[word] + Long.bitCount(words[word] & ((1L << offset) - 1));
+      ids[i] = members.rank(values[rows[i]]);
     }
     return count;
   }
 
   public long retainedBytes() {
-    return (long) members.words().length * Long.BYTES + (long) ranks.length * Integer.BYTES;
+    return members.retainedBytes();
   }
 
   private int select(Vector keys, int[] rows) {
@@ -96,15 +78,6 @@ public final class KeyBitmap {
       if (!wide.isNull(row) && wide.high()[row] == low >> 63 && members.contains(low)) {
         rows[count++] = row;
       }
-    }
-    return count;
-  }
-
-  private static int rank(long[] words, int[] ranks) {
-    int count = 0;
-    for (int word = 0; word < ranks.length; word++) {
-      ranks[word] = count;
-      count += Long.bitCount(words[word]);
     }
     return count;
   }

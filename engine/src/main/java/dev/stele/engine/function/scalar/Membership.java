@@ -50,7 +50,7 @@ public final class Membership {
 
   private static Longs longs(long[] keys) {
     if (keys.length == 0) {
-      return Bitmap.of(keys, 0, 0);
+      return new Bitmap(keys);
     }
     LongSummaryStatistics bounds = Arrays.stream(keys).summaryStatistics();
     long span = bounds.getMax() - bounds.getMin();
@@ -58,7 +58,7 @@ public final class Membership {
             && span
                 < Math.min(
                     SMALL_BITMAP + (long) BITS_PER_CONSTANT * keys.length, IntegerBitmap.MAX_SPAN)
-        ? Bitmap.of(keys, bounds.getMin(), bounds.getMax())
+        ? new Bitmap(keys)
         : new Table(keys);
   }
 
@@ -90,10 +90,8 @@ public final class Membership {
   }
 
   private record Bitmap(IntegerBitmap members) implements Longs {
-    static Bitmap of(long[] keys, long least, long most) {
-      IntegerBitmap members = new IntegerBitmap(least, most);
-      Arrays.stream(keys).forEach(members::add);
-      return new Bitmap(members);
+    Bitmap(long[] keys) {
+      this(new IntegerBitmap(LongVector.of(keys.length, keys, null)));
     }
 
     @Override

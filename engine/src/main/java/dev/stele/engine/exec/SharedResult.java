@@ -1,0 +1,41 @@
+package dev.stele.engine.exec;
+
+import dev.stele.api.type.DataType;
+import dev.stele.engine.exec.schedule.Execution;
+import dev.stele.engine.exec.schedule.Operator;
+import dev.stele.engine.exec.schedule.RowCollector;
+import dev.stele.engine.exec.schedule.Scope;
+import dev.stele.engine.exec.schedule.Sink;
+import dev.stele.engine.vector.Batch;
+import dev.stele.engine.vector.RowBuffer;
+import dev.stele.engine.vector.Vector;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of twin subplans: whichever runs first computes them, and the others replay them. */
+final class SharedResult {
+  private final Execution execution;
+  private final List<DataType> types;
+  private @Nullable RowBuffer rows;
+
+  SharedResult(Execution execution, List<DataType> types) {
+    this.execution = execution;
+    this.types = types;
+  }
+
+  /** Stands in for one of the twins, which must not be part of a bucketed fragment. */
+  Operator replacing(Operator twin) {
+    return (scope, sink) -> run(twin, scope, sink);
+  }
+
+  private boolean run(Operator twin, Scope scope, Sink sink) {
+    if (rows == null) {
+      RowCollector collector = new RowCollector(execution, types, execution.newReservation());
+      twin.run(scope, collector);
+      rows = collector.finish();
+    }
+    List<Vector> columns = rows.columns();
+    return scope.emit(
+        rows.size(), (from, count, scratch) -> Batch.slicing(columns, from, count, scratch), sink);
+  }
+}

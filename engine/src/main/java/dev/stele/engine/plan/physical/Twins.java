@@ -1,0 +1,110 @@
+package dev.stele.engine.plan.physical;
+
+import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Expressions;
+import dev.stele.api.expression.Variable;
+import dev.stele.api.plan.AggregateCall;
+import dev.stele.engine.expression.ExpressionCompiler;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Finds the aggregates of a plan that differ only in their variables, as two uses of one CTE do.
+ * Computing such twins once saves time, and gives both the same floating-point sums.
+ */
+public final class Twins {
+  private final List<Object> signature = new ArrayList<>();
+  private final Map<Variable, Variable> variables = new HashMap<>();
+  private final List<Integer> ownFilters = new ArrayList<>();
+
+  private Twins() {}
+
+  /** Each set of two or more twins. Their outputs match by position. */
+  public static List<List<HashAggregate>> in(PhysicalPlan root) {
+    List<HashAggregate> aggregates = new ArrayList<>();
+    collect(root, aggregates);
+    if (aggregates.size() < 2) {
+      return List.of();
+    }
+    Map<List<Object>, List<HashAggregate>> bySignature = new HashMap<>();
+    for (HashAggregate aggregate : aggregates) {
+      Twins reader = new Twins();
+      reader.read(aggregate);
+      bySignature.computeIfAbsent(reader.signature, _ -> new ArrayList<>()).add(aggregate);
+    }
+    return bySignature.values().stream().filter(twins -> twins.size() > 1).toList();
+  }
+
+  private static void collect(PhysicalPlan node, List<HashAggregate> aggregates) {
+    if (node instanceof HashAggregate aggregate) {
+      aggregates.add(aggregate);
+    }
+    node.inputs().forEach(input -> collect(input, aggregates));
+  }
+
+  /** Appends everything that decides a node's rows. */
+  private void read(PhysicalPlan plan) {
+    signature.add(plan.getClass());
+    add(plan.outputs());
+    switch (plan) {
+      case TableScan node -> {
+        signature.add(node.scan().reading(canonical(node.outputs()), node.scan().columnIds()));
+        add(node.predicates());
+        if (!node.runtimeFilters().stream().allMatch(use -> ownFilters.contains(use.id()))) {
+          matchNothing();
+        }
+      }
+      case ConstantRows node -> signature.add(node.values().rows());
+      case Selection node -> add(List.of(node.predicate()));
+      case Projection node -> add(node.expressions());
+      case HashJoin node -> {
+        signature.add(List.of(node.mode(), node.nullAware()));
+        add(List.of(node.residual()));
+        for (JoinKey key : node.keys()) {
+          key.filterId().ifPresent(ownFilters::add);
+          signature.add(key.nullSafe());
+          add(List.of(key.probe(), key.build()));
+        }
+      }
+      case HashAggregate node -> {
+        for (AggregateCall call : node.calls()) {
+          signature.add(List.of(call.function(), call.distinct()));
+          add(call.arguments());
+        }
+      }
+      case TopN node -> {
+        signature.add(node.limit());
+        node.keys().forEach(key -> signature.add(List.of(key.descending(), key.nullsFirst())));
+        add(node.keys().stream().map(key -> key.variable()).toList());
+      }
+      case RowLimit node -> signature.add(List.of(node.offset(), node.end()));
+      case Concatenation node -> signature.add(node.inputs().size());
+    }
+    plan.inputs().forEach(this::read);
+  }
+
+  private void add(List<? extends Expression> expressions) {
+    signature.add(
+        expressions.stream()
+            .map(expression -> Expressions.replaceVariables(expression, this::canonical))
+            .toList());
+    if (!expressions.stream().allMatch(ExpressionCompiler::isDeterministic)) {
+      matchNothing();
+    }
+  }
+
+  private void matchNothing() {
+    signature.add(new Object());
+  }
+
+  private List<Variable> canonical(List<Variable> originals) {
+    return originals.stream().map(this::canonical).toList();
+  }
+
+  /** Numbers variables in order of appearance. */
+  private Variable canonical(Variable variable) {
+    return variables.computeIfAbsent(variable, _ -> new Variable(variables.size(), "", variable.type()));
+  }
+}
