@@ -32,7 +32,8 @@ final class PointBenchmark implements Callable<Integer> {
   public Integer call() throws SQLException, IOException {
     PointTable table = new PointTable((int) (options.scale.doubleValue() * ROWS_AT_SCALE_ONE));
     if (table.rows() < 1 || clients < 1 || options.runs < 1) {
-      throw new IllegalArgumentException("The benchmark needs at least one row, one client and one run");
+      throw new IllegalArgumentException(
+          "The benchmark needs at least one row, one client and one run");
     }
     Path folder = options.folder("point");
     Folders.delete(folder);
@@ -88,7 +89,8 @@ final class PointBenchmark implements Callable<Integer> {
       }
     }
     System.out.printf(
-        "Key lookups in %,d rows by %d clients: %s.%n%n", table.rows(), clients, options.describe());
+        "Key lookups in %,d rows by %d clients: %s.%n%n",
+        table.rows(), clients, options.describe());
     report.print();
   }
 

@@ -16,7 +16,9 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import org.postgresql.PGConnection;
 
-/** The table of the key lookups. Each value follows from its row's number, so any can be checked. */
+/**
+ * The table of the key lookups. Each value follows from its row's number, so any can be checked.
+ */
 record PointTable(int rows) {
   static final String LOOKUP = "SELECT id, name, score, amount, note FROM accounts WHERE id = ?";
 
@@ -43,7 +45,9 @@ record PointTable(int rows) {
 
   void load(Stele stele, Path file) throws SQLException, IOException {
     stele.execute(
-        "CREATE TABLE accounts (" + COLUMNS + ") UNIQUE KEY (id) DISTRIBUTED BY HASH (id) BUCKETS 8");
+        "CREATE TABLE accounts ("
+            + COLUMNS
+            + ") UNIQUE KEY (id) DISTRIBUTED BY HASH (id) BUCKETS 8");
     try (StreamLoadConnection load = stele.beginLoad("accounts", Map.of("column_separator", ","))) {
       load.send(file);
       Stele.finish(load, "accounts");
@@ -62,7 +66,11 @@ record PointTable(int rows) {
         Statement statement = connection.createStatement();
         Reader csv = Files.newBufferedReader(file)) {
       statement.execute("CREATE TABLE accounts (" + COLUMNS + ")");
-      var _ = connection.unwrap(PGConnection.class).getCopyAPI().copyIn("COPY accounts FROM STDIN CSV", csv);
+      var _ =
+          connection
+              .unwrap(PGConnection.class)
+              .getCopyAPI()
+              .copyIn("COPY accounts FROM STDIN CSV", csv);
       statement.execute("ALTER TABLE accounts ADD PRIMARY KEY (id)");
       statement.execute("VACUUM (FREEZE, ANALYZE) accounts");
       statement.execute("CHECKPOINT");

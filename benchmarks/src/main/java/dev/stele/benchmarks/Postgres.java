@@ -66,13 +66,26 @@ final class Postgres implements AutoCloseable {
     Path secret = Files.writeString(server.folder.resolve("password"), server.password);
     if (server.root) {
       UserPrincipal account =
-          secret.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(ACCOUNT_FOR_ROOT);
+          secret
+              .getFileSystem()
+              .getUserPrincipalLookupService()
+              .lookupPrincipalByName(ACCOUNT_FOR_ROOT);
       Files.setOwner(server.folder, account);
       Files.setOwner(secret, account);
     }
     server.run(
-        "initdb", "-D", "data", "-U", USER, "-A", "scram-sha-256", "--pwfile=password",
-        "-E", "UTF8", "--no-locale", "--no-sync");
+        "initdb",
+        "-D",
+        "data",
+        "-U",
+        USER,
+        "-A",
+        "scram-sha-256",
+        "--pwfile=password",
+        "-E",
+        "UTF8",
+        "--no-locale",
+        "--no-sync");
     Files.writeString(
         server.folder.resolve("data/postgresql.auto.conf"),
         """

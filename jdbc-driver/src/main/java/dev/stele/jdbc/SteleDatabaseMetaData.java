@@ -2,6 +2,7 @@ package dev.stele.jdbc;
 
 import dev.stele.api.table.ColumnDefault;
 import dev.stele.api.table.ColumnDescriptor;
+import dev.stele.api.table.KeyModel;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
 import dev.stele.api.type.DataType;
@@ -21,6 +22,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -120,10 +122,26 @@ public final class SteleDatabaseMetaData
     return listing.build();
   }
 
-  /** A duplicate key only sorts rows, so no table has a primary key. */
+  /** The key of a unique or aggregate table, by column name. A duplicate key only sorts rows. */
   @Override
-  public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, String table) {
-    return new Listing("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME #KEY_SEQ PK_NAME").build();
+  public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, String table)
+      throws SQLException {
+    Listing listing = new Listing("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME #KEY_SEQ PK_NAME");
+    for (TableDescriptor found : tables(catalog, schema, null)) {
+      if (found.keyModel() != KeyModel.DUPLICATE
+          && found.name().table().equals(table)
+          && (schema == null || found.name().database().equals(schema))) {
+        List<ColumnDescriptor> key = new ArrayList<>(found.keyColumns());
+        key.sort(Comparator.comparing(ColumnDescriptor::name));
+        for (ColumnDescriptor column : key) {
+          Map<String, Object> row = rowOf(found);
+          row.put("COLUMN_NAME", column.name());
+          row.put("KEY_SEQ", found.positionOf(column.id()) + 1);
+          listing.add(row);
+        }
+      }
+    }
+    return listing.build();
   }
 
   @Override

@@ -16,6 +16,18 @@ import org.junit.jupiter.api.Test;
 
 class MetaDataTest extends DatabaseTest {
   @Test
+  void listsAUniqueKeyAndNoHiddenColumn() throws SQLException {
+    statement.execute("CREATE TABLE u (b INT, a INT, v INT) UNIQUE KEY (b, a)");
+    statement.execute("CREATE TABLE d (k INT) DUPLICATE KEY (k)");
+    DatabaseMetaData meta = connection.getMetaData();
+    assertThat(lines(meta.getColumns(null, "scratch", "u", "%"), "COLUMN_NAME"))
+        .containsExactly("b", "a", "v");
+    assertThat(lines(meta.getPrimaryKeys(null, "scratch", "u"), "COLUMN_NAME", "KEY_SEQ"))
+        .containsExactly("a|2", "b|1");
+    assertThat(lines(meta.getPrimaryKeys(null, "scratch", "d"))).isEmpty();
+  }
+
+  @Test
   void metadataAgreesWithItself() throws SQLException {
     statement.execute(
         """

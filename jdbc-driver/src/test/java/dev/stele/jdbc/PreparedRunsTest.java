@@ -55,7 +55,8 @@ class PreparedRunsTest extends DatabaseTest {
   void statementsThatShareASlotAreNeverConfused() throws SQLException {
     for (int round = 0; round < 2; round++) {
       for (int i = 0; i < 80; i++) {
-        try (PreparedStatement query = connection.prepareStatement("SELECT ? + " + i + " AS c" + i)) {
+        try (PreparedStatement query =
+            connection.prepareStatement("SELECT ? + " + i + " AS c" + i)) {
           assertThat(run(query, 0)).containsExactly(Integer.toString(i));
           assertThat(query.executeQuery().getMetaData().getColumnLabel(1)).isEqualTo("c" + i);
         }
@@ -67,9 +68,19 @@ class PreparedRunsTest extends DatabaseTest {
   void repeatsAStatementWithValuesOfEveryType() throws SQLException {
     List<Object> values =
         Arrays.asList(
-            1, null, true, Long.MIN_VALUE, -0.5f, Double.NaN, "", "é😀\0", "y".repeat(5000),
-            new BigDecimal("-12345678901234567890123.456"), BigInteger.ONE.shiftLeft(127).negate(),
-            LocalDate.of(1, 2, 3), LocalDateTime.of(2024, 1, 2, 3, 4, 5, 6000));
+            1,
+            null,
+            true,
+            Long.MIN_VALUE,
+            -0.5f,
+            Double.NaN,
+            "",
+            "é😀\0",
+            "y".repeat(5000),
+            new BigDecimal("-12345678901234567890123.456"),
+            BigInteger.ONE.shiftLeft(127).negate(),
+            LocalDate.of(1, 2, 3),
+            LocalDateTime.of(2024, 1, 2, 3, 4, 5, 6000));
     try (PreparedStatement echo = connection.prepareStatement("SELECT ?")) {
       for (Object value : values) {
         String unseen = "SELECT ? -- " + values.indexOf(value);
@@ -96,7 +107,8 @@ class PreparedRunsTest extends DatabaseTest {
 
   @Test
   void aBatchOfUpdatesCountsTheRunsThatCommitted() throws SQLException {
-    try (PreparedStatement update = connection.prepareStatement("UPDATE t SET v = 'b' WHERE k > ?")) {
+    try (PreparedStatement update =
+        connection.prepareStatement("UPDATE t SET v = 'b' WHERE k > ?")) {
       for (Object least : List.of(1, 2, "x", 0)) {
         update.setObject(1, least);
         update.addBatch();

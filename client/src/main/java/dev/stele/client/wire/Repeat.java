@@ -19,10 +19,12 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * byte  the slot
  * byte  the number of parameters, and for each:
- *   byte, char, byte  its type: the kind's ordinal, the precision and the scale
+ *   text, char, byte  its type: the kind's name, the precision and the scale
  *   byte              its form: NULL, LONG, DOUBLE, TEXT or WIDE
- *   the value         none; 8 bytes; 8 bytes; a char count and UTF-16; a byte count and the bytes
+ *   the value         none; 8 bytes; 8 bytes; text; a byte count and the bytes
  * </pre>
+ *
+ * A text is a char that counts the UTF-16 units after it.
  */
 public record Repeat(int slot, List<Literal> parameters) {
   public static final int SLOTS = 64;
@@ -31,8 +33,7 @@ public record Repeat(int slot, List<Literal> parameters) {
   public static final int UNKEPT = 0;
 
   private static final int MAX_CHARACTERS = 4096;
-  private static final TypeKind[] KINDS = TypeKind.values();
-  private static final int BYTES_OF_NUMBER = 24;
+  private static final int MAX_BYTES_BESIDE_TEXT = 64;
   private static final byte NULL = 0;
   private static final byte LONG = 1;
   private static final byte DOUBLE = 2;
@@ -58,7 +59,7 @@ public record Repeat(int slot, List<Literal> parameters) {
       int slot = Objects.checkIndex(body.get(), SLOTS);
       Literal[] parameters = new Literal[Objects.checkIndex(body.get(), Byte.MAX_VALUE + 1)];
       for (int i = 0; i < parameters.length; i++) {
-        DataType type = new DataType(KINDS[body.get()], body.getChar(), body.get());
+        DataType type = new DataType(TypeKind.valueOf(readText(body)), body.getChar(), body.get());
         parameters[i] = new Literal(type, readValue(body));
       }
       return new Repeat(slot, List.of(parameters));
@@ -70,12 +71,13 @@ public record Repeat(int slot, List<Literal> parameters) {
   ByteBuffer write() {
     int capacity = 2;
     for (Literal parameter : parameters) {
-      capacity += BYTES_OF_NUMBER + (parameter.value() instanceof String s ? 2 * s.length() : 0);
+      capacity += MAX_BYTES_BESIDE_TEXT + (parameter.value() instanceof String s ? 2 * s.length() : 0);
     }
     ByteBuffer out = ByteBuffer.allocate(capacity).put((byte) slot).put((byte) parameters.size());
     for (Literal parameter : parameters) {
       DataType type = parameter.type();
-      out.put((byte) type.kind().ordinal()).putChar((char) type.precision());
+      writeText(type.kind().name(), out);
+      out.putChar((char) type.precision());
       writeValue(parameter.value(), out.put((byte) type.scale()));
     }
     return out.flip();
@@ -87,8 +89,7 @@ public record Repeat(int slot, List<Literal> parameters) {
     } else if (value instanceof Double number) {
       out.put(DOUBLE).putDouble(number);
     } else if (value instanceof String text) {
-      out.put(TEXT).putChar((char) text.length()).asCharBuffer().put(text);
-      out.position(out.position() + 2 * text.length());
+      writeText(text, out.put(TEXT));
     } else if (value instanceof BigInteger wide) {
       byte[] bytes = wide.toByteArray();
       out.put(WIDE).put((byte) bytes.length).put(bytes);
@@ -97,18 +98,28 @@ public record Repeat(int slot, List<Literal> parameters) {
     }
   }
 
+  private static void writeText(String text, ByteBuffer out) {
+    out.putChar((char) text.length());
+    for (int i = 0; i < text.length(); i++) {
+      out.putChar(text.charAt(i));
+    }
+  }
+
+  private static String readText(ByteBuffer in) {
+    char[] text = new char[in.getChar()];
+    for (int i = 0; i < text.length; i++) {
+      text[i] = in.getChar();
+    }
+    return new String(text);
+  }
+
   private static @Nullable Object readValue(ByteBuffer in) {
     byte form = in.get();
     return switch (form) {
       case NULL -> null;
       case LONG -> Long.valueOf(in.getLong());
       case DOUBLE -> Double.valueOf(in.getDouble());
-      case TEXT -> {
-        char[] text = new char[in.getChar()];
-        in.asCharBuffer().get(text);
-        in.position(in.position() + 2 * text.length);
-        yield new String(text);
-      }
+      case TEXT -> readText(in);
       case WIDE -> {
         byte[] bytes = new byte[in.get()];
         in.get(bytes);

@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Reply {
   /**
    * Comes in one message with the first record batch. Unless that is the last, more follow with no
-   * reply of their own, up to one with a {@link LastRows} or to a {@link Failure}. A result of
-   * one batch comes with no reply at all if its columns are those of the last FirstRows for the
+   * reply of their own, up to one with a {@link LastRows} or to a {@link Failure}. A result of one
+   * batch comes with no reply at all if its columns are those of the last FirstRows for the
    * statement's slot; see {@link Repeat}.
    */
   record FirstRows(List<Column> columns, boolean last) implements Reply {}

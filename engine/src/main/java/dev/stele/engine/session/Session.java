@@ -17,6 +17,7 @@ import dev.stele.engine.statement.StatementRunner;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A logged-in user, with a current database and settings. Thread-safe; holds no resources. */
@@ -72,9 +73,12 @@ public final class Session {
   /**
    * Runs a statement only if it is a key lookup of a shape that has been run before, which takes
    * microseconds unless it must read the disk. Otherwise does nothing, and returns null.
+   *
+   * @param goOn is asked between reads; once it says no, the result is null too
    */
-  public Result.@Nullable LookedUp lookUp(String sql, List<Literal> parameters) {
-    return statements.lookUp(sql, parameters, state);
+  public Result.@Nullable LookedUp lookUp(
+      String sql, List<Literal> parameters, BooleanSupplier goOn) {
+    return statements.lookUp(sql, parameters, state, goOn);
   }
 
   /**

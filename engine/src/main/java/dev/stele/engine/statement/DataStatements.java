@@ -20,6 +20,7 @@ import dev.stele.engine.statement.lookup.FoundRows;
 import dev.stele.engine.statement.lookup.KeyLookups;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the statements that the query analyzer reads, and their EXPLAIN. Thread-safe. */
@@ -40,9 +41,12 @@ final class DataStatements {
   }
 
   /** The rows of a key lookup whose shape is known; null for any other statement. */
-  Result.@Nullable LookedUp lookUp(String sql, List<Literal> parameters, SessionState session) {
+  Result.@Nullable LookedUp lookUp(
+      String sql, List<Literal> parameters, SessionState session, BooleanSupplier goOn) {
     try (SnapshotLease lease = metadata.lease()) {
-      return run(findLookup(sql, parameters, session, lease.snapshot()));
+      BoundLookup lookup = findLookup(sql, parameters, session, lease.snapshot());
+      FoundRows rows = lookup == null ? null : lookup.run(goOn);
+      return rows == null ? null : new LookupResult(rows);
     }
   }
 
@@ -68,9 +72,9 @@ final class DataStatements {
       if (!(statement instanceof AnalyzedQuery query)) {
         return insert(List.of((AnalyzedInsert) statement), scope, cancellation).getFirst();
       }
-      Result found = run(lookup);
+      FoundRows found = lookup == null ? null : lookup.run();
       if (found != null) {
-        return found;
+        return new LookupResult(found);
       }
       Query planned = scope.plan(query.plan());
       return new QueryResult(query.columns(), query.plan(), lease.share(), planned);
@@ -113,11 +117,6 @@ final class DataStatements {
         ? lookups.find(
             sql, parameters, session.database().orElse(null), snapshot, scopes.store().at(snapshot))
         : null;
-  }
-
-  private static Result.@Nullable LookedUp run(@Nullable BoundLookup lookup) {
-    FoundRows rows = lookup == null ? null : lookup.run();
-    return rows == null ? null : new LookupResult(rows);
   }
 
   /** The INSERTs come from one text, so they differ only in their sources. */

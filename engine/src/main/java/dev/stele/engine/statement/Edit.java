@@ -28,7 +28,11 @@ import java.util.stream.IntStream;
  * each sees all that the one before it did, and none has to fail for another.
  */
 record Edit(
-    Metadata metadata, Loader loader, StatementScopes scopes, SessionState session, Cancellation cancellation) {
+    Metadata metadata,
+    Loader loader,
+    StatementScopes scopes,
+    SessionState session,
+    Cancellation cancellation) {
   /** What takes no lock, such as ALTER TABLE or an overwrite, can still make an attempt stale. */
   private static final int MAX_ATTEMPTS = 8;
 
@@ -74,7 +78,8 @@ record Edit(
 
   private Result.Count apply(AnalyzedEdit edit, StatementScope scope) {
     LoadOptions options = LoadOptions.DEFAULT.withLabel(edit.label());
-    options = edit.columns().isEmpty() ? options.onlyDeletingRows() : options.withColumns(edit.columns());
+    options =
+        edit.columns().isEmpty() ? options.onlyDeletingRows() : options.withColumns(edit.columns());
     try (Load load = loader.begin(scope.snapshot(), edit.table().name(), options)) {
       long rows = feed(load, scope.plan(edit.source()));
       // A cancelled stream may simply have ended early.

@@ -40,7 +40,9 @@ final class Insert {
         LoadOptions.DEFAULT.withLabel(insert.label()).withColumns(insert.columns());
     List<Long> partitionIds = insert.partitionIds();
     if (insert.overwrite()) {
-      return partitionIds.isEmpty() ? options.overwritingTable() : options.overwriting(partitionIds);
+      return partitionIds.isEmpty()
+          ? options.overwritingTable()
+          : options.overwriting(partitionIds);
     }
     boolean partial =
         scope.settings().get(Setting.ENABLE_UNIQUE_KEY_PARTIAL_UPDATE)

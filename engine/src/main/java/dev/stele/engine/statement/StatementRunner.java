@@ -13,6 +13,7 @@ import dev.stele.engine.storage.compaction.Compactor;
 import dev.stele.engine.storage.tablet.SegmentStore;
 import java.time.Clock;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +44,7 @@ public final class StatementRunner {
 
   public Result execute(
       String sql, List<Literal> parameters, SessionState session, Cancellation cancellation) {
-    Result found = lookUp(sql, parameters, session);
+    Result found = lookUp(sql, parameters, session, () -> true);
     if (found != null) {
       return found;
     }
@@ -61,8 +62,8 @@ public final class StatementRunner {
 
   /** Runs a statement only if it is a key lookup of a shape that has been run before. */
   public Result.@Nullable LookedUp lookUp(
-      String sql, List<Literal> parameters, SessionState session) {
-    Result.LookedUp found = data.lookUp(sql, parameters, session);
+      String sql, List<Literal> parameters, SessionState session, BooleanSupplier goOn) {
+    Result.LookedUp found = data.lookUp(sql, parameters, session, goOn);
     if (found != null) {
       session.setWarnings(List.of());
     }

@@ -12,7 +12,9 @@ import dev.stele.engine.sql.analyze.QueryAnalyzer;
 import dev.stele.engine.sql.analyze.SessionFacts;
 import java.util.List;
 
-/** What stays fixed while one statement runs: its snapshot, its settings and its session's facts. */
+/**
+ * What stays fixed while one statement runs: its snapshot, its settings and its session's facts.
+ */
 record StatementScope(
     Snapshot snapshot,
     TableSources tables,

@@ -30,6 +30,11 @@ public final class Scratch {
     bytes = new Stack<>(() -> new byte[rows]);
   }
 
+  /** Space for gathering a few rows, whose arrays hold just that many. */
+  public static Scratch forRows(int rows) {
+    return new Scratch(rows);
+  }
+
   /** Space for computing a constant, whose arrays hold one row. */
   public static Scratch forOneRow() {
     return new Scratch(1);

@@ -102,7 +102,9 @@ class EditTest {
   @Test
   void cancelsAnUpdateThatRunsAndOneThatWaitsForIt() {
     String tables = "digits a, digits b, digits c, digits e, digits f, digits g";
-    engine.execute("CREATE TABLE many (d INT)", "INSERT INTO many SELECT a.d FROM " + tables + " WHERE g.d = 0");
+    engine.execute(
+        "CREATE TABLE many (d INT)",
+        "INSERT INTO many SELECT a.d FROM " + tables + " WHERE g.d = 0");
     Running endless =
         start(
             "UPDATE t WITH LABEL endless SET n ="
@@ -141,7 +143,8 @@ class EditTest {
     List<List<Literal>> values = List.of(List.of(Literal.of("4")), List.of(Literal.of("x")));
     assertThatThrownBy(
             () -> engine.session().executeBatch("UPDATE t SET n = ?", values, new Cancellation()))
-        .hasMessageStartingWith("Row 2 of the parameters failed, and those before it have committed");
+        .hasMessageStartingWith(
+            "Row 2 of the parameters failed, and those before it have committed");
     assertThat(engine.rows("SELECT sum(n) FROM t")).containsExactly("12");
   }
 

@@ -62,7 +62,9 @@ final class ArrowOutput {
     try (BatchStream batches = rows.open()) {
       call.onInterrupt(batches::close);
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
-        output.append(batch, full -> {
+        output.append(
+            batch,
+            full -> {
               sink.accept(full);
               return true;
             });

@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Answers an exchange's key lookups on the network thread, which spares each two hand-offs between
  * threads. That thread must not be kept waiting, so the shortcut is taken only while the exchange's
- * last statement was a quick lookup: once one has had to wait for the disk, the next goes to the
- * call's own thread. The two threads never use this at once.
+ * last statement was a quick lookup: one that turns out to wait for the disk is given up after that
+ * read, and goes to the call's own thread. The two threads never use this at once.
  */
 final class LookupShortcut {
-  private static final long QUICK_NANOS = 100_000;
+  private static final long QUICK_NANOS = 200_000;
   private static final int MAX_REQUEST_BYTES = 4096;
 
   private final Session session;
@@ -31,7 +31,7 @@ final class LookupShortcut {
 
   /** Notes how a statement that began at this {@link System#nanoTime} went. */
   void note(@Nullable Result result, long start) {
-    quick = result instanceof Result.LookedUp && System.nanoTime() - start < QUICK_NANOS;
+    quick = result instanceof Result.LookedUp && isQuick(start);
   }
 
   /** The whole answer to a request; null to leave the request, and any error, to the call. */
@@ -43,7 +43,7 @@ final class LookupShortcut {
     try {
       if (slots.read(message) instanceof Request.Execute(String sql, List<Literal> parameters)) {
         parameters.forEach(Literals::check);
-        Result.LookedUp rows = session.lookUp(sql, parameters);
+        Result.LookedUp rows = session.lookUp(sql, parameters, () -> isQuick(start));
         byte[] reply = rows == null ? null : encode(rows);
         note(rows, start);
         return reply;
@@ -53,6 +53,10 @@ final class LookupShortcut {
       output = null;
     }
     return null;
+  }
+
+  private static boolean isQuick(long start) {
+    return System.nanoTime() - start < QUICK_NANOS;
   }
 
   private byte @Nullable [] encode(Result.Rows rows) {

@@ -26,10 +26,10 @@ record ScanPlanner(TableSources tables, QueryOptions options, int workers) {
     List<Constraints> constraints = predicates.stream().map(p -> Constraints.of(p, scan)).toList();
     List<Tablet> tablets =
         TabletPruner.prune(
-            source.descriptor(),
-            options.pruning()
-                ? constraints.stream().reduce(Constraints.NONE, Constraints::and)
-                : Constraints.NONE)
+                source.descriptor(),
+                options.pruning()
+                    ? constraints.stream().reduce(Constraints.NONE, Constraints::and)
+                    : Constraints.NONE)
             .stream()
             .filter(tablet -> scan.reads(tablet.partitionId()))
             .toList();

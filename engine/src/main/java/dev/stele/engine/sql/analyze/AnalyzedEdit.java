@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An UPDATE or a DELETE, which removes stored rows and for an UPDATE writes their successors.
  *
- * @param columns the table column that each of the source's leading outputs fills; none for a DELETE
+ * @param columns the table column that each of the source's leading outputs fills; none for a
+ *     DELETE
  * @param source the new values, in their own types, and then the id of the row that they replace. A
  *     row comes more than once only if a join gives it different values
  */

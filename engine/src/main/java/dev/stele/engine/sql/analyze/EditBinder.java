@@ -48,7 +48,9 @@ final class EditBinder {
     table = tokens.at(named.tableAt(), () -> tables.find(named.table()));
     Relation stored =
         tables.scan(
-            table, TableBinder.partitionIds(table, tokens, named.partitionsAt()), queries.variables());
+            table,
+            TableBinder.partitionIds(table, tokens, named.partitionsAt()),
+            queries.variables());
     rowId = queries.variables().create("row_id", DataType.BIGINT);
     String alias = named.alias();
     target =

@@ -116,7 +116,8 @@ final class JoinBinder {
     for (Relation side : List.of(left, right)) {
       for (Column column : side.columns()) {
         boolean merged = column.merged() || hasName(shared, column.name());
-        columns.add(new Column(column.table(), column.name(), column.value(), merged, column.hidden()));
+        columns.add(
+            new Column(column.table(), column.name(), column.value(), merged, column.hidden()));
       }
     }
     return new Relation(

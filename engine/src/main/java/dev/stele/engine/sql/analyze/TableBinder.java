@@ -53,7 +53,10 @@ final class TableBinder {
   /** The table's partitions that some tokens name, each once. */
   static List<Long> partitionIds(TableDescriptor table, Tokens tokens, List<Integer> namesAt) {
     return namesAt.stream()
-        .map(index -> tokens.at(index, () -> PartitionRules.require(table, tokens.get(index).text()).id()))
+        .map(
+            index ->
+                tokens.at(
+                    index, () -> PartitionRules.require(table, tokens.get(index).text()).id()))
         .distinct()
         .toList();
   }

@@ -59,7 +59,8 @@ public record EditSyntax(Target target, List<Assignment> assignments, boolean jo
   }
 
   /** Reads the SET list, and returns the index after it. Brackets keep a value from an alias. */
-  private static int assignments(Tokens tokens, int first, List<Assignment> out, List<Token> query) {
+  private static int assignments(
+      Tokens tokens, int first, List<Assignment> out, List<Token> query) {
     for (int next = first; ; ) {
       List<Integer> nameAt = tokens.names(next, ".", "a column's name");
       int start = tokens.expect("=", nameAt.getLast() + 1);

@@ -16,7 +16,8 @@ public record InsertHead(Target target, boolean overwrite, List<Integer> columns
     }
     boolean overwrite = tokens.get(1).is("OVERWRITE");
     int tableAt = overwrite ? 2 : tokens.expect("INTO", 1);
-    Target target = Target.parse(tokens, tableAt + (tokens.get(tableAt).is("TABLE") ? 1 : 0), false);
+    Target target =
+        Target.parse(tokens, tableAt + (tokens.get(tableAt).is("TABLE") ? 1 : 0), false);
     int next = target.end();
     List<Integer> columnsAt = List.of();
     if (tokens.get(next).is("(") && !tokens.get(next + 1).beginsQuery()) {

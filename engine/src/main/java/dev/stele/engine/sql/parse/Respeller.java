@@ -222,7 +222,8 @@ final class Respeller {
     } else if ((afterOperand || infixNot == index - 1)
         && MatchOperators.respell(tokens, index, spelling)) {
       afterOperand = false;
-    } else if (RESERVED.contains(word) && !(called && (word.equals("LEFT") || word.equals("RIGHT")))) {
+    } else if (RESERVED.contains(word)
+        && !(called && (word.equals("LEFT") || word.equals("RIGHT")))) {
       reserved(index, word);
     } else if (CALLED_WITHOUT_BRACKETS.contains(word) && !called) {
       spelling.set(index, Lexer.quoteName(word) + "()");

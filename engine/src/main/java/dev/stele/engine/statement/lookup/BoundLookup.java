@@ -7,14 +7,18 @@ import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.source.LiveSplit;
 import dev.stele.engine.source.Split;
 import dev.stele.engine.source.TableSource;
+import dev.stele.engine.vector.Page;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A search for one key at one snapshot. */
 public final class BoundLookup {
-  /** A key with more rows than this is better read by a scan, which streams and runs in parallel. */
+  /**
+   * A key with more rows than this is better read by a scan, which streams and runs in parallel.
+   */
   private static final int MAX_ROWS = 8192;
 
   private final PreparedLookup prepared;
@@ -22,7 +26,8 @@ public final class BoundLookup {
   private final List<Long> tabletIds;
   private final TableSource source;
 
-  BoundLookup(PreparedLookup prepared, List<Literal> key, List<Long> tabletIds, TableSource source) {
+  BoundLookup(
+      PreparedLookup prepared, List<Literal> key, List<Long> tabletIds, TableSource source) {
     this.prepared = prepared;
     this.key = key;
     this.tabletIds = tabletIds;
@@ -31,6 +36,11 @@ public final class BoundLookup {
 
   /** Reads the key's rows; null if they are too many. */
   public @Nullable FoundRows run() {
+    return run(() -> true);
+  }
+
+  /** Like {@link #run()}, but asks between reads whether to go on, and gives null if not. */
+  public @Nullable FoundRows run(BooleanSupplier goOn) {
     RangeBound lower = RangeBound.below(key);
     RangeBound upper = new RangeBound(key, true);
     BlockSearch search = new BlockSearch(prepared.table().keyColumns(), key);
@@ -38,18 +48,21 @@ public final class BoundLookup {
     long found = 0;
     for (long tabletId : tabletIds) {
       for (LiveSplit live : source.splits(tabletId)) {
-        Split split = live.split();
-        Split.BlockRange blocks = split.blocksBetween(lower, upper);
+        Split.BlockRange blocks = live.split().blocksBetween(lower, upper);
         for (int block = blocks.from(); block < blocks.to() && found < prepared.limit(); block++) {
           int[] rows = search.liveRows(live, block);
           int count = (int) Math.min(rows.length, prepared.limit() - found);
           found += count;
-          if (found > MAX_ROWS) {
+          List<Page> pages = count == 0 ? List.of() : pages(live.split(), block, goOn);
+          if (found > MAX_ROWS || !goOn.getAsBoolean() || pages == null) {
             return null;
           }
           if (count > 0) {
-            runs.add(FoundRows.Run.read(split, block, prepared.outputIds(), rows, count));
+            runs.add(new FoundRows.Run(pages, rows, count));
           }
+        }
+        if (!goOn.getAsBoolean()) {
+          return null;
         }
       }
     }
@@ -84,5 +97,16 @@ public final class BoundLookup {
       lines.add(String.format(Locale.ROOT, "Elapsed: %.2fms", millis));
     }
     return lines;
+  }
+
+  private @Nullable List<Page> pages(Split split, int block, BooleanSupplier goOn) {
+    List<Page> pages = new ArrayList<>(prepared.outputIds().size());
+    for (int id : prepared.outputIds()) {
+      if (!goOn.getAsBoolean()) {
+        return null;
+      }
+      pages.add(split.column(id).page(block));
+    }
+    return pages;
   }
 }

@@ -1,12 +1,10 @@
 package dev.stele.engine.statement.lookup;
 
-import dev.stele.engine.source.Split;
 import dev.stele.engine.sql.analyze.ResultColumn;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.BatchStream;
 import dev.stele.engine.vector.Page;
 import dev.stele.engine.vector.Scratch;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,22 +20,14 @@ public final class FoundRows {
     private final int[] rows;
     private final int count;
 
-    private Run(List<Page> pages, int[] rows, int count) {
+    Run(List<Page> pages, int[] rows, int count) {
       this.pages = pages;
       this.rows = rows;
       this.count = count;
     }
 
-    static Run read(Split split, int block, List<Integer> columnIds, int[] rows, int count) {
-      List<Page> pages = new ArrayList<>(columnIds.size());
-      for (int id : columnIds) {
-        pages.add(split.column(id).page(block));
-      }
-      return new Run(pages, rows, count);
-    }
-
     Batch batch() {
-      return Batch.gathering(pages, rows, count, count == 1 ? Scratch.forOneRow() : new Scratch());
+      return Batch.gathering(pages, rows, count, Scratch.forRows(count));
     }
   }
 

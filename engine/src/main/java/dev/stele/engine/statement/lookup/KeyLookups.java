@@ -1,14 +1,15 @@
 package dev.stele.engine.statement.lookup;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
+import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.source.TableSources;
 import dev.stele.engine.sql.analyze.AnalyzedQuery;
 import dev.stele.engine.sql.parse.LookupText;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,9 +17,17 @@ import org.jspecify.annotations.Nullable;
  * is not found here, so that it gets its answer or its error from the general path. Thread-safe.
  */
 public final class KeyLookups {
-  private static final int MAX_SHAPES = 1024;
+  private static final int MAX_BYTES = 32 << 20;
 
-  private final Map<Shape, PreparedLookup> prepared = new ConcurrentHashMap<>();
+  /** Roughly what a shape holds for each column and each partition of its table. */
+  private static final int BYTES_PER_PART = 256;
+
+  private final Cache<Shape, PreparedLookup> prepared =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(MAX_BYTES)
+          .weigher(KeyLookups::bytes)
+          .build();
 
   private record Shape(String text, @Nullable String database) {}
 
@@ -35,14 +44,15 @@ public final class KeyLookups {
       Snapshot snapshot,
       TableSources tables) {
     try {
-      PreparedLookup lookup = parameters.isEmpty() ? null : prepared.get(new Shape(sql, database));
+      PreparedLookup lookup =
+          parameters.isEmpty() ? null : prepared.getIfPresent(new Shape(sql, database));
       List<Literal> constants = parameters;
       if (lookup == null) {
         LookupText text = LookupText.parse(sql, parameters);
         if (text == null) {
           return null;
         }
-        lookup = prepared.get(new Shape(text.shape(), database));
+        lookup = prepared.getIfPresent(new Shape(text.shape(), database));
         constants = text.constants();
       }
       return lookup != null && lookup.isCurrentIn(snapshot) ? lookup.bind(constants, tables) : null;
@@ -51,7 +61,9 @@ public final class KeyLookups {
     }
   }
 
-  /** Remembers the shape of a query that was analyzed at this snapshot; false if it is no lookup. */
+  /**
+   * Remembers the shape of a query that was analyzed at this snapshot; false if it is no lookup.
+   */
   public boolean learn(
       String sql,
       List<Literal> parameters,
@@ -63,10 +75,13 @@ public final class KeyLookups {
     if (text == null || lookup == null) {
       return false;
     }
-    if (prepared.size() >= MAX_SHAPES) {
-      prepared.clear();
-    }
     prepared.put(new Shape(text.shape(), database), lookup);
     return true;
+  }
+
+  private static int bytes(Shape shape, PreparedLookup lookup) {
+    TableDescriptor table = lookup.table();
+    return shape.text().length()
+        + BYTES_PER_PART * (table.columns().size() + table.partitions().size());
   }
 }

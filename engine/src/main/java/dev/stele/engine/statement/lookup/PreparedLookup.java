@@ -98,7 +98,8 @@ record PreparedLookup(
 
   /** One tablet, unless the key has no partition or does not decide the bucket. */
   private List<Long> tablets(List<Literal> key) {
-    PartitionDescriptor partition = partitions.partitionOf(pick(key, table.partitioning().columnIds()));
+    PartitionDescriptor partition =
+        partitions.partitionOf(pick(key, table.partitioning().columnIds()));
     if (partition == null) {
       return List.of();
     }

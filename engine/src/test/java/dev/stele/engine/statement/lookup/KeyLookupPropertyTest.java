@@ -48,7 +48,8 @@ class KeyLookupPropertyTest {
     DATE("DATE", "DATE '2024-01-01' + INTERVAL n DAY"),
     DATETIME("DATETIME(6)", "TIMESTAMP '2024-01-01 00:00:00' + INTERVAL (n * 7) MICROSECOND"),
     CHAR("CHAR(8)", "concat(n % 300, repeat(' ', n % 2))"),
-    VARCHAR("VARCHAR(40)", "concat(CASE n % 3 WHEN 0 THEN '\uFFFD' WHEN 1 THEN '😀' ELSE '' END, n)"),
+    VARCHAR(
+        "VARCHAR(40)", "concat(CASE n % 3 WHEN 0 THEN '\uFFFD' WHEN 1 THEN '😀' ELSE '' END, n)"),
     LONG_VARCHAR("VARCHAR(400)", "concat(repeat('long ', 60), n)");
 
     final String type;
@@ -101,7 +102,9 @@ class KeyLookupPropertyTest {
         List<Literal> parameters = prepared ? List.of(g, k) : List.of();
         Outcome found = run(engine.session(), sql, parameters);
         Outcome expected = run(general, sql, parameters);
-        assertThat(found.answer()).as("%s, %s with %s", model, sql, parameters).isEqualTo(expected.answer());
+        assertThat(found.answer())
+            .as("%s, %s with %s", model, sql, parameters)
+            .isEqualTo(expected.answer());
         assertThat(expected.lookedUp()).isFalse();
         lookedUp += found.lookedUp() ? 1 : 0;
       }
@@ -117,8 +120,10 @@ class KeyLookupPropertyTest {
     assertThat(engine.rows("SELECT v FROM t WHERE k = 2")).hasSize(8000).doesNotHaveDuplicates();
     assertThat(engine.rows("SELECT v FROM t WHERE k = 1")).hasSize(10_000);
     assertThat(engine.rows("SELECT v FROM t WHERE k = 1 LIMIT 5000")).hasSize(5000);
-    assertThat(engine.rows("EXPLAIN SELECT v FROM t WHERE k = 2").getFirst()).startsWith("KeyLookup");
-    assertThat(engine.rows("EXPLAIN SELECT v FROM t WHERE k = 1")).noneMatch(s -> s.contains("KeyLookup"));
+    assertThat(engine.rows("EXPLAIN SELECT v FROM t WHERE k = 2").getFirst())
+        .startsWith("KeyLookup");
+    assertThat(engine.rows("EXPLAIN SELECT v FROM t WHERE k = 1"))
+        .noneMatch(s -> s.contains("KeyLookup"));
   }
 
   @Test
@@ -136,12 +141,22 @@ class KeyLookupPropertyTest {
         .contains("The statement has 1 parameters, but 2 were given");
   }
 
+  @Test
+  void givesUpWhenItsCallerCannotWait() {
+    String sql = "SELECT n FROM numbers WHERE n = 5";
+    assertThat(engine.session().lookUp(sql, List.of(), () -> true)).isNull();
+    assertThat(engine.rows(sql)).containsExactly("5");
+    assertThat(engine.session().lookUp(sql, List.of(), () -> false)).isNull();
+    assertThat(TestEngine.values(engine.session().lookUp(sql, List.of(), () -> true))).hasSize(1);
+  }
+
   /** Several blocks and segments, with repeated, replaced, deleted and NULL keys. */
   private void fill(KeyType key, KeyModel model, Random random) {
     String columns = random.nextBoolean() ? "k %s, g INT" : "g INT, k %s";
     String partitions =
         " PARTITION BY RANGE (g) (PARTITION a VALUES LESS THAN (1), PARTITION b VALUES LESS THAN (3))";
-    List<String> layouts = List.of("HASH (k) BUCKETS 2", "HASH (g, k) BUCKETS 3", "HASH (g) BUCKETS 1");
+    List<String> layouts =
+        List.of("HASH (k) BUCKETS 2", "HASH (g, k) BUCKETS 3", "HASH (g) BUCKETS 1");
     engine.execute(
         "DROP TABLE IF EXISTS t",
         "DROP TABLE IF EXISTS staged",
