@@ -11,7 +11,6 @@ import dev.stele.client.NamePattern;
 import dev.stele.client.SteleClient;
 import dev.stele.client.Version;
 import dev.stele.client.arrow.ArrowTypes;
-import dev.stele.engine.statement.Listing;
 import dev.stele.jdbc.defaults.DialectFacts;
 import dev.stele.jdbc.defaults.DriverFacts;
 import dev.stele.jdbc.defaults.LimitFacts;
