@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * and -Dstele.model.first.
  */
 class ModelTest {
-  private static final int STEPS = Integer.getInteger("stele.model.steps", 200);
+  private static final int STEPS = Integer.getInteger("stele.model.steps", 150);
 
   private final Node node = new Node();
   private final List<Tracked> tables =

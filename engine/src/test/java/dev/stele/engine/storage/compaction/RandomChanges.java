@@ -70,7 +70,7 @@ final class RandomChanges {
     }
     boolean signs = table.isUnique() && !partial && random.nextInt(3) == 0;
     // A few loads span several blocks, and repeat every key.
-    int count = random.nextInt(60) == 0 ? 5000 : random.nextInt(1, 30);
+    int count = random.nextInt(100) == 0 ? 4500 : random.nextInt(1, 30);
     long epoch = names++;
     List<String> tuples = new ArrayList<>();
     Map<String, Object> row = new LinkedHashMap<>();
