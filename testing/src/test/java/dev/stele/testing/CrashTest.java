@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** Kills a server again and again while it loads. Run it for longer with -Dstele.crashes=50. */
+/** Kills a server again and again while it loads and compacts. Longer: -Dstele.crashes=50. */
 class CrashTest {
   private static final int CRASHES = Integer.getInteger("stele.crashes", 3);
   private static final int WRITERS = 4;
@@ -55,6 +55,8 @@ class CrashTest {
         writers.add(
             CompletableFuture.runAsync(this::loadUntilTheCrash, task -> new Thread(task).start()));
       }
+      writers.add(
+          CompletableFuture.runAsync(this::compactUntilTheCrash, task -> new Thread(task).start()));
       int enough = acknowledged.size() + random.nextInt(8, 40);
       await()
           .atMost(Duration.ofMinutes(2))
@@ -65,7 +67,11 @@ class CrashTest {
       server.restart();
 
       assertRowsAgreeWithLabels();
-      assertThat(Folders.bytes(server.dataFolder().resolve("segments"))).isEqualTo(tabletBytes());
+      sql.execute("ADMIN COMPACT TABLE d.t");
+      // Files that are up to a fifth unused are left as they are.
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> Folders.bytes(server.dataFolder().resolve("segments")) <= tabletBytes() * 1.25);
       IntStream.range(firstLoad, started.get()).forEach(this::retry);
     }
     assertRowsAgreeWithLabels();
@@ -90,10 +96,22 @@ class CrashTest {
     } catch (UncheckedIOException e) {
       assertThat(server.http().isHealthy()).isFalse();
     } catch (SteleException e) {
-      assertThat(e.code())
-          .as(e.getMessage())
-          .isIn(ErrorCode.UNAVAILABLE, ErrorCode.OUTCOME_UNKNOWN);
+      assertIsACrash(e);
     }
+  }
+
+  private void compactUntilTheCrash() {
+    try (SteleClient client = sql.connect()) {
+      while (true) {
+        client.execute("ADMIN COMPACT TABLE d.t");
+      }
+    } catch (SteleException e) {
+      assertIsACrash(e);
+    }
+  }
+
+  private static void assertIsACrash(SteleException e) {
+    assertThat(e.code()).as(e.getMessage()).isIn(ErrorCode.UNAVAILABLE, ErrorCode.OUTCOME_UNKNOWN);
   }
 
   /** A client that never heard back sends its load again, under the same label. */
