@@ -23,7 +23,14 @@ public final class Main {
   @Command(
       name = "bench",
       description = "Runs a benchmark side by side with DuckDB.",
-      subcommands = {TpchBenchmark.class, LoadBenchmark.class, UpsertBenchmark.class, NeedleBenchmark.class, SmallLoadsBenchmark.class, PointBenchmark.class})
+      subcommands = {
+        TpchBenchmark.class,
+        LoadBenchmark.class,
+        UpsertBenchmark.class,
+        NeedleBenchmark.class,
+        SmallLoadsBenchmark.class,
+        PointBenchmark.class
+      })
   static final class Bench {}
 
   private Main() {}

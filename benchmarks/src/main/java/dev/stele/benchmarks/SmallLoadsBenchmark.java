@@ -101,7 +101,10 @@ final class SmallLoadsBenchmark implements Callable<Integer> {
           () -> {
             for (int i; (i = next.getAndIncrement()) < bodies.size(); ) {
               check(
-                  stele.server().http().streamLoad(Stele.DATABASE, "events", Map.of(), bodies.get(i)));
+                  stele
+                      .server()
+                      .http()
+                      .streamLoad(Stele.DATABASE, "events", Map.of(), bodies.get(i)));
             }
           };
       long start = System.nanoTime();

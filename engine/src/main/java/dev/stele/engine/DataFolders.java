@@ -42,7 +42,8 @@ public record DataFolders(Path main, @Nullable Path cold) {
     DataFolder own = DataFolder.lock(cold.resolve(id(locked.path())));
     held.accept(own);
     // Opening the segments syncs the folder above them, and with it the name of a new id file.
-    return new TieredSegmentFiles(new LocalSegmentFiles(segments), new LocalSegmentFiles(own.path()));
+    return new TieredSegmentFiles(
+        new LocalSegmentFiles(segments), new LocalSegmentFiles(own.path()));
   }
 
   /** Refuses folders that do not go with the metadata, before anything is removed from them. */
@@ -55,7 +56,11 @@ public record DataFolders(Path main, @Nullable Path cold) {
               + " Restore its metadata folder from a backup, or use another data folder.");
     }
     List<Long> moved =
-        recovered.segments().map(SegmentRef::fileId).filter(id -> Tier.of(id) == Tier.COLD).toList();
+        recovered
+            .segments()
+            .map(SegmentRef::fileId)
+            .filter(id -> Tier.of(id) == Tier.COLD)
+            .toList();
     // A single lost file fails only the queries that need it, as it does in the main folder.
     if (!moved.isEmpty() && (cold == null || moved.stream().noneMatch(fileIds::contains))) {
       throw new SteleException(
@@ -70,10 +75,7 @@ public record DataFolders(Path main, @Nullable Path cold) {
     if (!Files.exists(file)) {
       Path draft = main.resolve("id.draft");
       Files.writeString(
-          draft,
-          UUID.randomUUID().toString(),
-          StandardOpenOption.CREATE,
-          StandardOpenOption.SYNC);
+          draft, UUID.randomUUID().toString(), StandardOpenOption.CREATE, StandardOpenOption.SYNC);
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     }
     try {

@@ -99,6 +99,7 @@ class EngineTest {
   }
 
   private static Engine open(Path folder, MemoryLog log, String password) {
-    return new Engine(DataFolders.of(folder), log, Clock.systemUTC(), new MemoryBudget(64 << 20), 1, password);
+    return new Engine(
+        DataFolders.of(folder), log, Clock.systemUTC(), new MemoryBudget(64 << 20), 1, password);
   }
 }

@@ -71,7 +71,8 @@ class CrashTest {
       // Files that are up to a fifth unused are left as they are.
       await()
           .atMost(Duration.ofMinutes(1))
-          .until(() -> Folders.bytes(server.dataFolder().resolve("segments")) <= tabletBytes() * 1.25);
+          .until(
+              () -> Folders.bytes(server.dataFolder().resolve("segments")) <= tabletBytes() * 1.25);
       IntStream.range(firstLoad, started.get()).forEach(this::retry);
     }
     assertRowsAgreeWithLabels();

@@ -50,7 +50,8 @@ public final class Session {
 
   /** Changes a setting, as SET does. */
   public void set(String name, String value) {
-    statements.execute(new Statement.SetVariables(List.of(Map.entry(name, value))), state, new Cancellation());
+    statements.execute(
+        new Statement.SetVariables(List.of(Map.entry(name, value))), state, new Cancellation());
   }
 
   public Result execute(String sql) {

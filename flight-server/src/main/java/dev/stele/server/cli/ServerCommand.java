@@ -38,7 +38,8 @@ final class ServerCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    SteleServer.Options options = new SteleServer.Options(cold.beside(data), host, portOffset, password.read());
+    SteleServer.Options options =
+        new SteleServer.Options(cold.beside(data), host, portOffset, password.read());
     SteleServer server = SteleServer.start(options);
     Runtime.getRuntime().addShutdownHook(new Thread(server::close, "shutdown"));
     System.err.println("Stele is ready at " + options);

@@ -100,7 +100,8 @@ final class RatisMachine extends BaseStateMachine {
 
   @Override
   public long takeSnapshot() throws IOException {
-    if (bytesSinceSnapshot < Math.max(LOG_PER_SNAPSHOT_BYTE * snapshotBytes, MIN_BYTES_BETWEEN_SNAPSHOTS)) {
+    if (bytesSinceSnapshot
+        < Math.max(LOG_PER_SNAPSHOT_BYTE * snapshotBytes, MIN_BYTES_BETWEEN_SNAPSHOTS)) {
       return RaftLog.INVALID_LOG_INDEX;
     }
     bytesSinceSnapshot = 0;

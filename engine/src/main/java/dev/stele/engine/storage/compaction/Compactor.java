@@ -154,7 +154,8 @@ public final class Compactor implements AutoCloseable {
     running.writeLock().unlock();
   }
 
-  private void runNow(TableName name, List<String> partitions, Function<TableState, List<Job>> all) {
+  private void runNow(
+      TableName name, List<String> partitions, Function<TableState, List<Job>> all) {
     TableDescriptor table = metadata.snapshot().table(name).descriptor();
     Set<Long> tablets =
         PartitionRules.choose(table, partitions).stream()
@@ -200,7 +201,8 @@ public final class Compactor implements AutoCloseable {
     boolean progress = false;
     while (!waiting.isEmpty()) {
       List<Job> suspects = List.of();
-      try (Rewrite rewrite = new Rewrite(store, table, waiting.getFirst(), memory, this::checkOpen)) {
+      try (Rewrite rewrite =
+          new Rewrite(store, table, waiting.getFirst(), memory, this::checkOpen)) {
         do {
           checkOpen();
           Job job = waiting.removeFirst();
@@ -235,7 +237,8 @@ public final class Compactor implements AutoCloseable {
       return false;
     }
     jobs.forEach(job -> failures.put(job.tabletId(), clock.millis()));
-    LOG.warn("Compacting {} failed, and will be tried again: {}", table.name(), failure.getMessage());
+    LOG.warn(
+        "Compacting {} failed, and will be tried again: {}", table.name(), failure.getMessage());
     return !jobs.isEmpty();
   }
 

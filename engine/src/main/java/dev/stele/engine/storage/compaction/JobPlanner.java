@@ -67,7 +67,9 @@ final class JobPlanner {
         table,
         (_, tablet, tier) ->
             tablet.segments().stream()
-                .filter(each -> new Segment(table.descriptor(), each.ref(), files, noCache).lacksIndex())
+                .filter(
+                    each ->
+                        new Segment(table.descriptor(), each.ref(), files, noCache).lacksIndex())
                 .map(each -> new Job(Job.Kind.MERGE, List.of(each), tier))
                 .toList());
   }

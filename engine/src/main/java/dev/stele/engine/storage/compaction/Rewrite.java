@@ -57,7 +57,11 @@ final class Rewrite implements Closeable {
 
   /** A rewrite for jobs like this one. The checkpoint may throw to stop it. */
   Rewrite(
-      SegmentStore store, TableDescriptor table, Job like, MemoryBudget budget, Runnable checkpoint) {
+      SegmentStore store,
+      TableDescriptor table,
+      Job like,
+      MemoryBudget budget,
+      Runnable checkpoint) {
     this.store = store;
     this.table = table;
     this.kind = like.kind();

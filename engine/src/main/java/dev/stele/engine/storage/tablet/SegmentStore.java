@@ -94,8 +94,11 @@ public final class SegmentStore implements AutoCloseable {
 
   /** Drops what is cached of segments that nothing can read, and of tables that have gone. */
   synchronized void forget(List<SegmentRef> segments, Snapshot latest) {
-    tables.keySet().retainAll(latest.tables().map(t -> t.descriptor().id()).collect(Collectors.toSet()));
-    List<StoredSplit> splits = segments.stream().map(opened::remove).filter(Objects::nonNull).toList();
+    tables
+        .keySet()
+        .retainAll(latest.tables().map(t -> t.descriptor().id()).collect(Collectors.toSet()));
+    List<StoredSplit> splits =
+        segments.stream().map(opened::remove).filter(Objects::nonNull).toList();
     if (!splits.isEmpty()) {
       splits.forEach(StoredSplit::evict);
       cache.compact();
@@ -121,7 +124,8 @@ public final class SegmentStore implements AutoCloseable {
   }
 
   private StoredSplit open(TableDescriptor table, SegmentState state) {
-    StoredSplit split = new StoredSplit(new Segment(table, state.ref(), files, cache), state, cache);
+    StoredSplit split =
+        new StoredSplit(new Segment(table, state.ref(), files, cache), state, cache);
     StoredSplit superseded = opened.put(state.ref(), split);
     if (superseded != null) {
       superseded.evict();

@@ -19,7 +19,8 @@ import org.junit.jupiter.api.Test;
 
 class CompactionTest {
   private static final String ONE_TABLET = " DISTRIBUTED BY HASH(k) BUCKETS 1";
-  private static final String SORTED = "CREATE TABLE t (k INT, v INT) DUPLICATE KEY(k)" + ONE_TABLET;
+  private static final String SORTED =
+      "CREATE TABLE t (k INT, v INT) DUPLICATE KEY(k)" + ONE_TABLET;
 
   private final Node node = new Node();
   private final TestEngine db = node.db;
@@ -179,7 +180,8 @@ class CompactionTest {
       assertThat(settled).hasSizeBetween(5, 10);
       small.settle();
       assertThat(small.segments("t")).isEqualTo(settled);
-      assertThat(small.db.rows("SELECT count(*), count(DISTINCT s) FROM t")).containsExactly("2000|50");
+      assertThat(small.db.rows("SELECT count(*), count(DISTINCT s) FROM t"))
+          .containsExactly("2000|50");
     }
   }
 

@@ -64,7 +64,9 @@ final class ModelTable {
         .toList();
   }
 
-  /** Takes a row that has values for some columns. A partial one keeps the others' stored values. */
+  /**
+   * Takes a row that has values for some columns. A partial one keeps the others' stored values.
+   */
   void load(Map<String, Object> given, boolean partial) {
     Object key = given.get("k");
     Map<String, Object> old =

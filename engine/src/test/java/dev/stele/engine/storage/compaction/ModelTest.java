@@ -64,7 +64,8 @@ class ModelTest {
   @AfterEach
   void close() {
     stopCompanions();
-    CompletableFuture.allOf(companions.stream().map(Companion::outcome).toArray(CompletableFuture[]::new))
+    CompletableFuture.allOf(
+            companions.stream().map(Companion::outcome).toArray(CompletableFuture[]::new))
         .handle((_, _) -> true)
         .join();
     node.close();
@@ -153,7 +154,8 @@ class ModelTest {
             }
           }
         };
-    companions.add(new Companion(turns, CompletableFuture.runAsync(loop, Thread.ofPlatform()::start)));
+    companions.add(
+        new Companion(turns, CompletableFuture.runAsync(loop, Thread.ofPlatform()::start)));
   }
 
   private void stopCompanions() {
@@ -199,7 +201,8 @@ class ModelTest {
         node.db.runBackgroundWork();
       }
       List<String> actual = rows(planned);
-      while (state < last && !table.history.get(state).stream().filter(wanted).toList().equals(actual)) {
+      while (state < last
+          && !table.history.get(state).stream().filter(wanted).toList().equals(actual)) {
         state++;
       }
       assertThat(actual)

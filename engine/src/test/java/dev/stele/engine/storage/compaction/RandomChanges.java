@@ -35,7 +35,9 @@ final class RandomChanges {
         .formatted(
             table.name(),
             table.columns.stream().map(Column::definition).collect(Collectors.joining(", ")),
-            table.kind != Kind.AGGREGATE && random.nextBoolean() ? ", INDEX i (v) USING INVERTED" : "",
+            table.kind != Kind.AGGREGATE && random.nextBoolean()
+                ? ", INDEX i (v) USING INVERTED"
+                : "",
             table.isUnique() ? Kind.UNIQUE : table.kind,
             PARTITION_BOUND,
             random.nextInt(1, 4),
@@ -84,7 +86,8 @@ final class RandomChanges {
       table.load(row, partial);
       tuples.add(row.values().stream().map(RandomChanges::sql).collect(Collectors.joining(",")));
     }
-    return " (%s) VALUES (%s)".formatted(String.join(",", row.keySet()), String.join("),(", tuples));
+    return " (%s) VALUES (%s)"
+        .formatted(String.join(",", row.keySet()), String.join("),(", tuples));
   }
 
   private String overwrite(ModelTable table) {
@@ -155,7 +158,9 @@ final class RandomChanges {
     if (random.nextInt(6) == 0) {
       return null;
     }
-    return column.type().startsWith("VARCHAR") ? "s" + random.nextInt(50) : (Object) (long) random.nextInt(10);
+    return column.type().startsWith("VARCHAR")
+        ? "s" + random.nextInt(50)
+        : (Object) (long) random.nextInt(10);
   }
 
   private static String sql(Object value) {

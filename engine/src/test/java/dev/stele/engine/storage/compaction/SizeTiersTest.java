@@ -65,7 +65,8 @@ class SizeTiersTest {
   }
 
   private void merge(Effort effort) {
-    for (List<List<SegmentState>> runs; !(runs = new SizeTiers(tablet, FULL).runs(effort)).isEmpty(); ) {
+    for (List<List<SegmentState>> runs;
+        !(runs = new SizeTiers(tablet, FULL).runs(effort)).isEmpty(); ) {
       for (List<SegmentState> run : runs) {
         long rows = run.stream().mapToLong(SegmentState::liveRows).sum();
         assertThat(rows).isLessThanOrEqualTo(FULL);
