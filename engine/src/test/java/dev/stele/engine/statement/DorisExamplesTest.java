@@ -8,31 +8,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The layouts with which Doris's manual introduces aggregate tables. */
 class DorisExamplesTest {
-  private static final String TABLE =
-      """
-      CREATE TABLE IF NOT EXISTS test.visits (
-        `user_id` LARGEINT NOT NULL COMMENT "who",
-        `date` DATE NOT NULL,
-        `timestamp` DATETIME NOT NULL,
-        `city` VARCHAR(20) NOT NULL,
-        `age` SMALLINT,
-        `sex` TINYINT,
-        `last_visit_date` DATETIME REPLACE DEFAULT "1970-01-01 00:00:00",
-        `cost` BIGINT SUM DEFAULT "0",
-        `max_dwell_time` INT MAX DEFAULT "0",
-        `min_dwell_time` INT MIN DEFAULT "99999"
-      )
-      ENGINE=olap
-      AGGREGATE KEY(`user_id`, `date`, `timestamp`, `city`, `age`, `sex`)
-      %s
-      DISTRIBUTED BY HASH(`user_id`) BUCKETS 16
-      PROPERTIES (
-        "replication_num" = "1",
-        "storage_medium" = "SSD",
-        "storage_cooldown_time" = "2018-01-01 12:00:00"
-      );
-      """;
-
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -54,7 +29,7 @@ class DorisExamplesTest {
     String tokyo = "2, '2017-03-05', '2017-03-05 09:00:00', 'Tokyo', 30, 1";
     try (TestEngine db = new TestEngine()) {
       db.execute(
-          TABLE.formatted(partitions),
+          table(partitions),
           "INSERT INTO visits VALUES (%s, '2017-01-05', 20, 10, 10), (%1$s, '2017-01-06', 15, 2, 2)"
               .formatted(beijing),
           "INSERT INTO visits VALUES (%s, '2017-01-04', 5, 7, 7)".formatted(beijing),
@@ -75,5 +50,32 @@ class DorisExamplesTest {
       assertThat(db.column("SHOW PARTITIONS FROM visits", "StorageMedium")).containsOnly("HDD");
       assertThat(db.column("DESC visits", "Extra")).endsWith("", "REPLACE", "SUM", "MAX", "MIN");
     }
+  }
+
+  private static String table(String partitions) {
+    return """
+      CREATE TABLE IF NOT EXISTS test.visits (
+        `user_id` LARGEINT NOT NULL COMMENT "who",
+        `date` DATE NOT NULL,
+        `timestamp` DATETIME NOT NULL,
+        `city` VARCHAR(20) NOT NULL,
+        `age` SMALLINT,
+        `sex` TINYINT,
+        `last_visit_date` DATETIME REPLACE DEFAULT "1970-01-01 00:00:00",
+        `cost` BIGINT SUM DEFAULT "0",
+        `max_dwell_time` INT MAX DEFAULT "0",
+        `min_dwell_time` INT MIN DEFAULT "99999"
+      )
+      ENGINE=olap
+      AGGREGATE KEY(`user_id`, `date`, `timestamp`, `city`, `age`, `sex`)
+      %s
+      DISTRIBUTED BY HASH(`user_id`) BUCKETS 16
+      PROPERTIES (
+        "replication_num" = "1",
+        "storage_medium" = "SSD",
+        "storage_cooldown_time" = "2018-01-01 12:00:00"
+      );
+      """
+        .formatted(partitions);
   }
 }
