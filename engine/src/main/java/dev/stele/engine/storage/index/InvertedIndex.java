@@ -62,7 +62,7 @@ record InvertedIndex(IndexPages pages, DataType type, int longestText) implement
     int end = high == null ? directory.size() : directory.countBefore(high, highIncluded);
     if (end - first > 2) {
       ByteSource rowsBefore = directory.rest();
-      long inside = rowsBefore.peekInt(end - 1) - rowsBefore.peekInt(first + 1);
+      int inside = rowsBefore.peekInt(end - 1) - rowsBefore.peekInt(first + 1);
       if (inside > limit) {
         return inside;
       }

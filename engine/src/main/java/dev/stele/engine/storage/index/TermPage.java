@@ -12,7 +12,6 @@ import dev.stele.engine.vector.Scratch;
 import dev.stele.engine.vector.StringVector;
 import dev.stele.engine.vector.Vector;
 import dev.stele.engine.vector.VectorBuilder;
-import java.util.function.Supplier;
 
 /**
  * Ascending terms, and what the page says about them.
@@ -24,11 +23,6 @@ import java.util.function.Supplier;
  * </pre>
  */
 final class TermPage implements IndexPages.Decoded {
-  private static final Supplier<StringVector> NO_LEXICON =
-      () -> {
-        throw new IllegalStateException("Terms are written without a lexicon");
-      };
-
   private final DataType type;
   private final Vector terms;
   private final ByteSource rest;
@@ -38,7 +32,7 @@ final class TermPage implements IndexPages.Decoded {
     Scratch.Mark mark = scratch.mark();
     for (int left = in.readCount(); left > 0; left -= Batch.MAX_ROWS) {
       int size = Math.min(left, Batch.MAX_ROWS);
-      builder.append(PageCodec.read(in, size, NO_LEXICON, scratch).read(scratch));
+      builder.append(PageCodec.read(in, size, TermPage::noLexicon, scratch).read(scratch));
       scratch.release(mark);
     }
     this.type = type;
@@ -92,5 +86,9 @@ final class TermPage implements IndexPages.Decoded {
   @Override
   public long retainedBytes() {
     return terms.retainedBytes() + rest.retainedBytes();
+  }
+
+  private static StringVector noLexicon() {
+    throw new IllegalStateException("Terms are written without a lexicon");
   }
 }

@@ -82,7 +82,7 @@ class TextQueryTest {
     List<Integer> left = new ArrayList<>(Arrays.stream(words).boxed().toList());
     for (Integer word : window) {
       if (!ordered || left.indexOf(word) == 0) {
-        left.remove(word);
+        left.remove(/* element */ word);
       }
     }
     return left.isEmpty();
