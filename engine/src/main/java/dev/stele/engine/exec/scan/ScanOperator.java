@@ -104,7 +104,7 @@ public final class ScanOperator implements Operator {
         built.put(use, filter);
       }
     }
-    Map<Split, Origin> origins = new IdentityHashMap<>();
+    IdentityHashMap<Split, Origin> origins = new IdentityHashMap<>();
     Morsels morsels = morsels(scope, built, origins);
     PerWorker<Map<BitSet, Chains>> bySettled = execution.perWorker(_ -> new HashMap<>());
     boolean more =
@@ -124,7 +124,9 @@ public final class ScanOperator implements Operator {
   }
 
   private Morsels morsels(
-      Scope scope, Map<RuntimeFilterUse, RuntimeFilter> built, Map<Split, Origin> origins) {
+      Scope scope,
+      Map<RuntimeFilterUse, RuntimeFilter> built,
+      IdentityHashMap<Split, Origin> origins) {
     IndexFilters searches = indexes;
     for (Map.Entry<RuntimeFilterUse, RuntimeFilter> entry : built.entrySet()) {
       searches = searches.with(entry.getKey().column(), entry.getValue()::values);
