@@ -45,13 +45,14 @@ public final class TableLocks {
     }
   }
 
-  /** Runs work with a table's lock, unless that stays taken for this long. */
-  public void tryHolding(long tableId, Duration patience, Runnable work) {
+  /** Runs work with a table's lock, unless that stays taken for this long. Says if it ran. */
+  public boolean tryHolding(long tableId, Duration patience, Runnable work) {
     ReentrantLock lock = locks.get(tableId);
     try {
       if (lock.tryLock(patience.toNanos(), TimeUnit.NANOSECONDS)) {
         try {
           work.run();
+          return true;
         } finally {
           lock.unlock();
         }
@@ -59,5 +60,6 @@ public final class TableLocks {
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     }
+    return false;
   }
 }

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
@@ -108,6 +109,7 @@ public final class Compactor implements AutoCloseable {
   public synchronized void runDueWork() {
     for (boolean progress = true; progress && !closed; ) {
       reaper.reap();
+      planner.forgetRemovedFiles();
       Snapshot snapshot = metadata.snapshot();
       long quietSince = quiet.since(snapshot.sequence(), clock.millis());
       failures.values().removeIf(this::isOver);
@@ -119,10 +121,8 @@ public final class Compactor implements AutoCloseable {
         if (known != null && known.version() == table.version()) {
           continue;
         }
-        // Planning once beforehand spares most tables the search by id.
-        if (!planner.routine(table, quietSince).isEmpty()
-            && run(id, state -> planner.routine(state, quietSince), OnFailure.REST)) {
-          progress = true;
+        if (!planner.routine(table, quietSince).isEmpty()) {
+          progress |= runUnlessBusy(id, state -> planner.routine(state, quietSince));
         } else if (table.version() <= quietSince) {
           settled.put(id, new Settled(table.version(), clock.millis()));
         }
@@ -177,6 +177,14 @@ public final class Compactor implements AutoCloseable {
     reaper.reap();
   }
 
+  /** A table that another thread is compacting must not hold up the others. */
+  private boolean runUnlessBusy(long tableId, Function<TableState, List<Job>> plan) {
+    AtomicBoolean progress = new AtomicBoolean();
+    turns.tryHolding(
+        tableId, Duration.ZERO, () -> progress.set(run(tableId, plan, OnFailure.REST)));
+    return progress.get();
+  }
+
   /** Returns whether planning again would give other jobs. */
   private boolean run(long tableId, Function<TableState, List<Job>> plan, OnFailure onFailure) {
     return turns.holding(
@@ -207,13 +215,10 @@ public final class Compactor implements AutoCloseable {
           checkOpen();
           Job job = waiting.removeFirst();
           suspects = List.of(job);
-          List<SegmentRef> written = rewrite.add(job);
-          if (written.size() > 1) {
-            planner.limit(job.tabletId(), written.getFirst().rowCount());
-          }
+          planner.markFull(rewrite.add(job));
         } while (!waiting.isEmpty() && rewrite.accepts(waiting.getFirst()));
         suspects = jobs;
-        rewrite.commit(metadata);
+        rewrite.commit(metadata, onFailure == OnFailure.THROW);
         progress = true;
       } catch (IOException | RuntimeException | OutOfMemoryError e) {
         SteleException failure = failure(table, e);

@@ -2,7 +2,7 @@ package dev.stele.engine.storage.compaction;
 
 import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.StorageMedium;
-import dev.stele.engine.metadata.SegmentState;
+import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.metadata.TabletState;
 import dev.stele.engine.storage.compaction.SizeTiers.Effort;
@@ -10,13 +10,12 @@ import dev.stele.engine.storage.file.SegmentFiles;
 import dev.stele.engine.storage.file.Tier;
 import dev.stele.engine.storage.segment.PageCache;
 import dev.stele.engine.storage.segment.Segment;
-import dev.stele.engine.storage.segment.SegmentTask;
 import dev.stele.engine.storage.tablet.FileReaper;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
@@ -32,8 +31,8 @@ final class JobPlanner {
   private final FileReaper reaper;
   private final Clock clock;
 
-  /** By tablet, where memory and not the number of rows was found to limit a segment. */
-  private final Map<Long, Long> fullRows = new ConcurrentHashMap<>();
+  /** Segments that memory, and not their number of rows, was found to keep from growing. */
+  private final Set<SegmentRef> full = ConcurrentHashMap.newKeySet();
 
   private interface TabletRule {
     List<Job> jobs(long tabletId, TabletState tablet, Tier tier);
@@ -50,15 +49,15 @@ final class JobPlanner {
     boolean merges = mergesByItself(table);
     return plan(
         table,
-        (id, tablet, tier) -> {
+        (_, tablet, tier) -> {
           Effort effort = tablet.rowsVersion() <= quietSince ? Effort.QUIET : Effort.BUSY;
-          List<Job> jobs = merges ? merges(id, tablet, effort, tier) : List.of();
+          List<Job> jobs = merges ? merges(tablet, effort, tier) : List.of();
           return jobs.isEmpty() ? copies(tablet, effort, tier) : jobs;
         });
   }
 
   List<Job> full(TableState table) {
-    return plan(table, (id, tablet, tier) -> merges(id, tablet, Effort.FULL, tier));
+    return plan(table, (_, tablet, tier) -> merges(tablet, Effort.FULL, tier));
   }
 
   List<Job> missingIndexes(TableState table) {
@@ -78,20 +77,23 @@ final class JobPlanner {
   List<Job> overdue(TableState table) {
     return plan(
         table,
-        (id, tablet, tier) ->
-            isBehind(table, id) ? merges(id, tablet, Effort.BUSY, tier) : List.of());
+        (id, tablet, tier) -> isBehind(table, id) ? merges(tablet, Effort.BUSY, tier) : List.of());
   }
 
   boolean isBehind(TableState table, long tabletId) {
     TabletState tablet = table.tablet(tabletId);
     return SizeTiers.mayBeBehind(tablet.segments().size())
         && mergesByItself(table)
-        && tiers(tabletId, tablet).isBehind();
+        && new SizeTiers(tablet.segments(), full).isBehind();
   }
 
-  /** Notes that memory held no more rows than these, so that no merge is tried again in vain. */
-  void limit(long tabletId, long rows) {
-    fullRows.merge(tabletId, rows, Math::min);
+  /** Notes segments that memory let take no more rows, so that no merge is tried again in vain. */
+  void markFull(List<SegmentRef> segments) {
+    full.addAll(segments);
+  }
+
+  void forgetRemovedFiles() {
+    full.removeIf(segment -> reaper.usage(segment.fileId()).segments() == 0);
   }
 
   /** Every tablet's first job comes before any second one, so that commits can be shared. */
@@ -113,10 +115,9 @@ final class JobPlanner {
     return turns.stream().flatMap(List::stream).toList();
   }
 
-  private List<Job> merges(long tabletId, TabletState tablet, Effort effort, Tier tier) {
-    return tiers(tabletId, tablet).runs(effort).stream()
-        .map(run -> new Job(Job.Kind.MERGE, run, tier))
-        .toList();
+  private List<Job> merges(TabletState tablet, Effort effort, Tier tier) {
+    return new SizeTiers(tablet.segments(), full)
+        .runs(effort).stream().map(run -> new Job(Job.Kind.MERGE, run, tier)).toList();
   }
 
   private List<Job> copies(TabletState tablet, Effort effort, Tier tier) {
@@ -126,11 +127,6 @@ final class JobPlanner {
         .filter(segment -> misplaced.test(segment.ref().fileId()))
         .map(segment -> new Job(Job.Kind.COPY, List.of(segment), tier))
         .toList();
-  }
-
-  private SizeTiers tiers(long tabletId, TabletState tablet) {
-    List<SegmentState> segments = tablet.segments();
-    return new SizeTiers(segments, fullRows.getOrDefault(tabletId, (long) SegmentTask.FULL_ROWS));
   }
 
   private static boolean isSparse(FileReaper.Usage file, Effort effort) {

@@ -18,6 +18,7 @@ import dev.stele.engine.storage.segment.SegmentWriter;
 import dev.stele.engine.storage.tablet.SegmentStore;
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -35,6 +36,7 @@ final class Rewrite implements Closeable {
 
   private static final long FULL_FILE_BYTES = 32 << 20;
   private static final int COPY_BYTES = 1 << 20;
+  private static final Duration LOCK_WAIT = Duration.ofSeconds(2);
 
   private final SegmentStore store;
   private final TableDescriptor table;
@@ -81,7 +83,7 @@ final class Rewrite implements Closeable {
         && bytes < FULL_FILE_BYTES;
   }
 
-  /** Writes a job's segments, and returns them. */
+  /** Does a job, and returns the segments, old or new, that were found to have no room left. */
   List<SegmentRef> add(Job job) throws IOException {
     List<Replacement> outputs = new ArrayList<>();
     if (kind == Job.Kind.COPY) {
@@ -89,17 +91,30 @@ final class Rewrite implements Closeable {
         outputs.add(copy(input.ref()));
       }
     } else {
-      for (MergePlan.Merge merge :
-          new MergePlan(table, store.files(), checkpoint).merge(job.inputs(), workLimit)) {
+      List<SegmentState> inputs = job.inputs();
+      List<MergePlan.Merge> merges =
+          new MergePlan(table, store.files(), checkpoint).merge(inputs, workLimit);
+      if (inputs.size() > 1
+          && merges.size() >= inputs.size()
+          && inputs.stream().allMatch(input -> input.deadRows() == 0)) {
+        return allButLast(inputs.stream().map(SegmentState::ref).toList());
+      }
+      for (MergePlan.Merge merge : merges) {
         outputs.add(write(merge));
       }
     }
     done.put(job.tabletId(), new Done(job.inputs(), outputs));
-    return outputs.stream().map(Replacement::ref).toList();
+    return allButLast(outputs.stream().map(Replacement::ref).toList());
   }
 
-  /** Fails with CONFLICT if the table, or any of the segments to replace, has gone. */
-  void commit(Metadata metadata) throws IOException {
+  /**
+   * Fails with CONFLICT if the table, or any of the segments to replace, has gone, or if the
+   * table's commit lock stays taken and the caller is not {@code patient}.
+   */
+  void commit(Metadata metadata, boolean patient) throws IOException {
+    if (done.isEmpty()) {
+      return;
+    }
     if (writer != null) {
       writer.sync();
     }
@@ -108,7 +123,15 @@ final class Rewrite implements Closeable {
     }
     store.files().syncFolder();
     checkpoint.run();
-    metadata.locks().holding(table.id(), () -> submit(metadata));
+    while (!metadata.locks().tryHolding(table.id(), LOCK_WAIT, () -> submit(metadata))) {
+      checkpoint.run();
+      if (Thread.currentThread().isInterrupted()) {
+        throw new SteleException(ErrorCode.CANCELLED, "The compaction was interrupted.");
+      }
+      if (!patient) {
+        throw new SteleException(ErrorCode.CONFLICT, table.name() + " is busy with a long change.");
+      }
+    }
   }
 
   @Override
@@ -154,7 +177,7 @@ final class Rewrite implements Closeable {
   }
 
   /** Under the commit lock, so no row is deleted between the remapping and the commit. */
-  private RowChange submit(Metadata metadata) {
+  private void submit(Metadata metadata) {
     TableState now = metadata.snapshot().findTable(table.id()).orElseThrow(this::gone);
     Map<SegmentRef, SegmentState> current = new HashMap<>();
     for (long tabletId : done.keySet()) {
@@ -175,7 +198,6 @@ final class Rewrite implements Closeable {
       submitted = e.code() == ErrorCode.OUTCOME_UNKNOWN;
       throw e;
     }
-    return change;
   }
 
   private SegmentState find(Map<SegmentRef, SegmentState> current, SegmentRef ref) {
@@ -184,6 +206,10 @@ final class Rewrite implements Closeable {
       throw gone();
     }
     return state;
+  }
+
+  private static List<SegmentRef> allButLast(List<SegmentRef> segments) {
+    return segments.subList(0, Math.max(0, segments.size() - 1));
   }
 
   private SteleException gone() {

@@ -1,9 +1,12 @@
 package dev.stele.engine.storage.compaction;
 
+import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.SegmentState;
+import dev.stele.engine.storage.segment.SegmentTask;
 import dev.stele.engine.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Chooses the segments of a tablet to merge. They are always neighbours, which keeps rows in order
@@ -11,6 +14,7 @@ import java.util.List;
  * number of times that is logarithmic in the size of a full segment.
  */
 final class SizeTiers {
+  private static final int FULL_ROWS = SegmentTask.FULL_ROWS;
   private static final int FAN_IN = 8;
   private static final int BUSY_GROWTH = 4;
   private static final double QUIET_GROWTH = 1.5;
@@ -21,12 +25,11 @@ final class SizeTiers {
   private static final int TRIVIAL_ROWS = 4 * Batch.MAX_ROWS;
 
   private static final int MAX_INPUTS = 512;
-  private static final int CROWDED_SURPLUS = 32;
-  private static final int BEHIND_SURPLUS = 128;
+  private static final int CROWDED_SURPLUS = 24;
+  private static final int BEHIND_SURPLUS = 120;
 
   private final List<SegmentState> segments;
   private final long[] sizes;
-  private final long fullRows;
 
   /** How much rewriting is worth while. */
   enum Effort {
@@ -38,11 +41,13 @@ final class SizeTiers {
     FULL
   }
 
-  /** The segments of a tablet, whose merges should have at most {@code fullRows} rows. */
-  SizeTiers(List<SegmentState> segments, long fullRows) {
+  /** The segments of a tablet. Those that are {@code full} count so, however few their rows. */
+  SizeTiers(List<SegmentState> segments, Set<SegmentRef> full) {
     this.segments = List.copyOf(segments);
-    this.sizes = segments.stream().mapToLong(SizeTiers::size).toArray();
-    this.fullRows = fullRows;
+    this.sizes =
+        segments.stream()
+            .mapToLong(each -> full.contains(each.ref()) ? FULL_ROWS + 1 : size(each))
+            .toArray();
   }
 
   /** A quick test that every tablet that {@link #isBehind} passes. */
@@ -76,7 +81,7 @@ final class SizeTiers {
     for (int next = from + 1; next < Math.min(sizes.length, from + MAX_INPUTS); next++) {
       total += sizes[next];
       largest = Math.max(largest, sizes[next]);
-      if (total > fullRows) {
+      if (total > FULL_ROWS) {
         break;
       }
       boolean grows = total >= largest * QUIET_GROWTH;
@@ -84,7 +89,7 @@ final class SizeTiers {
           switch (effort) {
             case BUSY ->
                 (next + 1 - from >= FAN_IN && total >= largest * BUSY_GROWTH)
-                    || (grows && total >= fullRows / 2);
+                    || (grows && total >= FULL_ROWS / 2);
             case QUIET -> grows || total <= TRIVIAL_ROWS;
             case FULL -> true;
           };
@@ -108,13 +113,15 @@ final class SizeTiers {
     return segments.subList(best, best + FAN_IN);
   }
 
-  /** The segments beyond those that the rows would make if each were an eighth full. */
-  private long surplus() {
-    long total = 0;
+  /** How many runs of small segments there are to choose from. Large ones hide no backlog. */
+  private int surplus() {
+    int runs = 0;
+    int streak = 0;
     for (long size : sizes) {
-      total += size;
+      streak = size <= FULL_ROWS / FAN_IN ? streak + 1 : 0;
+      runs += streak >= FAN_IN ? 1 : 0;
     }
-    return sizes.length - total * FAN_IN / fullRows;
+    return runs;
   }
 
   private static boolean hasManyDead(SegmentState segment, Effort effort) {

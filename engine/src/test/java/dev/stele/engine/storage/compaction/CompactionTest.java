@@ -186,6 +186,24 @@ class CompactionTest {
   }
 
   @Test
+  void oneSegmentTooWideToMergeDoesNotStopTheMergingOfOthers() {
+    try (Node small = new Node(16 << 20)) {
+      small.db.execute(
+          "CREATE TABLE t (k INT, s STRING) DUPLICATE KEY(k)" + ONE_TABLET,
+          "INSERT INTO t VALUES (0, 'a')");
+      small.insert("t", 0, 4, row -> row + ", '" + "x".repeat(500_000) + row + "'");
+      small.settle();
+      for (int load = 0; load < 20; load++) {
+        small.insert("t", 0, 5, row -> row + ", 'b'");
+      }
+      small.settle();
+      assertThat(small.segments("t"))
+          .extracting(SegmentRef::rowCount)
+          .containsExactly(1L, 4L, 100L);
+    }
+  }
+
+  @Test
   void aTruncateDuringACompactionWins() {
     db.execute(SORTED);
     loadTwice("t");

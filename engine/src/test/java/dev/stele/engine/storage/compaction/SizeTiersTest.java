@@ -8,6 +8,7 @@ import dev.stele.engine.storage.compaction.SizeTiers.Effort;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.IntToLongFunction;
 import org.junit.jupiter.api.Test;
 
@@ -43,7 +44,7 @@ class SizeTiersTest {
     Random random = new Random(1);
     play(_ -> (long) Math.min(FULL, 1 / Math.pow(random.nextDouble(), 2)), Effort.BUSY);
     assertThat(rewritten).isLessThan(4 * loaded);
-    assertThat(new SizeTiers(tablet, FULL).isBehind()).isFalse();
+    assertThat(new SizeTiers(tablet, Set.of()).isBehind()).isFalse();
   }
 
   @Test
@@ -53,6 +54,14 @@ class SizeTiersTest {
     }
     merge(Effort.BUSY);
     assertThat(tablet).hasSizeLessThan(40);
+  }
+
+  @Test
+  void fullSegmentsHideNoBacklog() {
+    for (int load = 0; load < 300; load++) {
+      tablet.add(segment(load < 150 ? FULL : 1));
+    }
+    assertThat(new SizeTiers(tablet, Set.of()).isBehind()).isTrue();
   }
 
   private void play(IntToLongFunction rows, Effort effort) {
@@ -66,7 +75,7 @@ class SizeTiersTest {
 
   private void merge(Effort effort) {
     for (List<List<SegmentState>> runs;
-        !(runs = new SizeTiers(tablet, FULL).runs(effort)).isEmpty(); ) {
+        !(runs = new SizeTiers(tablet, Set.of()).runs(effort)).isEmpty(); ) {
       for (List<SegmentState> run : runs) {
         long rows = run.stream().mapToLong(SegmentState::liveRows).sum();
         assertThat(rows).isLessThanOrEqualTo(FULL);
