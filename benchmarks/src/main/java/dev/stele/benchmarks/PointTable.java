@@ -40,7 +40,7 @@ record PointTable(int rows) {
 
   /** Roughly what a row store needs for the table and its index. */
   long megabytes() {
-    return (long) rows * BYTES_PER_ROW >> 20;
+    return ((long) rows * BYTES_PER_ROW) >> 20;
   }
 
   void load(Stele stele, Path file) throws SQLException, IOException {
@@ -87,7 +87,7 @@ record PointTable(int rows) {
               && found.getLong(1) == key(row)
               && name(hash).equals(found.getString(2))
               && found.getInt(3) == score(hash)
-              && amount(hash).equals(found.getBigDecimal(4))
+              && amount(hash).compareTo(found.getBigDecimal(4)) == 0
               && note(hash).equals(found.getString(5))
               && !found.next();
       if (!right) {

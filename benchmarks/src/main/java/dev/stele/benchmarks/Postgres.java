@@ -40,7 +40,7 @@ final class Postgres implements AutoCloseable {
     this.binaries = binaries;
     // Another account may be unable to reach the work folder.
     folder = Files.createTempDirectory("stele-bench-postgres");
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName(ServerProcess.HOST))) {
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.ofLiteral(ServerProcess.HOST))) {
       port = free.getLocalPort();
     }
   }
@@ -101,8 +101,9 @@ final class Postgres implements AutoCloseable {
   }
 
   Connection connect() throws SQLException {
-    String url = "jdbc:postgresql://%s:%d/postgres?sslmode=disable";
-    return DriverManager.getConnection(url.formatted(ServerProcess.HOST, port), USER, password);
+    String url =
+        "jdbc:postgresql://%s:%d/postgres?sslmode=disable".formatted(ServerProcess.HOST, port);
+    return DriverManager.getConnection(url, USER, password);
   }
 
   @Override

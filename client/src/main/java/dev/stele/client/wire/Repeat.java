@@ -71,7 +71,8 @@ public record Repeat(int slot, List<Literal> parameters) {
   ByteBuffer write() {
     int capacity = 2;
     for (Literal parameter : parameters) {
-      capacity += MAX_BYTES_BESIDE_TEXT + (parameter.value() instanceof String s ? 2 * s.length() : 0);
+      capacity +=
+          MAX_BYTES_BESIDE_TEXT + (parameter.value() instanceof String s ? 2 * s.length() : 0);
     }
     ByteBuffer out = ByteBuffer.allocate(capacity).put((byte) slot).put((byte) parameters.size());
     for (Literal parameter : parameters) {

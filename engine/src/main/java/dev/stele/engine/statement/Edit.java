@@ -63,10 +63,10 @@ record Edit(
       try {
         counts.add(run(sql, parameters));
       } catch (SteleException e) {
-        String place = "Row %d of the parameters failed, and those before it have committed: ";
-        throw counts.isEmpty()
-            ? e
-            : new SteleException(e.code(), place.formatted(counts.size() + 1) + e.getMessage(), e);
+        String place =
+            "Row %d of the parameters failed, and those before it have committed: "
+                .formatted(counts.size() + 1);
+        throw counts.isEmpty() ? e : new SteleException(e.code(), place + e.getMessage(), e);
       }
     }
     return counts;

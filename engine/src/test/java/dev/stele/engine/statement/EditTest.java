@@ -110,11 +110,11 @@ class EditTest {
             "UPDATE t WITH LABEL endless SET n ="
                 + " (SELECT count(*) FROM many a, many b, many c WHERE a.d + b.d + c.d < 0)");
     while (engine.session().labelState("test", "endless") != LabelState.PREPARE) {
-      Thread.yield();
+      Thread.onSpinWait();
     }
     Running waiting = start("DELETE FROM t");
     while (waiting.thread().getState() != Thread.State.WAITING) {
-      Thread.yield();
+      Thread.onSpinWait();
     }
     waiting.assertCancels();
     endless.assertCancels();

@@ -83,7 +83,7 @@ class KeyLookupPropertyTest {
   @ParameterizedTest
   @EnumSource
   void agreesWithTheGeneralPath(KeyType key) {
-    Random random = new Random(SEED + key.ordinal());
+    Random random = new Random(SEED + key.name().hashCode());
     for (KeyModel model : KeyModel.values()) {
       fill(key, model, random);
       List<List<Literal>> candidates =
