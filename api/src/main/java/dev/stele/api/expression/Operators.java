@@ -26,6 +26,12 @@ public final class Operators {
   /** Turns NULL into FALSE. */
   public static final String IS_TRUE = "is_true";
 
+  /**
+   * Filters early by a predicate that is applied again later: TRUE where the predicate is, and
+   * maybe for other rows too if it would fail. It appears only as a conjunct of a filter.
+   */
+  public static final String TRUE_IF_FAILING = "true_if_failing";
+
   /** Takes the text, the pattern and optionally an escape character. */
   public static final String LIKE = "like";
 

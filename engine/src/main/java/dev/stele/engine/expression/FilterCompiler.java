@@ -42,6 +42,7 @@ final class FilterCompiler {
       return test(predicate, wanted);
     }
     return switch (call.function()) {
+      case Operators.TRUE_IF_FAILING -> Filters.allIfFailing(compile(call.argument(0), true));
       case Operators.NOT -> compile(call.argument(0), !wanted);
       case Operators.IS_TRUE -> {
         RowFilter holds = compile(call.argument(0), true);

@@ -1,5 +1,6 @@
 package dev.stele.engine.expression;
 
+import dev.stele.api.error.SteleException;
 import dev.stele.engine.function.scalar.Selections;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.Scratch;
@@ -7,6 +8,9 @@ import java.util.List;
 
 /** Filters made of other filters. */
 final class Filters {
+  /** Further filters of a chain keep no scratch space, however many there are. */
+  private static final int FILTERS_SHARING_COLUMNS = 16;
+
   private Filters() {}
 
   /** Each filter sees only the rows that passed those before it. */
@@ -24,7 +28,12 @@ final class Filters {
       if (beforeParts == null && before < batch.size()) {
         beforeParts = batch.scratch().mark();
       }
-      passed.keep(rows, filters.get(i).select(passed.batch(), rows));
+      RowFilter filter = filters.get(i);
+        int kept =
+            i < FILTERS_SHARING_COLUMNS
+                ? filter.select(passed.batch(), rows)
+                : selectAndRelease(filter, passed.batch(), rows);
+        passed.keep(rows, kept);
       if (beforeParts != null && passed.count() < before) {
         batch.scratch().release(beforeParts);
       }
@@ -36,6 +45,17 @@ final class Filters {
   /** Each filter sees only the rows that failed those before it. */
   static RowFilter any(List<RowFilter> filters) {
     return complement(all(filters.stream().map(Filters::complement).toList()));
+  }
+
+  /** Selects every row of a batch on which the filter fails. */
+  static RowFilter allIfFailing(RowFilter filter) {
+    return (batch, out) -> {
+      try {
+        return filter.select(batch, out);
+      } catch (SteleException _) {
+        return Selections.all(batch.size(), out);
+      }
+    };
   }
 
   /** The rows that a filter does not select. */
@@ -51,5 +71,13 @@ final class Filters {
       int count = filter.select(batch, rows);
       return Selections.toBooleans(rows, count, batch.size(), null, batch.scratch());
     };
+  }
+
+  /** Works on a view of the batch, so that no column fetched for the filter outlives it. */
+  private static int selectAndRelease(RowFilter filter, Batch batch, int[] rows) {
+    Scratch.Mark mark = batch.scratch().mark();
+    int count = filter.select(batch.select(Batch.allRows(), batch.size()), rows);
+    batch.scratch().release(mark);
+    return count;
   }
 }

@@ -77,7 +77,7 @@ public final class CatalogUpkeep {
   static void keepSchedule(Metadata metadata, TableState state, Occasion occasion) {
     TableDescriptor table = state.descriptor();
     Map<Long, CatalogCommand.Disposal> expired =
-        PartitionSchedule.expired(table, occasion).stream()
+        PartitionSchedule.expired(state, occasion).stream()
             .collect(Collectors.toMap(PartitionDescriptor::id, _ -> occasion.disposal(false)));
     if (!expired.isEmpty()) {
       metadata.submit(new CatalogCommand.DropPartitions(table.name(), table.id(), expired));

@@ -9,6 +9,8 @@ import java.util.function.Supplier;
  * and stays in the processor's cache.
  */
 public final class Scratch {
+  private static final long SMALL_BYTES = 16 << 20;
+
   private final Stack<long[]> longs;
   private final Stack<int[]> ints;
   private final Stack<double[]> doubles;
@@ -64,6 +66,16 @@ public final class Scratch {
       bytes.arrays[bytes.used - 1] = array;
     }
     return array;
+  }
+
+  /** Whether it holds so little that it is worth keeping for later work. */
+  public boolean isSmall() {
+    long held = 0;
+    for (Object array : bytes.arrays) {
+      held += array == null ? 0 : ((byte[]) array).length;
+    }
+    long others = longs.arrays.length + ints.arrays.length + doubles.arrays.length + booleans.arrays.length;
+    return held + others * Batch.MAX_ROWS * Long.BYTES <= SMALL_BYTES;
   }
 
   public Mark mark() {

@@ -223,6 +223,20 @@ class PartitionScheduleTest {
     assertThat(partitions("Buckets")).containsExactly("3", "3", "3", "1");
   }
 
+  @Test
+  void emptyAutomaticPartitionsPushOutNoRows() {
+    db.execute(
+        """
+        CREATE TABLE t (d DATE NOT NULL) AUTO PARTITION BY RANGE (date_trunc(d, 'day')) ()
+        PROPERTIES ('partition.retention_count' = '1')\
+        """,
+        "INSERT INTO t VALUES ('2020-01-01')",
+        "INSERT INTO t VALUES ('2020-02-01')",
+        "TRUNCATE TABLE t PARTITION (p20200201000000)");
+    db.runBackgroundWork();
+    assertThat(db.rows("SELECT d FROM t")).containsExactly("2020-01-01");
+  }
+
   private List<String> partitions(String column) {
     return db.column("SHOW PARTITIONS FROM t", column);
   }

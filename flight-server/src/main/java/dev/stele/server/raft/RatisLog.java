@@ -1,5 +1,8 @@
 package dev.stele.server.raft;
 
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.engine.metadata.MetadataLog;
@@ -37,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RatisLog implements MetadataLog {
   private static final int MAX_ENTRY_BYTES = 32 << 20;
+  private static final int CLOSE_SECONDS = 20;
 
   /** Room for what Ratis puts around an entry. */
   private static final int ENVELOPE_BYTES = 1 << 10;
@@ -108,12 +112,33 @@ public final class RatisLog implements MetadataLog {
     RaftServer running = server;
     try {
       if (running != null) {
-        running.close();
+        closeOrAbandon(running);
       }
-    } catch (IOException e) {
-      throw new SteleException(ErrorCode.IO_ERROR, "Cannot close the metadata log: " + e, e);
+    } catch (ExecutionException e) {
+      throw new SteleException(ErrorCode.IO_ERROR, "Cannot close the metadata log: " + rootCause(e), e);
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
     } finally {
       health.stop(new IOException("it was closed"));
+    }
+  }
+
+  /**
+   * After its state machine has failed, Ratis can wait for ever on a request that it will never
+   * answer. Every acknowledged entry is synced, so nothing is lost by leaving that wait behind.
+   */
+  private static void closeOrAbandon(RaftServer running) throws ExecutionException, InterruptedException {
+    FutureTask<Boolean> closing =
+        new FutureTask<>(
+            () -> {
+              running.close();
+              return true;
+            });
+    Thread.ofPlatform().daemon().name("stele-log-close").start(closing);
+    try {
+      closing.get(CLOSE_SECONDS, TimeUnit.SECONDS);
+    } catch (TimeoutException _) {
+      closing.cancel(true);
     }
   }
 

@@ -15,9 +15,10 @@ final class TextCoder {
 
   private final StringPool pool;
   private final boolean add;
-  private @Nullable StringVector dictionary;
-  private int[] entryNumbers = new int[0];
-  private int unknownEntries;
+
+  // Apart, because an outer join's NULLs come with a tiny dictionary between its matches.
+  private final Entries small = new Entries();
+  private final Entries large = new Entries();
 
   TextCoder(StringPool pool, boolean add) {
     this.pool = pool;
@@ -29,8 +30,8 @@ final class TextCoder {
     long[] numbers = scratch.longs();
     if (text instanceof DictionaryVector coded) {
       int[] codes = coded.codes();
-      learn(coded.dictionary(), codes, size);
-      int[] known = entryNumbers;
+      StringVector entries = coded.dictionary();
+      int[] known = (entries.size() <= EAGER_DICTIONARY_SIZE ? small : large).learn(entries, codes, size);
       for (int i = 0; i < size; i++) {
         numbers[i] = known[codes[i]];
       }
@@ -47,8 +48,18 @@ final class TextCoder {
     return new LongVector(size, numbers, null, add ? 0 : StringPool.ABSENT, pool.size() - 1L);
   }
 
+  private int number(StringVector text, int row) {
+    return pool.number(text.bytes(), text.starts()[row], text.lengths()[row], add);
+  }
+
+  /** The numbers of the latest dictionary's entries, as far as rows have used them. */
+  private final class Entries {
+  private @Nullable StringVector dictionary;
+  private int[] entryNumbers = new int[0];
+  private int unknownEntries;
+
   @SuppressWarnings("ReferenceEquality") // Dictionaries are told apart by identity.
-  private void learn(StringVector entries, int[] codes, int size) {
+  int[] learn(StringVector entries, int[] codes, int size) {
     if (entries != dictionary) {
       dictionary = entries;
       unknownEntries = entries.size();
@@ -63,6 +74,7 @@ final class TextCoder {
         learn(entries, codes[i]);
       }
     }
+    return entryNumbers;
   }
 
   private void learn(StringVector entries, int entry) {
@@ -70,7 +82,5 @@ final class TextCoder {
     unknownEntries--;
   }
 
-  private int number(StringVector text, int row) {
-    return pool.number(text.bytes(), text.starts()[row], text.lengths()[row], add);
   }
 }

@@ -83,6 +83,11 @@ final class Probe {
       int[] buildRows = Gather.ints(listed, ids, count, scratch);
       return joinPairs(batch.filter(rows, count), rows, buildRows);
     }
+    if (matchedBuildRows != null && !node.hasResidual() && !node.mode().outputsPairs()) {
+      markKeys(ids, count, starts, listed, matchedBuildRows);
+      return true;
+    }
+    boolean needsOneMatch = node.mode().tracksProbeRows() && !node.mode().outputsPairs();
     int[] probeRows = scratch.ints();
     int[] buildRows = scratch.ints();
     Scratch.Mark mark = scratch.mark();
@@ -99,6 +104,9 @@ final class Probe {
           pairs = 0;
           scratch.release(mark);
           worker.checkpoint();
+          if (needsOneMatch && matched[rows[i]]) {
+            break;
+          }
         }
       }
     }
@@ -176,6 +184,17 @@ final class Probe {
       count += flags[row] == wanted ? 1 : 0;
     }
     return count;
+  }
+
+  /** Marks all the build rows of each key, but only the first time that the key turns up. */
+  private static void markKeys(int[] ids, int count, int[] starts, int[] listed, boolean[] marks) {
+    for (int i = 0; i < count; i++) {
+      if (!marks[listed[starts[ids[i]]]]) {
+        for (int at = starts[ids[i]]; at < starts[ids[i] + 1]; at++) {
+          marks[listed[at]] = true;
+        }
+      }
+    }
   }
 
   private static boolean[] cleared(boolean[] flags, int size) {

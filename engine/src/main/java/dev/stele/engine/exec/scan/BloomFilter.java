@@ -13,7 +13,7 @@ final class BloomFilter {
   private final long[] words;
 
   BloomFilter(Vector values, Scratch scratch) {
-    words = new long[2 * Integer.highestOneBit(values.size() / VALUES_PER_WORD + 8)];
+    words = new long[(int) (bytesFor(values.size()) / Long.BYTES)];
     Scratch.Mark mark = scratch.mark();
     for (int from = 0; from < values.size(); from += Batch.MAX_ROWS) {
       int count = Math.min(Batch.MAX_ROWS, values.size() - from);
@@ -24,6 +24,10 @@ final class BloomFilter {
       }
       scratch.release(mark);
     }
+  }
+
+  static long bytesFor(int values) {
+    return 2L * Integer.highestOneBit(values / VALUES_PER_WORD + 8) * Long.BYTES;
   }
 
   /** Writes the rows whose value may be present, and returns their count. */

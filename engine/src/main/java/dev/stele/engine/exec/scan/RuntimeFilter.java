@@ -1,5 +1,7 @@
 package dev.stele.engine.exec.scan;
 
+import dev.stele.engine.memory.MemoryReservation;
+import java.util.Objects;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.type.DataType;
 import dev.stele.engine.exec.hash.KeyBitmap;
@@ -23,6 +25,7 @@ public final class RuntimeFilter {
 
   private final Vector keys;
   private final DataType type;
+  private final MemoryReservation reservation;
   private @Nullable KeyBitmap bitmap;
   private @Nullable BloomFilter bloom;
   private @Nullable ValueSet values;
@@ -31,8 +34,10 @@ public final class RuntimeFilter {
    * Describes a key column.
    *
    * @param bitmap the set of the keys, if the join has made it already
+   * @param reservation grows by what the filter builds
    */
-  public RuntimeFilter(Vector keys, DataType type, @Nullable KeyBitmap bitmap) {
+  public RuntimeFilter(Vector keys, DataType type, @Nullable KeyBitmap bitmap, MemoryReservation reservation) {
+    this.reservation = reservation;
     this.keys = keys;
     this.type = type;
     this.bitmap = bitmap;
@@ -62,13 +67,14 @@ public final class RuntimeFilter {
   synchronized RowFilter rowFilter(int column, Scratch scratch) {
     if (bitmap == null && bloom == null) {
       bitmap = KeyBitmap.of(keys);
+      bloom = bitmap == null ? new BloomFilter(keys, scratch) : null;
+      reservation.grow(bitmap != null ? bitmap.retainedBytes() : BloomFilter.bytesFor(keys.size()));
     }
     KeyBitmap exact = bitmap;
     if (exact != null) {
       return (batch, rows) -> exact.select(batch, column, rows);
     }
-    BloomFilter approximate = bloom == null ? new BloomFilter(keys, scratch) : bloom;
-    bloom = approximate;
+    BloomFilter approximate = Objects.requireNonNull(bloom);
     return (batch, rows) -> approximate.select(batch.column(column), rows, batch.scratch());
   }
 

@@ -81,6 +81,6 @@ public final class Execution implements AutoCloseable {
   @Override
   public void close() {
     reservations.forEach(MemoryReservation::close);
-    workers.forEach(worker -> idleScratch.offer(worker.scratch()));
+    workers.stream().map(Worker::scratch).filter(Scratch::isSmall).forEach(idleScratch::offer);
   }
 }

@@ -186,7 +186,8 @@ final class JoinGraph {
   private void addPredicate(Expression predicate) {
     long read = relationsOf(Expressions.variables(predicate));
     boolean equality = Predicates.isCall(predicate, Operators.EQUAL);
-    if (!ExpressionCompiler.isDeterministic(predicate) || read == 0) {
+    boolean waitsForAllJoins = Long.bitCount(read) == 1 && Predicates.parsesText(predicate);
+    if (!ExpressionCompiler.isDeterministic(predicate) || read == 0 || waitsForAllJoins) {
       edges.add(new Edge(predicate, (1L << relations.size()) - 1));
     } else if (Long.bitCount(read) == 1 && attachment(read) == null) {
       int only = Long.numberOfTrailingZeros(read);

@@ -1,5 +1,6 @@
 package dev.stele.engine.plan.rewrite;
 
+import java.util.function.Predicate;
 import dev.stele.api.expression.Call;
 import dev.stele.api.expression.Expression;
 import dev.stele.api.expression.Expressions;
@@ -33,7 +34,16 @@ public record JoinCondition(List<Key> keys, Expression residual, boolean nullAwa
       if (key == null || (threeValued && conjuncts.size() > 1)) {
         residual.add(conjunct);
       } else {
-        keys.add(key);
+        List<Expression> guards =
+            residual.stream()
+                .filter(each -> kind != JoinKind.MARK || Predicates.isCall(each, Operators.IS_TRUE))
+                .filter(ExpressionCompiler::isDeterministic)
+                .toList();
+        keys.add(
+            new Key(
+                guarded(key.left(), guards, left::containsAll),
+                guarded(key.right(), guards, read -> Collections.disjoint(left, read)),
+                key.nullSafe()));
         nullAware = threeValued;
       }
     }
@@ -42,6 +52,22 @@ public record JoinCondition(List<Key> keys, Expression residual, boolean nullAwa
 
   public boolean hasResidual() {
     return !residual.equals(Literal.TRUE);
+  }
+
+  /** Keeps a key that can fail from the rows that earlier conjuncts on its side rule out. */
+  private static Expression guarded(
+      Expression key, List<Expression> earlier, Predicate<Set<Variable>> onItsSide) {
+    if (!Predicates.canFail(key)) {
+      return key;
+    }
+    List<Expression> guards =
+        earlier.stream().filter(each -> onItsSide.test(Expressions.variables(each))).toList();
+    return guards.isEmpty()
+        ? key
+        : new Call(
+            Operators.CASE,
+            List.of(Expressions.and(guards), key, Literal.nullOf(key.type())),
+            key.type());
   }
 
   private static @Nullable Key keyOf(Expression conjunct, Set<Variable> left) {

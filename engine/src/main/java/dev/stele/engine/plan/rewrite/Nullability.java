@@ -1,5 +1,8 @@
 package dev.stele.engine.plan.rewrite;
 
+import java.util.IdentityHashMap;
+import java.util.HashMap;
+import java.util.Map;
 import dev.stele.api.expression.Call;
 import dev.stele.api.expression.Expression;
 import dev.stele.api.expression.InList;
@@ -37,6 +40,7 @@ public final class Nullability {
           Operators.LIKE);
 
   private final BiPredicate<Scan, Variable> scannedNeverNull;
+  private final IdentityHashMap<Plan, Map<Variable, Boolean>> proven = new IdentityHashMap<>();
 
   /** Starts from what is known of the columns that scans read. */
   public Nullability(BiPredicate<Scan, Variable> scannedNeverNull) {
@@ -57,6 +61,7 @@ public final class Nullability {
     }
     List<Expression> arguments = call.arguments();
     return switch (call.function()) {
+      case Operators.TRUE_IF_FAILING -> false;
       case Operators.AND -> arguments.stream().anyMatch(argument -> rejects(argument, nulls));
       case Operators.OR, Operators.IS_TRUE ->
           arguments.stream().allMatch(argument -> rejects(argument, nulls));
@@ -100,6 +105,16 @@ public final class Nullability {
 
   /** Whether an output of a plan is never NULL. */
   public boolean neverNull(Variable output, Plan plan) {
+    Map<Variable, Boolean> known = proven.computeIfAbsent(plan, _ -> new HashMap<>());
+    Boolean neverNull = known.get(output);
+    if (neverNull == null) {
+      neverNull = prove(output, plan);
+      known.put(output, neverNull);
+    }
+    return neverNull;
+  }
+
+  private boolean prove(Variable output, Plan plan) {
     return switch (plan) {
       case Scan scan -> scan.columnId(output) == Scan.ROW_ID || scannedNeverNull.test(scan, output);
       case Values values -> {

@@ -33,6 +33,9 @@ import java.util.function.Predicate;
  * padding a predicate rejects become inner ones, and filtered marks become semi and anti joins.
  */
 public final class PredicatePushdown {
+  /** Inlining through a chain of projections could otherwise double a predicate at each. */
+  private static final int MOST_INLINED_TERMS = 256;
+
   private final Nullability nullability;
 
   public PredicatePushdown(Nullability nullability) {
@@ -83,7 +86,11 @@ public final class PredicatePushdown {
     List<Expression> above =
         take(
             pending,
-            each -> !ExpressionCompiler.isDeterministic(Expressions.substitute(each, computed)));
+            each -> {
+              Expression inlined = Expressions.substitute(each, computed);
+              return !ExpressionCompiler.isDeterministic(inlined)
+                  || Predicates.size(inlined) > Math.max(MOST_INLINED_TERMS, Predicates.size(each));
+            });
     return filter(
         project.withInputs(List.of(push(project.input(), substituted(pending, computed)))), above);
   }
@@ -147,7 +154,7 @@ public final class PredicatePushdown {
     List<Expression> toLeft = new ArrayList<>();
     List<Expression> toRight = new ArrayList<>();
     if (kind != JoinKind.FULL) {
-      toLeft.addAll(take(above, each -> Predicates.readsOnly(each, left)));
+      toLeft.addAll(takeEarly(above, each -> Predicates.readsOnly(each, left)));
       Predicate<Expression> movable =
           each ->
               (kind != JoinKind.MARK || isTwoValued(each))
@@ -155,10 +162,10 @@ public final class PredicatePushdown {
       List<Expression> known = new ArrayList<>(toLeft);
       condition.stream().filter(movable).map(Predicates::withoutIsTrue).forEach(known::add);
       if (!kind.keepsUnmatchedLeft()) {
-        toLeft.addAll(take(condition, movable.and(each -> Predicates.readsOnly(each, left))));
+        toLeft.addAll(takeEarly(condition, movable.and(each -> Predicates.readsOnly(each, left))));
         toLeft.addAll(ImpliedPredicates.on(left, known));
       }
-      toRight.addAll(take(condition, movable.and(each -> Predicates.readsOnly(each, right))));
+      toRight.addAll(takeEarly(condition, movable.and(each -> Predicates.readsOnly(each, right))));
       toRight.addAll(ImpliedPredicates.on(right, known));
     }
     List<Expression> remaining = condition.stream().map(each -> plainEquality(each, join)).toList();
@@ -197,6 +204,15 @@ public final class PredicatePushdown {
     return predicates.stream()
         .map(predicate -> Simplifier.simplify(Expressions.substitute(predicate, replacements)))
         .toList();
+  }
+
+  /** Like {@link #take}, but one that parses text stays, and only a copy that cannot fail moves. */
+  private static List<Expression> takeEarly(Set<Expression> from, Predicate<Expression> test) {
+    List<Expression> moved = new ArrayList<>(take(from, test.and(each -> !Predicates.parsesText(each))));
+    from.stream()
+        .filter(test)
+        .forEach(each -> moved.add(Call.predicate(Operators.TRUE_IF_FAILING, each)));
+    return moved;
   }
 
   /** Removes and returns the predicates that pass a test. */

@@ -44,6 +44,32 @@ public final class Predicates {
     };
   }
 
+  /**
+   * Whether the expression reads text as another type. Such a predicate often counts on a join to
+   * keep out the rows that hold other text, so it must not fail on them.
+   */
+  public static boolean parsesText(Expression expression) {
+    return switch (expression) {
+      case Variable _, Literal _ -> false;
+      case InList in -> parsesText(in.value());
+      case Call call when call.function().equals(Operators.TRUE_IF_FAILING) -> false;
+      case Call call ->
+          (call.function().equals(Operators.CAST)
+                  && call.argument(0).type().kind().isText()
+                  && !call.type().kind().isText())
+              || call.arguments().stream().anyMatch(Predicates::parsesText);
+    };
+  }
+
+  /** The terms in an expression. */
+  static int size(Expression expression) {
+    return switch (expression) {
+      case Variable _, Literal _ -> 1;
+      case InList in -> 1 + size(in.value());
+      case Call call -> 1 + call.arguments().stream().mapToInt(Predicates::size).sum();
+    };
+  }
+
   /** The operands of nested ORs. */
   static List<Expression> disjuncts(Expression predicate) {
     return predicate instanceof Call call && call.function().equals(Operators.OR)

@@ -41,6 +41,9 @@ final class Simplifier {
 
   /** Simplifies a call whose arguments are simple already. */
   private static Expression simplifyCall(Call call) {
+    if (call.function().equals(Operators.TRUE_IF_FAILING)) {
+      return call;
+    }
     if (call.arguments().stream().allMatch(Literal.class::isInstance)) {
       return fold(call);
     }

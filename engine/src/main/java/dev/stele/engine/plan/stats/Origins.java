@@ -26,6 +26,7 @@ final class Origins {
 
   private final Map<Variable, Column> columns = new HashMap<>();
   private final Map<Variable, Expression> definitions = new HashMap<>();
+  private final Map<Variable, Double> computedDomains = new HashMap<>();
 
   Origins(Plan plan, TableSources tables) {
     collect(plan, tables);
@@ -44,10 +45,19 @@ final class Origins {
       if (column != null) {
         values *= (double) Math.max(1, column.statistics().distinctCount());
       } else {
-        values *= definition == null ? Double.POSITIVE_INFINITY : domain(definition);
+        values *= definition == null ? Double.POSITIVE_INFINITY : domainOfComputed(variable, definition);
       }
     }
     return values;
+  }
+
+  private double domainOfComputed(Variable variable, Expression definition) {
+    Double domain = computedDomains.get(variable);
+    if (domain == null) {
+      domain = domain(definition);
+      computedDomains.put(variable, domain);
+    }
+    return domain;
   }
 
   private void collect(Plan plan, TableSources tables) {

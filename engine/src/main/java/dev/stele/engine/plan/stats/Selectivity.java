@@ -62,7 +62,7 @@ final class Selectivity {
       return UNKNOWN;
     }
     return switch (call.function()) {
-      case Operators.IS_TRUE -> of(call.argument(0));
+      case Operators.IS_TRUE, Operators.TRUE_IF_FAILING -> of(call.argument(0));
       case Operators.NOT -> 1 - of(call.argument(0));
       case Operators.OR ->
           1 - call.arguments().stream().mapToDouble(arm -> 1 - of(arm)).reduce(1, (a, b) -> a * b);

@@ -12,6 +12,7 @@ import dev.stele.engine.sql.subquery.Correlation;
 import dev.stele.engine.sql.subquery.Decorrelator;
 import dev.stele.engine.sql.subquery.Projection;
 import dev.stele.engine.sql.subquery.Subquery;
+import dev.stele.engine.plan.rewrite.Predicates;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -74,7 +75,8 @@ final class Rows {
       boolean defers =
           !deferred.isEmpty()
               && Expressions.variables(conjunct).stream().anyMatch(v -> deferred.part(v) != null);
-      (defers ? later : plain).add(conjunct);
+      boolean guardedBySubquery = !later.isEmpty() && Predicates.parsesText(conjunct);
+      (defers || guardedBySubquery ? later : plain).add(conjunct);
     }
     for (List<Expression> conjuncts : List.of(plain, later)) {
       if (!conjuncts.isEmpty()) {

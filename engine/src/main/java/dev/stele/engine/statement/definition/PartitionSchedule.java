@@ -1,5 +1,6 @@
 package dev.stele.engine.statement.definition;
 
+import java.util.function.Predicate;
 import dev.stele.api.table.PartitionBounds.KeyRange;
 import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.RangeBound;
@@ -28,15 +29,31 @@ public final class PartitionSchedule {
         .toList();
   }
 
-  public static List<PartitionDescriptor> expired(TableDescriptor table, Occasion occasion) {
+  /**
+   * The partitions to drop. An automatic one counts only once it has rows: until then it may belong
+   * to a load that is still running, or has failed, and must not push out partitions that do.
+   */
+  public static List<PartitionDescriptor> expired(TableState state, Occasion occasion) {
+    TableDescriptor table = state.descriptor();
+    return expired(
+        table,
+        partition ->
+            !table.partitioning().automatic()
+                || partition.tabletIds().stream().anyMatch(id -> !state.segments(id).isEmpty()),
+        occasion);
+  }
+
+  private static List<PartitionDescriptor> expired(
+      TableDescriptor table, Predicate<PartitionDescriptor> counts, Occasion occasion) {
     String count = table.properties().get(RETENTION_COUNT);
     if (count == null) {
-      return DynamicRule.of(table, occasion).map(DynamicRule::expired).orElse(List.of());
+      return DynamicRule.of(table, occasion).stream().flatMap(rule -> rule.expired().stream()).filter(counts).toList();
     }
     DataType type = table.column(table.partitioning().columnIds().getFirst()).type();
     RangeBound now = CalendarValues.bound(occasion.localTime(), type);
     List<PartitionDescriptor> past =
         table.partitions().stream()
+            .filter(counts)
             .filter(each -> ((KeyRange) each.bounds()).upper().compareTo(now) <= 0)
             .toList();
     return past.subList(0, Math.max(0, past.size() - Integer.parseInt(count)));
@@ -62,6 +79,6 @@ public final class PartitionSchedule {
               .formatted(RETENTION_COUNT));
     }
     var _ = complete(table, List.of(), occasion);
-    var _ = expired(table, occasion);
+    var _ = expired(table, _ -> true, occasion);
   }
 }
