@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Up to a batch of rows that take part in a merge. Not thread-safe. */
 sealed interface Block {
@@ -17,8 +18,6 @@ sealed interface Block {
 
   /** Records that a row has been replaced. */
   void end(int row);
-
-  boolean isTombstone(int row);
 
   /** Whole columns, which may live in {@code scratch}. */
   default List<Vector> read(List<ColumnDescriptor> columns, Scratch scratch) {
@@ -29,15 +28,26 @@ sealed interface Block {
     return vectors;
   }
 
-  /** A block of a segment, each of whose pages is read once. */
+  /** A block of a segment. */
   final class Stored implements Block {
     private final EditedSegment segment;
     private final int index;
-    private final Map<Integer, VectorSource> pages = new HashMap<>();
+    private final @Nullable Map<Integer, VectorSource> pages;
 
+    /** A block that holds no page, since a window may have thousands such. */
     Stored(EditedSegment segment, int index) {
+      this(segment, index, null);
+    }
+
+    private Stored(EditedSegment segment, int index, @Nullable Map<Integer, VectorSource> pages) {
       this.segment = segment;
       this.index = index;
+      this.pages = pages;
+    }
+
+    /** A block that keeps the pages it reads, for staged segments, which no cache serves. */
+    static Stored keepingPages(EditedSegment segment, int index) {
+      return new Stored(segment, index, new HashMap<>());
     }
 
     int size() {
@@ -50,7 +60,7 @@ sealed interface Block {
 
     @Override
     public VectorSource column(ColumnDescriptor column) {
-      return pages.computeIfAbsent(column.id(), id -> segment.split().column(id).page(index));
+      return pages == null ? page(column.id()) : pages.computeIfAbsent(column.id(), this::page);
     }
 
     @Override
@@ -58,9 +68,23 @@ sealed interface Block {
       segment.end(index * Batch.MAX_ROWS + row);
     }
 
-    @Override
-    public boolean isTombstone(int row) {
-      return segment.before().tombstones().contains(index * Batch.MAX_ROWS + row);
+    /** Records that a staged row deletes its key, which a later row of the load brings back. */
+    void precede(int row) {
+      segment.precede(index * Batch.MAX_ROWS + row);
+    }
+
+    /** Records that a stored row was deleted just before a row of the load replaces it. */
+    void erase(int row) {
+      segment.erase(index * Batch.MAX_ROWS + row);
+    }
+
+    /** Whether a stored row has no values to keep. */
+    boolean isErased(int row) {
+      return segment.isErased(index * Batch.MAX_ROWS + row);
+    }
+
+    private VectorSource page(int columnId) {
+      return segment.split().column(columnId).page(index);
     }
   }
 
@@ -78,11 +102,6 @@ sealed interface Block {
     @Override
     public void end(int row) {
       // They are stored nowhere, so nothing has to be deleted.
-    }
-
-    @Override
-    public boolean isTombstone(int row) {
-      return false;
     }
   }
 }

@@ -8,6 +8,7 @@ import dev.stele.engine.source.ZoneMap;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.LongVector;
 import dev.stele.engine.vector.Scratch;
+import java.util.Optional;
 import org.roaringbitmap.RoaringBitmap;
 
 /** A segment, staged or committed, and the rows that a merge ends in it. Not thread-safe. */
@@ -15,6 +16,8 @@ final class EditedSegment {
   private final SegmentState before;
   private final Split split;
   private final RoaringBitmap ended = new RoaringBitmap();
+  private final RoaringBitmap preceding = new RoaringBitmap();
+  private final RoaringBitmap erased = new RoaringBitmap();
 
   EditedSegment(SegmentState before, Split split) {
     this.before = before;
@@ -31,6 +34,27 @@ final class EditedSegment {
 
   void end(int row) {
     ended.add(row);
+  }
+
+  void precede(int row) {
+    preceding.add(row);
+  }
+
+  void erase(int row) {
+    erased.add(row);
+  }
+
+  boolean isErased(int row) {
+    return erased.contains(row) || before.tombstones().contains(row);
+  }
+
+  /** The segment with no live rows but the deletes that precede a later row, if it has any. */
+  Optional<SegmentState> precedingDeletes() {
+    if (preceding.isEmpty()) {
+      return Optional.empty();
+    }
+    RowSet others = RowSet.of(RoaringBitmap.flip(preceding, 0L, before.ref().rowCount()));
+    return Optional.of(SegmentState.of(before.ref()).without(others));
   }
 
   /** The rows that the merge has ended. Call it once, when the merge is over. */

@@ -64,8 +64,7 @@ final class Fold {
 
   /** A deleted key has no values to keep, so it starts again from the defaults that were staged. */
   private int kept(int group) {
-    boolean deleted = rules.table().sequenceColumnId() != null && window.isTombstone(oldest(group));
-    return deleted ? newest(group) : oldest(group);
+    return window.isErased(oldest(group)) ? newest(group) : oldest(group);
   }
 
   private int newestValue(Vector values, int group) {

@@ -45,6 +45,9 @@ public final class Merge {
   private final Set<Long> files = new HashSet<>();
   private List<SegmentState> staged = List.of();
 
+  /** By tablet id, staged deletes whose keys later rows of the load bring back. */
+  private Map<Long, List<SegmentState>> precedingDeletes = Map.of();
+
   /** The segments that a load adds, and the stored rows that they replace. */
   public record Outcome(List<SegmentState> added, List<RowChange.Deletion> deleted) {}
 
@@ -76,10 +79,14 @@ public final class Merge {
     segments.forEach(segment -> files.add(segment.fileId()));
     staged = segments.stream().map(SegmentState::of).toList();
     MergeRules rules = new MergeRules(table, supplied);
+    Queue<SegmentState> deletes = new ConcurrentLinkedQueue<>();
     edit(
         table,
-        (id, edited, computed) ->
-            new Reduction(rules, batch -> computed.append(batch, id)).run(edited));
+        (id, edited, computed) -> {
+          new Reduction(rules, batch -> computed.append(batch, id)).run(edited);
+          edited.forEach(segment -> segment.precedingDeletes().ifPresent(deletes::add));
+        });
+    precedingDeletes = deletes.stream().collect(groupingBy(segment -> segment.ref().tabletId()));
   }
 
   /**
@@ -96,7 +103,11 @@ public final class Merge {
         current,
         (id, edited, computed) -> {
           List<EditedSegment> stored = standing(tablets.apply(id), source.splits(id));
-          edited.forEach(new Upsert(rules, stored, batch -> computed.append(batch, id))::apply);
+          Upsert upsert = new Upsert(rules, stored, batch -> computed.append(batch, id));
+          for (SegmentState deletes : precedingDeletes.getOrDefault(id, List.of())) {
+            upsert.erase(open(current, deletes));
+          }
+          edited.forEach(upsert::apply);
           for (EditedSegment segment : stored) {
             RowSet ended = segment.ended();
             if (!ended.isEmpty()) {

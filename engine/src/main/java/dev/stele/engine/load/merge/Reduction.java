@@ -2,6 +2,7 @@ package dev.stele.engine.load.merge;
 
 import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.engine.vector.Batch;
+import dev.stele.engine.vector.LongVector;
 import dev.stele.engine.vector.RowComparator;
 import dev.stele.engine.vector.RowSorter;
 import dev.stele.engine.vector.Scratch;
@@ -18,9 +19,15 @@ import org.jspecify.annotations.Nullable;
  * one pass over its key columns. Not thread-safe.
  */
 final class Reduction {
+  private static final int NO_ROW = -1;
+
   private final MergeRules rules;
   private final boolean aggregates;
   private final @Nullable ColumnDescriptor sequence;
+
+  /** The delete sign, if a delete matters to the rows after it: they have stored values to keep. */
+  private final @Nullable ColumnDescriptor sign;
+
   private final Consumer<Batch> output;
   private final Scratch scratch = new Scratch();
   private final KeyGroups groups = new KeyGroups();
@@ -31,11 +38,19 @@ final class Reduction {
   /** Whether that first row was computed, and so must be written even if no more come. */
   private boolean carriesComputed;
 
+  /**
+   * The rows of a key that count.
+   *
+   * @param delete the last delete that took effect before the winner, or {@link #NO_ROW}
+   */
+  private record Survivors(int delete, int winner) {}
+
   /** A reduction that gives the rows which it computes to {@code output}. */
   Reduction(MergeRules rules, Consumer<Batch> output) {
     this.rules = rules;
     this.aggregates = rules.aggregates();
     this.sequence = rules.sequence();
+    this.sign = rules.combines() ? rules.table().deleteSignColumn().orElse(null) : null;
     this.output = output;
   }
 
@@ -83,7 +98,11 @@ final class Reduction {
 
   private void settle(int[] order, int start, int end) {
     if (!aggregates) {
-      int _ = keepWinner(order, start, end);
+      int delete = endLosers(order, start, end).delete();
+      if (delete != NO_ROW) {
+        window.precede(delete);
+        window.end(delete);
+      }
       return;
     }
     addGroup(order, start, end);
@@ -94,8 +113,14 @@ final class Reduction {
 
   private Window carry(int[] order, int start) {
     carriesComputed = aggregates && needsWork(start, order.length);
+    Window next = new Window(scratch);
     if (!carriesComputed) {
-      return window.only(keepWinner(order, start, order.length));
+      Survivors left = endLosers(order, start, order.length);
+      if (left.delete() != NO_ROW) {
+        next.add(window, left.delete());
+      }
+      next.add(window, left.winner());
+      return next;
     }
     addGroup(order, start, order.length);
     Scratch.Mark mark = scratch.mark();
@@ -108,27 +133,34 @@ final class Reduction {
     }
     scratch.release(mark);
     groups.clear();
-    Window next = new Window(scratch);
     next.add(new Block.Computed(row), 0, 1);
     return next;
   }
 
-  /** Ends all but the last of the rows with the greatest sequence value, and returns that one. */
-  private int keepWinner(int[] order, int start, int end) {
-    int winner = order[end - 1];
-    if (sequence != null && end - start > 1) {
-      Vector values = window.column(sequence);
-      RowComparator sequences = KeyOrder.of(values, values);
-      for (int i = end - 2; i >= start; i--) {
-        winner = sequences.compare(order[i], winner) > 0 ? order[i] : winner;
+  /** The winner is the last of the rows with the greatest sequence value. */
+  private Survivors endLosers(int[] order, int start, int end) {
+    int winner = order[start];
+    int delete = NO_ROW;
+    if (end - start == 1) {
+      return new Survivors(delete, winner);
+    }
+    RowComparator sequences =
+        sequence == null
+            ? (_, _) -> 0
+            : KeyOrder.of(window.column(sequence), window.column(sequence));
+    long[] signs = sign == null ? null : ((LongVector) window.column(sign)).values();
+    for (int i = start + 1; i < end; i++) {
+      if (sequences.compare(order[i], winner) >= 0) {
+        delete = signs != null && signs[winner] != 0 ? winner : delete;
+        winner = order[i];
       }
     }
     for (int i = start; i < end; i++) {
-      if (order[i] != winner) {
+      if (order[i] != winner && order[i] != delete) {
         window.end(order[i]);
       }
     }
-    return winner;
+    return new Survivors(delete, winner);
   }
 
   private void addGroup(int[] order, int start, int end) {

@@ -66,7 +66,7 @@ final class SortedRuns {
 
     Cursor(EditedSegment segment) {
       this.segment = segment;
-      this.block = new Block.Stored(segment, 0);
+      this.block = Block.Stored.keepingPages(segment, 0);
       this.keys = block.read(keyColumns, scratch);
     }
 
@@ -80,7 +80,7 @@ final class SortedRuns {
         return false;
       }
       scratch.release(empty);
-      block = new Block.Stored(segment, index);
+      block = Block.Stored.keepingPages(segment, index);
       keys = block.read(keyColumns, scratch);
       row = 0;
       return true;

@@ -30,6 +30,11 @@ final class Upsert {
   private final Scratch scratch = new Scratch();
   private final KeyGroups groups = new KeyGroups();
 
+  /** What to do with a staged row of a window, and the stored row of its key if there is one. */
+  private interface Step {
+    void take(Window window, int row, int stored, boolean isOlder, boolean deletes);
+  }
+
   /** An upsert into these segments, which gives the rows that it computes to {@code output}. */
   Upsert(MergeRules rules, List<EditedSegment> stored, Consumer<Batch> output) {
     this.rules = rules;
@@ -42,23 +47,39 @@ final class Upsert {
     this.output = output;
   }
 
+  /** Applies deletes whose keys later rows of the load bring back, which must come first. */
+  void erase(EditedSegment deletes) {
+    forEachRow(
+        deletes,
+        null,
+        (window, _, stored, isOlder, _) -> {
+          if (stored != KeySweep.NOT_FOUND && !isOlder) {
+            window.erase(stored);
+          }
+        });
+  }
+
   void apply(EditedSegment staged) {
     ColumnDescriptor sign = table.deleteSignColumn().filter(staged::mayHave).orElse(null);
-    if (isEmpty && sign == null && lacking.isEmpty()) {
-      return;
+    if (!isEmpty || sign != null || !lacking.isEmpty()) {
+      forEachRow(staged, sign, this::merge);
     }
+  }
+
+  private void forEachRow(EditedSegment staged, @Nullable ColumnDescriptor sign, Step step) {
     Scratch.Mark mark = scratch.mark();
     for (int block = 0; block < staged.split().blockCount(); block++) {
       int[] rows = scratch.ints();
       int count = staged.standingRows(block, rows);
       if (count > 0) {
-        apply(new Block.Stored(staged, block), rows, count, sign);
+        match(Block.Stored.keepingPages(staged, block), rows, count, sign, step);
       }
       scratch.release(mark);
     }
   }
 
-  private void apply(Block block, int[] rows, int count, @Nullable ColumnDescriptor sign) {
+  private void match(
+      Block block, int[] rows, int count, @Nullable ColumnDescriptor sign, Step step) {
     List<Vector> keys =
         table.keyColumns().stream()
             .map(key -> block.column(key).gather(rows, count, scratch))
@@ -75,19 +96,23 @@ final class Upsert {
       sequences = KeyOrder.of(window.column(sequence), window.column(sequence));
     }
     for (int row = 0; row < count; row++) {
-      boolean deletes = signs != null && signs[row] != 0;
       int stored = matches[row];
-      if (stored == KeySweep.NOT_FOUND) {
-        insert(window, row, deletes);
-      } else if (sequences.compare(row, stored) < 0) {
-        window.end(row);
-      } else {
-        replace(window, row, stored, deletes);
-      }
+      boolean isOlder = stored != KeySweep.NOT_FOUND && sequences.compare(row, stored) < 0;
+      step.take(window, row, stored, isOlder, signs != null && signs[row] != 0);
     }
     if (groups.count() > 0) {
       output.accept(Fold.of(rules, window, groups, scratch));
       groups.clear();
+    }
+  }
+
+  private void merge(Window window, int row, int stored, boolean isOlder, boolean deletes) {
+    if (stored == KeySweep.NOT_FOUND) {
+      insert(window, row, deletes);
+    } else if (isOlder) {
+      window.end(row);
+    } else {
+      replace(window, row, stored, deletes);
     }
   }
 
@@ -105,7 +130,7 @@ final class Upsert {
       window.end(row);
       return;
     }
-    if (!deletes && !lacking.isEmpty() && window.isTombstone(stored)) {
+    if (!deletes && !lacking.isEmpty() && window.isErased(stored)) {
       requireWhole(window, row);
     }
     // A tombstone needs nothing of the stored row but a sequence value that it lacks.

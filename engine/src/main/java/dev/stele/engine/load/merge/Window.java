@@ -70,17 +70,25 @@ final class Window {
     pieces.get(piece).block().end(rowInBlock(piece, row));
   }
 
-  boolean isTombstone(int row) {
-    int piece = pieceOf(row);
-    return pieces.get(piece).block().isTombstone(rowInBlock(piece, row));
+  /** See {@link Block.Stored#precede}. */
+  void precede(int row) {
+    stored(row).precede(rowInBlock(pieceOf(row), row));
   }
 
-  /** A window of just one of these rows. */
-  Window only(int row) {
-    int piece = pieceOf(row);
-    Window single = new Window(scratch);
-    single.add(pieces.get(piece).block(), rowInBlock(piece, row), rowInBlock(piece, row) + 1);
-    return single;
+  /** See {@link Block.Stored#erase}. */
+  void erase(int row) {
+    stored(row).erase(rowInBlock(pieceOf(row), row));
+  }
+
+  boolean isErased(int row) {
+    return stored(row).isErased(rowInBlock(pieceOf(row), row));
+  }
+
+  /** Adds a row of another window. */
+  void add(Window other, int row) {
+    int piece = other.pieceOf(row);
+    int position = other.rowInBlock(piece, row);
+    add(other.pieces.get(piece).block(), position, position + 1);
   }
 
   /** Some of a row's values as an error shows them, such as {@code (id=7, city='Oslo')}. */
@@ -88,6 +96,11 @@ final class Window {
     return shown.stream()
         .map(column -> column.name() + "=" + column(column).literal(row, column.type()))
         .collect(Collectors.joining(", ", "(", ")"));
+  }
+
+  /** The block of a row that was not computed. Only aggregates are, and they are never deleted. */
+  private Block.Stored stored(int row) {
+    return (Block.Stored) pieces.get(pieceOf(row)).block();
   }
 
   private int pieceOf(int row) {

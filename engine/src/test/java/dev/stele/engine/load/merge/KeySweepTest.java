@@ -53,6 +53,10 @@ class KeySweepTest {
       IntStream.range(0, window.size()).forEach(window::end);
       assertThat(segment.ended().toBitmap().toArray()).containsExactly(10_000, 10_001, 125_000);
       assertThat(pagesRead).isBetween(3, mostPages);
+      // The window holds no page, and so has to ask for those of its two blocks again.
+      pagesRead = 0;
+      assertThat(window.columns(table.descriptor().keyColumns()).getFirst().size()).isEqualTo(3);
+      assertThat(pagesRead).isEqualTo(2);
     }
   }
 

@@ -129,41 +129,40 @@ class MergeModelTest {
   }
 
   private void upsert(List<Integer> given, boolean partial, boolean sequenced) {
-    boolean ordered = sequenced && given.contains(0);
     int keyCount = any(KEY_COUNTS);
     StringBuilder csv = new StringBuilder();
-    Map<Integer, Row> winners = new HashMap<>();
     for (int left = any(LOAD_SIZES); left > 0; left--) {
       int key = random.nextInt(keyCount);
       Row row = new Row(randomValues(3), random.nextInt(5) == 0);
       Stream<Long> fields = given.stream().map(row.values()::get);
       line(csv, key, Stream.concat(fields, Stream.of(row.deleted() ? 1L : 0L)));
-      winners.merge(key, row, (old, next) -> ordered && isOlder(next, old) ? old : next);
+      apply(key, row, given, sequenced);
     }
     List<String> columns = new ArrayList<>(keys.names());
     given.forEach(column -> columns.add("abc".substring(column, column + 1)));
     columns.add(ColumnDescriptor.DELETE_SIGN);
     CsvLoads.load(
         db, LoadOptions.DEFAULT.withPartial(partial).withColumns(columns), csv.toString());
+  }
 
-    winners.forEach(
-        (key, row) -> {
-          Row old = model.get(key);
-          if (old != null && ordered && isOlder(row, old)) {
-            return;
-          }
-          List<Long> values = Arrays.asList(null, 7L, null);
-          for (int i = 0; i < values.size(); i++) {
-            if (given.contains(i)) {
-              values.set(i, row.values().get(i));
-            } else if (old != null && (!old.deleted() || i == 0)) {
-              values.set(i, old.values().get(i));
-            }
-          }
-          boolean remembered = ordered || (sequenced && old != null);
-          model.compute(
-              key, (_, _) -> row.deleted() && !remembered ? null : new Row(values, row.deleted()));
-        });
+  /** The model takes one row at a time, so it cannot depend on where a load ends. */
+  private void apply(int key, Row row, List<Integer> given, boolean sequenced) {
+    boolean ordered = sequenced && given.contains(0);
+    Row old = model.get(key);
+    if (old != null && ordered && isOlder(row, old)) {
+      return;
+    }
+    List<Long> values = Arrays.asList(null, 7L, null);
+    for (int i = 0; i < values.size(); i++) {
+      if (given.contains(i)) {
+        values.set(i, row.values().get(i));
+      } else if (old != null && (!old.deleted() || i == 0)) {
+        values.set(i, old.values().get(i));
+      }
+    }
+    boolean remembered = ordered || (sequenced && old != null);
+    model.compute(
+        key, (_, _) -> row.deleted() && !remembered ? null : new Row(values, row.deleted()));
   }
 
   private void aggregate(int rows, int keyCount) {

@@ -61,6 +61,13 @@ class MergeTest {
   }
 
   @Test
+  void aKeyThatALoadDeletesAndUpdatesLosesItsOldValues() {
+    db.execute(UNIQUE, "INSERT INTO t VALUES (1, 0, 9), (2, 0, 9)");
+    load(db, partial("k", "a", "__DORIS_DELETE_SIGN__"), "1,0,1\n2,4,0\n" + "1,5,0\n".repeat(9000));
+    assertThat(rows()).containsExactly("1|5|NULL", "2|4|9");
+  }
+
+  @Test
   void theLastCommitWinsWhicheverBeganFirst() {
     db.execute(UNIQUE);
     try (Load early = begin(db, DEFAULT, "1,1,1\n")) {
