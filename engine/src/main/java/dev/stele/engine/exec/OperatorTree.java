@@ -2,7 +2,6 @@ package dev.stele.engine.exec;
 
 import dev.stele.api.expression.Variable;
 import dev.stele.api.type.DataType;
-import dev.stele.engine.plan.physical.Twins;
 import dev.stele.engine.exec.aggregate.AggregateOperator;
 import dev.stele.engine.exec.join.JoinOperator;
 import dev.stele.engine.exec.scan.RuntimeFilters;
@@ -22,6 +21,7 @@ import dev.stele.engine.plan.physical.RowLimit;
 import dev.stele.engine.plan.physical.Selection;
 import dev.stele.engine.plan.physical.TableScan;
 import dev.stele.engine.plan.physical.TopN;
+import dev.stele.engine.plan.physical.Twins;
 import dev.stele.engine.plan.prune.Tablet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -116,7 +116,8 @@ final class OperatorTree implements Explain.Measurements {
       case HashAggregate node ->
           new AggregateOperator(execution, node, build(node.input(), inBuckets));
       case TopN node -> new SortOperator(execution, node, build(node.input(), false));
-      case RowLimit node -> new LimitOperator(build(node.input(), false), node.offset(), node.end());
+      case RowLimit node ->
+          new LimitOperator(build(node.input(), false), node.offset(), node.end());
       case Concatenation node -> {
         List<Operator> inputs = node.inputs().stream().map(input -> build(input, false)).toList();
         yield (scope, sink) -> inputs.stream().allMatch(input -> input.run(scope, sink));

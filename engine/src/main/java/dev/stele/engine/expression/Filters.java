@@ -29,11 +29,11 @@ final class Filters {
         beforeParts = batch.scratch().mark();
       }
       RowFilter filter = filters.get(i);
-        int kept =
-            i < FILTERS_SHARING_COLUMNS
-                ? filter.select(passed.batch(), rows)
-                : selectAndRelease(filter, passed.batch(), rows);
-        passed.keep(rows, kept);
+      int kept =
+          i < FILTERS_SHARING_COLUMNS
+              ? filter.select(passed.batch(), rows)
+              : selectAndRelease(filter, passed.batch(), rows);
+      passed.keep(rows, kept);
       if (beforeParts != null && passed.count() < before) {
         batch.scratch().release(beforeParts);
       }

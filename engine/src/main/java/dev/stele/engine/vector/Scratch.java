@@ -74,7 +74,11 @@ public final class Scratch {
     for (Object array : bytes.arrays) {
       held += array == null ? 0 : ((byte[]) array).length;
     }
-    long others = longs.arrays.length + ints.arrays.length + doubles.arrays.length + booleans.arrays.length;
+    long others =
+        (long) longs.arrays.length
+            + ints.arrays.length
+            + doubles.arrays.length
+            + booleans.arrays.length;
     return held + others * Batch.MAX_ROWS * Long.BYTES <= SMALL_BYTES;
   }
 

@@ -45,7 +45,10 @@ class AwkwardQueryTest {
               "WHERE kind NOT IN (SELECT kind FROM kinds WHERE name = 'text')")) {
         assertThat(engine.rows(numbers.formatted(join))).as(join).containsExactly("1", "4");
       }
-      assertThat(engine.failure(numbers.formatted("JOIN kinds k ON a.kind = k.kind WHERE true")).code())
+      assertThat(
+              engine
+                  .failure(numbers.formatted("JOIN kinds k ON a.kind = k.kind WHERE true"))
+                  .code())
           .isEqualTo(ErrorCode.INVALID_VALUE);
     }
   }
@@ -53,8 +56,10 @@ class AwkwardQueryTest {
   @Test
   void anEarlierConjunctGuardsAJoinKey() {
     for (String kind : List.of("INNER", "LEFT", "RIGHT", "FULL")) {
-      String query = "SELECT sum(id * i) FROM attributes %s JOIN n ON kind = 1 AND CAST(v AS INT) = i";
-      assertThat(engine.rows(query.formatted(kind))).as(kind).containsExactly("11");
+      String join = kind + " JOIN n ON kind = 1 AND CAST(v AS INT) = i";
+      assertThat(engine.rows("SELECT sum(id * i) FROM attributes " + join))
+          .as(kind)
+          .containsExactly("11");
     }
   }
 
@@ -63,11 +68,15 @@ class AwkwardQueryTest {
     String steps =
         IntStream.range(0, 40)
             .mapToObj(
-                i -> "s%d AS (SELECT if(x > y, x - 1, x) x, if(x > y, y, x) y FROM s%d)".formatted(i + 1, i))
+                i ->
+                    "s%d AS (SELECT if(x > y, x - 1, x) x, if(x > y, y, x) y FROM s%d)"
+                        .formatted(i + 1, i))
             .collect(Collectors.joining(", "));
     assertThat(
             engine.rows(
-                "WITH s0 AS (SELECT i x, 0 y FROM n), " + steps + " SELECT x FROM s40 WHERE x > 958 GROUP BY x"))
+                "WITH s0 AS (SELECT i x, 0 y FROM n), "
+                    + steps
+                    + " SELECT x FROM s40 WHERE x > 958 GROUP BY x"))
         .containsExactly("959");
   }
 
@@ -98,6 +107,8 @@ class AwkwardQueryTest {
   }
 
   private static String repeat(int count, String pattern, String separator) {
-    return IntStream.range(0, count).mapToObj(pattern::formatted).collect(Collectors.joining(separator));
+    return IntStream.range(0, count)
+        .mapToObj(pattern::formatted)
+        .collect(Collectors.joining(separator));
   }
 }

@@ -14,7 +14,9 @@ import org.junit.jupiter.api.Test;
 /** Filters on packed pages select the same rows as a plain loop over the values. */
 class PackedLongsTest {
   private static final long[] SPANS = {1, 100, 127, 128, 255, 256, 32_767, 32_768, 65_535, 900_000};
-  private static final long[] BASES = {0, -70, Long.MIN_VALUE + 2_000_000, Long.MAX_VALUE - 3_000_000};
+  private static final long[] BASES = {
+    0, -70, Long.MIN_VALUE + 2_000_000, Long.MAX_VALUE - 3_000_000
+  };
 
   @Test
   void selectsLikeAPlainLoop() {

@@ -1,8 +1,5 @@
 package dev.stele.server.raft;
 
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.engine.metadata.MetadataLog;
@@ -14,7 +11,10 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.ratis.RaftConfigKeys;
 import org.apache.ratis.conf.RaftProperties;
@@ -115,7 +115,8 @@ public final class RatisLog implements MetadataLog {
         closeOrAbandon(running);
       }
     } catch (ExecutionException e) {
-      throw new SteleException(ErrorCode.IO_ERROR, "Cannot close the metadata log: " + rootCause(e), e);
+      throw new SteleException(
+          ErrorCode.IO_ERROR, "Cannot close the metadata log: " + rootCause(e), e);
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     } finally {
@@ -127,7 +128,8 @@ public final class RatisLog implements MetadataLog {
    * After its state machine has failed, Ratis can wait for ever on a request that it will never
    * answer. Every acknowledged entry is synced, so nothing is lost by leaving that wait behind.
    */
-  private static void closeOrAbandon(RaftServer running) throws ExecutionException, InterruptedException {
+  private static void closeOrAbandon(RaftServer running)
+      throws ExecutionException, InterruptedException {
     FutureTask<Boolean> closing =
         new FutureTask<>(
             () -> {

@@ -31,7 +31,8 @@ final class TextCoder {
     if (text instanceof DictionaryVector coded) {
       int[] codes = coded.codes();
       StringVector entries = coded.dictionary();
-      int[] known = (entries.size() <= EAGER_DICTIONARY_SIZE ? small : large).learn(entries, codes, size);
+      int[] known =
+          (entries.size() <= EAGER_DICTIONARY_SIZE ? small : large).learn(entries, codes, size);
       for (int i = 0; i < size; i++) {
         numbers[i] = known[codes[i]];
       }
@@ -54,33 +55,34 @@ final class TextCoder {
 
   /** The numbers of the latest dictionary's entries, as far as rows have used them. */
   private final class Entries {
-  private @Nullable StringVector dictionary;
-  private int[] entryNumbers = new int[0];
-  private int unknownEntries;
+    private @Nullable StringVector dictionary;
+    private int[] entryNumbers = new int[0];
+    private int unknownEntries;
 
-  @SuppressWarnings("ReferenceEquality") // Dictionaries are told apart by identity.
-  int[] learn(StringVector entries, int[] codes, int size) {
-    if (entries != dictionary) {
-      dictionary = entries;
-      unknownEntries = entries.size();
-      entryNumbers = new int[unknownEntries];
-      Arrays.fill(entryNumbers, UNKNOWN);
-      for (int entry = 0; entries.size() <= EAGER_DICTIONARY_SIZE && unknownEntries > 0; entry++) {
-        learn(entries, entry);
+    @SuppressWarnings("ReferenceEquality") // Dictionaries are told apart by identity.
+    int[] learn(StringVector entries, int[] codes, int size) {
+      if (entries != dictionary) {
+        dictionary = entries;
+        unknownEntries = entries.size();
+        entryNumbers = new int[unknownEntries];
+        Arrays.fill(entryNumbers, UNKNOWN);
+        for (int entry = 0;
+            entries.size() <= EAGER_DICTIONARY_SIZE && unknownEntries > 0;
+            entry++) {
+          learn(entries, entry);
+        }
       }
-    }
-    for (int i = 0; i < size && unknownEntries > 0; i++) {
-      if (entryNumbers[codes[i]] == UNKNOWN) {
-        learn(entries, codes[i]);
+      for (int i = 0; i < size && unknownEntries > 0; i++) {
+        if (entryNumbers[codes[i]] == UNKNOWN) {
+          learn(entries, codes[i]);
+        }
       }
+      return entryNumbers;
     }
-    return entryNumbers;
-  }
 
-  private void learn(StringVector entries, int entry) {
-    entryNumbers[entry] = number(entries, entry);
-    unknownEntries--;
-  }
-
+    private void learn(StringVector entries, int entry) {
+      entryNumbers[entry] = number(entries, entry);
+      unknownEntries--;
+    }
   }
 }

@@ -89,7 +89,8 @@ public final class JoinOperator implements Operator {
     reservation.grow(table.indexBytes());
     for (int i = 0; i < node.keys().size(); i++) {
       JoinKey key = node.keys().get(i);
-      RuntimeFilter filter = new RuntimeFilter(table.key(i), key.build().type(), table.bitmap(), reservation);
+      RuntimeFilter filter =
+          new RuntimeFilter(table.key(i), key.build().type(), table.bitmap(), reservation);
       key.filterId().ifPresent(id -> runtimeFilters.publish(scope, id, filter));
     }
     return table;

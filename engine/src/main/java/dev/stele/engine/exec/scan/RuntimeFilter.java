@@ -1,11 +1,10 @@
 package dev.stele.engine.exec.scan;
 
-import dev.stele.engine.memory.MemoryReservation;
-import java.util.Objects;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.type.DataType;
 import dev.stele.engine.exec.hash.KeyBitmap;
 import dev.stele.engine.expression.RowFilter;
+import dev.stele.engine.memory.MemoryReservation;
 import dev.stele.engine.plan.prune.ValueSet;
 import dev.stele.engine.vector.LongVector;
 import dev.stele.engine.vector.RowComparator;
@@ -13,6 +12,7 @@ import dev.stele.engine.vector.Scratch;
 import dev.stele.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +36,8 @@ public final class RuntimeFilter {
    * @param bitmap the set of the keys, if the join has made it already
    * @param reservation grows by what the filter builds
    */
-  public RuntimeFilter(Vector keys, DataType type, @Nullable KeyBitmap bitmap, MemoryReservation reservation) {
+  public RuntimeFilter(
+      Vector keys, DataType type, @Nullable KeyBitmap bitmap, MemoryReservation reservation) {
     this.reservation = reservation;
     this.keys = keys;
     this.type = type;

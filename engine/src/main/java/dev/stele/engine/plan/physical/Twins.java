@@ -105,6 +105,7 @@ public final class Twins {
 
   /** Numbers variables in order of appearance. */
   private Variable canonical(Variable variable) {
-    return variables.computeIfAbsent(variable, _ -> new Variable(variables.size(), "", variable.type()));
+    return variables.computeIfAbsent(
+        variable, _ -> new Variable(variables.size(), "", variable.type()));
   }
 }

@@ -1,6 +1,5 @@
 package dev.stele.engine.plan.rewrite;
 
-import java.util.function.Predicate;
 import dev.stele.api.expression.Call;
 import dev.stele.api.expression.Expression;
 import dev.stele.api.expression.Expressions;
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,8 +1,5 @@
 package dev.stele.engine.plan.rewrite;
 
-import java.util.IdentityHashMap;
-import java.util.HashMap;
-import java.util.Map;
 import dev.stele.api.expression.Call;
 import dev.stele.api.expression.Expression;
 import dev.stele.api.expression.InList;
@@ -19,7 +16,10 @@ import dev.stele.api.plan.Union;
 import dev.stele.api.plan.Values;
 import dev.stele.engine.expression.ExpressionCompiler;
 import dev.stele.engine.source.TableSources;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;

@@ -208,7 +208,8 @@ public final class PredicatePushdown {
 
   /** Like {@link #take}, but one that parses text stays, and only a copy that cannot fail moves. */
   private static List<Expression> takeEarly(Set<Expression> from, Predicate<Expression> test) {
-    List<Expression> moved = new ArrayList<>(take(from, test.and(each -> !Predicates.parsesText(each))));
+    List<Expression> moved =
+        new ArrayList<>(take(from, test.and(each -> !Predicates.parsesText(each))));
     from.stream()
         .filter(test)
         .forEach(each -> moved.add(Call.predicate(Operators.TRUE_IF_FAILING, each)));

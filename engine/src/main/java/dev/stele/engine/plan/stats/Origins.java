@@ -45,7 +45,8 @@ final class Origins {
       if (column != null) {
         values *= (double) Math.max(1, column.statistics().distinctCount());
       } else {
-        values *= definition == null ? Double.POSITIVE_INFINITY : domainOfComputed(variable, definition);
+        values *=
+            definition == null ? Double.POSITIVE_INFINITY : domainOfComputed(variable, definition);
       }
     }
     return values;

@@ -1,6 +1,5 @@
 package dev.stele.engine.statement.definition;
 
-import java.util.function.Predicate;
 import dev.stele.api.table.PartitionBounds.KeyRange;
 import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.RangeBound;
@@ -12,6 +11,7 @@ import dev.stele.engine.metadata.NewPartition;
 import dev.stele.engine.metadata.PartitionRules;
 import dev.stele.engine.metadata.TableState;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The partitions that a table should gain and lose as time passes. */
@@ -47,7 +47,10 @@ public final class PartitionSchedule {
       TableDescriptor table, Predicate<PartitionDescriptor> counts, Occasion occasion) {
     String count = table.properties().get(RETENTION_COUNT);
     if (count == null) {
-      return DynamicRule.of(table, occasion).stream().flatMap(rule -> rule.expired().stream()).filter(counts).toList();
+      return DynamicRule.of(table, occasion).stream()
+          .flatMap(rule -> rule.expired().stream())
+          .filter(counts)
+          .toList();
     }
     DataType type = table.column(table.partitioning().columnIds().getFirst()).type();
     RangeBound now = CalendarValues.bound(occasion.localTime(), type);

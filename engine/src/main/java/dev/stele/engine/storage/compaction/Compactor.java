@@ -148,6 +148,7 @@ public final class Compactor implements AutoCloseable {
 
   /** Stops the rewrites in progress at their next page, and waits until they have cleaned up. */
   @Override
+  @SuppressWarnings("LockNotBeforeTry") // Getting the lock is the wait; it guards nothing here.
   public void close() {
     closed = true;
     running.writeLock().lock();

@@ -240,7 +240,7 @@ class CompactionTest {
         () -> {
           closer.start();
           while (closer.getState() != Thread.State.WAITING) {
-            Thread.yield();
+            Thread.onSpinWait();
           }
         });
     assertThatThrownBy(() -> node.compact("t")).hasMessageContaining("closing");

@@ -5,13 +5,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** A clock that moves only when told to. */
 final class ManualClock extends Clock {
   private final AtomicReference<Instant> now =
       new AtomicReference<>(Instant.parse("2030-01-01T00:00:00Z"));
-  private final ThreadLocal<Runnable> interruption = new ThreadLocal<>();
+  private final Map<Thread, Runnable> interruptions = new ConcurrentHashMap<>();
 
   void advance(Duration time) {
     now.updateAndGet(instant -> instant.plus(time));
@@ -22,13 +24,12 @@ final class ManualClock extends Clock {
    * its snapshot, so the work then happens in the middle of it.
    */
   void atNextReading(Runnable work) {
-    interruption.set(work);
+    interruptions.put(Thread.currentThread(), work);
   }
 
   @Override
   public Instant instant() {
-    Runnable work = interruption.get();
-    interruption.remove();
+    Runnable work = interruptions.remove(Thread.currentThread());
     if (work != null) {
       work.run();
     }

@@ -191,7 +191,8 @@ class ModelTest {
       int column = random.nextInt(3);
       String value = Integer.toString(random.nextInt(10));
       String where = List.of(" WHERE k = " + value, "", " WHERE v = " + value).get(column);
-      Predicate<String> wanted = row -> where.isEmpty() || row.split("\\|")[column].equals(value);
+      Predicate<String> wanted =
+          row -> where.isEmpty() || row.split("\\|", -1)[column].equals(value);
 
       int state = Math.max(seen[index], table.committed);
       Result.Rows planned = query(table, where);

@@ -74,8 +74,9 @@ class SizeTiersTest {
   }
 
   private void merge(Effort effort) {
-    for (List<List<SegmentState>> runs;
-        !(runs = new SizeTiers(tablet, Set.of()).runs(effort)).isEmpty(); ) {
+    for (List<List<SegmentState>> runs = new SizeTiers(tablet, Set.of()).runs(effort);
+        !runs.isEmpty();
+        runs = new SizeTiers(tablet, Set.of()).runs(effort)) {
       for (List<SegmentState> run : runs) {
         long rows = run.stream().mapToLong(SegmentState::liveRows).sum();
         assertThat(rows).isLessThanOrEqualTo(FULL);
