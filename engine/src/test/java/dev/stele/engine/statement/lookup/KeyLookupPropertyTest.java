@@ -184,7 +184,9 @@ class KeyLookupPropertyTest {
       List<String> lines = TestEngine.values(rows).stream().map(Object::toString).sorted().toList();
       return new Outcome(rows instanceof Result.LookedUp, List.of(rows.columns(), lines));
     } catch (SteleException e) {
-      return new Outcome(false, List.of(e.code(), e.getMessage()));
+      // Of several rows that cannot be converted, a parallel scan may name any.
+      String message = e.getMessage().replaceFirst("convert '.*' to", "convert a value to");
+      return new Outcome(false, List.of(e.code(), message));
     }
   }
 }
