@@ -1,7 +1,6 @@
 package dev.stele.engine.vector;
 
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 
 /**
@@ -15,12 +14,12 @@ final class Lanes {
   private static final long BYTE_LINE_UP = 0x0002040810204081L;
   private static final long CHAR_LINE_UP = 0x0000200040008001L;
 
+  private static final int WORDS_PER_STEP = 16;
+
   private Lanes() {}
 
-  static boolean canTest(int size, int max, int greatestInLane) {
-    return max <= greatestInLane
-        && size % Long.SIZE == 0
-        && ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
+  static boolean canTest(int max, int greatestInLane) {
+    return max <= greatestInLane && ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
   }
 
   static int selectBetween(byte[] values, int least, int most, int[] out, Scratch scratch) {
@@ -31,7 +30,7 @@ final class Lanes {
       for (int word = 0; word < 8; word++) {
         mask |= (inside[first / 8 + word] * BYTE_LINE_UP) >>> 56 << (8 * word);
       }
-      count = RowMasks.append(mask, first, out, count);
+      count = RowMasks.append(mask & RowMasks.firstRows(values.length - first), first, out, count);
     }
     return count;
   }
@@ -46,7 +45,7 @@ final class Lanes {
               | sixteenChars(inside, at + 4) << 16
               | sixteenChars(inside, at + 8) << 32
               | sixteenChars(inside, at + 12) << 48;
-      count = RowMasks.append(mask, first, out, count);
+      count = RowMasks.append(mask & RowMasks.firstRows(values.length - first), first, out, count);
     }
     return count;
   }
@@ -61,8 +60,9 @@ final class Lanes {
   private static long[] test(
       MemorySegment values, long ones, long top, int least, int most, Scratch scratch) {
     long[] words = scratch.longs();
-    int count = (int) values.byteSize() / Long.BYTES;
-    MemorySegment.copy(values, ValueLayout.JAVA_LONG_UNALIGNED, 0, words, 0, count);
+    MemorySegment.copy(values, 0, MemorySegment.ofArray(words), 0, values.byteSize());
+    // Whole masks' worth: what lies past the values gives bits that the callers drop.
+    int count = (int) Math.ceilDiv(values.byteSize(), WORDS_PER_STEP * Long.BYTES) * WORDS_PER_STEP;
     long reaches = (top - least) * ones;
     long exceeds = (top - 1 - most) * ones;
     long tops = top * ones;

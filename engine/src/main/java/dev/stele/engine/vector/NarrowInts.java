@@ -102,7 +102,7 @@ abstract sealed class NarrowInts {
 
     @Override
     int selectBetween(int least, int most, int max, int[] out, Scratch scratch) {
-      return Lanes.canTest(values.length, max, Byte.MAX_VALUE)
+      return Lanes.canTest(max, Byte.MAX_VALUE)
           ? Lanes.selectBetween(values, least, most, out, scratch)
           : super.selectBetween(least, most, max, out, scratch);
     }
@@ -164,7 +164,7 @@ abstract sealed class NarrowInts {
 
     @Override
     int selectBetween(int least, int most, int max, int[] out, Scratch scratch) {
-      return Lanes.canTest(values.length, max, Short.MAX_VALUE)
+      return Lanes.canTest(max, Short.MAX_VALUE)
           ? Lanes.selectBetween(values, least, most, out, scratch)
           : super.selectBetween(least, most, max, out, scratch);
     }

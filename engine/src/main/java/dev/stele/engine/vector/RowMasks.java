@@ -7,6 +7,11 @@ package dev.stele.engine.vector;
 final class RowMasks {
   private RowMasks() {}
 
+  /** The mask of at most {@code count} leading rows, where that is at least 1. */
+  static long firstRows(int count) {
+    return -1L >>> Math.max(0, Long.SIZE - count);
+  }
+
   /** Appends {@code first + n} for each set bit n, and returns the new count. */
   static int append(long mask, int first, int[] rows, int count) {
     if (mask == -1) {

@@ -17,6 +17,7 @@ import java.util.function.Function;
 public final class Execution implements AutoCloseable {
   private final List<Worker> workers = new ArrayList<>();
   private final Executor threads;
+  private final Crew crew;
   private final MemoryBudget memory;
   private final Queue<Scratch> idleScratch;
   private final Queue<MemoryReservation> reservations = new ConcurrentLinkedQueue<>();
@@ -36,6 +37,7 @@ public final class Execution implements AutoCloseable {
       Scratch scratch = idleScratch.poll();
       workers.add(new Worker(this, i, scratch == null ? new Scratch() : scratch));
     }
+    this.crew = new Crew(workers, threads);
   }
 
   /** The scope of all rows and all workers, for the one thread that drives the query. */
@@ -80,7 +82,12 @@ public final class Execution implements AutoCloseable {
   /** Frees everything. No worker may be running. */
   @Override
   public void close() {
+    crew.dismiss();
     reservations.forEach(MemoryReservation::close);
     workers.stream().map(Worker::scratch).filter(Scratch::isSmall).forEach(idleScratch::offer);
+  }
+
+  Crew crew() {
+    return crew;
   }
 }

@@ -67,7 +67,7 @@ public final class Scope {
    * @return false if a task asked to stop
    */
   public boolean forEach(int count, Task task) {
-    TaskGroup group = new TaskGroup(execution, count, task);
+    TaskGroup group = new TaskGroup(execution, count, task, caller().account());
     boolean completed = group.runOn(workers);
     execution.checkRunning();
     return completed;

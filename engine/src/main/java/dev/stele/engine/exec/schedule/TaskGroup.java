@@ -20,6 +20,7 @@ final class TaskGroup {
   private final Execution execution;
   private final int count;
   private final Scope.Task task;
+  private final @Nullable LongAdder account;
   private final AtomicInteger next = new AtomicInteger();
 
   /** How many helpers have joined; negative once no more may. */
@@ -28,7 +29,8 @@ final class TaskGroup {
   private final Semaphore finished = new Semaphore(0);
   private volatile boolean stopped;
 
-  TaskGroup(Execution execution, int count, Scope.Task task) {
+  TaskGroup(Execution execution, int count, Scope.Task task, @Nullable LongAdder account) {
+    this.account = account;
     this.execution = execution;
     this.count = count;
     this.task = task;
@@ -41,11 +43,10 @@ final class TaskGroup {
    */
   boolean runOn(List<Worker> workers) {
     Worker caller = workers.getFirst();
-    LongAdder account = caller.account();
     try {
-      for (int i = 1; i < Math.min(count, workers.size()); i++) {
-        Worker helper = workers.get(i);
-        execution.threads().execute(() -> help(helper, account));
+      int helpers = Math.min(count, workers.size()) - 1;
+      if (helpers > 0) {
+        execution.crew().offer(this, helpers);
       }
       work(caller);
     } finally {
@@ -56,7 +57,8 @@ final class TaskGroup {
     return !stopped;
   }
 
-  private void help(Worker helper, @Nullable LongAdder account) {
+  /** Takes tasks until none is left, unless the group has ended. */
+  void help(Worker helper) {
     if (joined.getAndIncrement() >= 0) {
       helper.chargeTo(account);
       work(helper);
