@@ -232,5 +232,25 @@
         </plugins>
       </build>
     </profile>
+
+    <!-- More seeds, rounds and kills for the tests that are random. -->
+    <profile>
+      <id>long</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <stele.crashes>15</stele.crashes>
+                <stele.model.seeds>20</stele.model.seeds>
+                <stele.predicates>400</stele.predicates>
+                <stele.seeds>40</stele.seeds>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
