@@ -44,14 +44,18 @@ class DifferentialTest {
   void agreesWithDuckDb(long seed) throws SQLException {
     Dice dice = new Dice(seed);
     RandomTables tables = tables(dice, seed);
-    try (TestEngine stele = new TestEngine();
-        Connection connection = DriverManager.getConnection("jdbc:duckdb:")) {
+    Connection connection = openDuckDb(tables);
+    try (TestEngine stele = new TestEngine()) {
       tables.forStele.forEach(stele::execute);
-      prepare(connection, tables);
       int compared = 0;
       for (int i = 0; i < QUERIES; i++) {
         RandomQuery query = new RandomQuery(dice);
         List<String> expected = duckDbRows(connection, query);
+        if (expected == null) {
+          // After an internal error, DuckDB refuses every further query.
+          connection.close();
+          connection = openDuckDb(tables);
+        }
         for (boolean optimized : expected == null ? List.<Boolean>of() : List.of(true, false)) {
           stele.execute(
               "SET enable_pruning = " + optimized, "SET enable_runtime_filters = " + optimized);
@@ -65,16 +69,20 @@ class DifferentialTest {
         }
       }
       assertThat(compared).as("answers compared").isGreaterThan(2 * QUERIES * 4 / 5);
+    } finally {
+      connection.close();
     }
   }
 
-  static void prepare(Connection duckDb, RandomTables tables) throws SQLException {
+  static Connection openDuckDb(RandomTables tables) throws SQLException {
+    Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
     try (Statement statement = duckDb.createStatement()) {
       statement.execute("SET autoinstall_known_extensions = false; SET threads = 1");
       for (String sql : tables.forDuckDb) {
         statement.execute(sql);
       }
     }
+    return duckDb;
   }
 
   /** Null if DuckDB refuses the query, as it does some joins and sums of narrow integers. */
