@@ -13,20 +13,22 @@ import java.util.concurrent.CopyOnWriteArrayList;
 final class Relay implements AutoCloseable {
   private final ServerSocket listener = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+  private final Thread acceptor;
   private volatile boolean losingReplies;
 
   Relay(int serverPort) throws IOException {
-    untilCut(
-        () -> {
-          while (true) {
-            Socket client = listener.accept();
-            sockets.add(client);
-            Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
-            sockets.add(server);
-            untilCut(() -> pump(client, server, false));
-            untilCut(() -> pump(server, client, true));
-          }
-        });
+    acceptor =
+        untilCut(
+            () -> {
+              while (true) {
+                Socket client = listener.accept();
+                sockets.add(client);
+                Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
+                sockets.add(server);
+                untilCut(() -> pump(client, server, false));
+                untilCut(() -> pump(server, client, true));
+              }
+            });
   }
 
   String address() {
@@ -40,11 +42,15 @@ final class Relay implements AutoCloseable {
   void cut() {
     try {
       listener.close();
+      // The port takes connections for as long as a thread is still inside accept.
+      acceptor.join();
       for (Socket socket : sockets) {
         socket.close();
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    } catch (InterruptedException e) {
+      throw new IllegalStateException(e);
     }
   }
 
@@ -63,7 +69,7 @@ final class Relay implements AutoCloseable {
     }
   }
 
-  private static void untilCut(Work work) {
+  private static Thread untilCut(Work work) {
     Thread thread =
         new Thread(
             () -> {
@@ -75,6 +81,7 @@ final class Relay implements AutoCloseable {
             });
     thread.setDaemon(true);
     thread.start();
+    return thread;
   }
 
   private interface Work {
