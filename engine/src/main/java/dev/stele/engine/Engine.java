@@ -3,11 +3,14 @@ package dev.stele.engine;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.engine.access.Authenticator;
+import dev.stele.engine.cluster.Heartbeats;
+import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.exec.QueryRunner;
 import dev.stele.engine.load.commit.Loader;
 import dev.stele.engine.memory.MemoryBudget;
+import dev.stele.engine.metadata.ClusterCommand;
 import dev.stele.engine.metadata.Metadata;
-import dev.stele.engine.metadata.MetadataLog;
+import dev.stele.engine.metadata.Node;
 import dev.stele.engine.session.Session;
 import dev.stele.engine.statement.CatalogUpkeep;
 import dev.stele.engine.statement.StatementRunner;
@@ -21,7 +24,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** A database on one data folder. Thread-safe. */
+/** One node of a database, on its data folder. Thread-safe. */
 public final class Engine implements AutoCloseable {
   public static final String VERSION = "0.1.0";
 
@@ -36,36 +39,40 @@ public final class Engine implements AutoCloseable {
   private final Scheduler scheduler = new Scheduler();
   private final Authenticator authenticator;
   private final Metadata metadata;
+  private final Peers peers;
+  private final Heartbeats heartbeats;
   private final SegmentStore store;
   private final Compactor compactor;
   private final Loader loader;
   private final StatementRunner statements;
 
   /**
-   * Locks the folders, starts the log, and recovers. The engine closes the log.
+   * Locks the folders, starts the log, and recovers.
    *
-   * @param log not yet started
    * @param threads how many threads run queries
    * @param rootPassword may be empty
    */
   public Engine(
-      DataFolders folders,
-      MetadataLog log,
-      Clock clock,
-      MemoryBudget memory,
-      int threads,
-      String rootPassword) {
+      DataFolders folders, NodeParts node, MemoryBudget memory, int threads, String rootPassword) {
+    Clock clock = node.clock();
     try {
       long cacheBytes = (long) (Runtime.getRuntime().maxMemory() * CACHE_SHARE);
-      store = new SegmentStore(folders.open(held -> closers.push(held::close)), cacheBytes);
+      store =
+          new SegmentStore(
+              node.disk().apply(folders.open(held -> closers.push(held::close))), cacheBytes);
       closers.push(store::close);
       CommitMark mark = new CommitMark(folders.main());
       closers.push(mark::close);
-      metadata = Metadata.recover(log);
-      closers.push(log::close);
+      metadata = Metadata.recover(node.log());
+      closers.push(node.log()::close);
       folders.check(metadata.snapshot(), store.fileIds());
       mark.check(metadata.snapshot().sequence());
       metadata.observe((_, snapshot) -> mark.advance(snapshot.sequence()));
+      enter(node);
+      peers = new Peers(node.id(), node.transport(), metadata, clock);
+      heartbeats = new Heartbeats(peers, node.transport(), metadata, clock);
+      scheduler.every("heartbeat", Heartbeats.INTERVAL, heartbeats::beat);
+      scheduler.every("liveness", Heartbeats.INTERVAL, heartbeats::judge);
       FileReaper reaper = FileReaper.start(metadata, store);
       closers.push(reaper::reap);
       CatalogUpkeep upkeep = new CatalogUpkeep(metadata, clock);
@@ -81,6 +88,8 @@ public final class Engine implements AutoCloseable {
       statements = new StatementRunner(metadata, store, queries, loader, compactor, clock, VERSION);
       closers.push(scheduler::close);
       closers.push(compactor::close);
+      closers.push(peers::close);
+      heartbeats.answer();
     } catch (IOException e) {
       close();
       throw new SteleException(ErrorCode.IO_ERROR, "Cannot open the data files: " + e, e);
@@ -99,6 +108,18 @@ public final class Engine implements AutoCloseable {
   /** The engine's periodic work. None of it runs until the caller starts it or steps it. */
   public Scheduler background() {
     return scheduler;
+  }
+
+  public Metadata metadata() {
+    return metadata;
+  }
+
+  public Peers peers() {
+    return peers;
+  }
+
+  public Heartbeats heartbeats() {
+    return heartbeats;
   }
 
   public Compactor compactor() {
@@ -120,5 +141,13 @@ public final class Engine implements AutoCloseable {
         close();
       }
     }
+  }
+
+  /** Begins this node's next epoch. The founder first makes itself a member. */
+  private void enter(NodeParts node) {
+    if (node.id() == Node.FOUNDER && metadata.snapshot().cluster().nodes().isEmpty()) {
+      metadata.submit(new ClusterCommand.AddNode(node.incarnation(), node.address(), node.roles()));
+    }
+    metadata.submit(new ClusterCommand.StartNode(node.id(), node.incarnation(), node.address()));
   }
 }

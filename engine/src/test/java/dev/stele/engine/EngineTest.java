@@ -69,22 +69,24 @@ class EngineTest {
   }
 
   @Test
+    MemoryLog log = new MemoryLog();
   void refusesAFolderThatIsInUse(@TempDir Path folder) {
-    try (Engine _ = open(folder, new MemoryLog(), "")) {
+    try (Engine _ = open(folder, log, "")) {
       assertThatThrownBy(() -> open(folder.resolve("."), new MemoryLog(), ""))
           .hasMessageContaining("in use by another Stele");
     }
-    open(folder, new MemoryLog(), "").close();
+    open(folder, log, "").close();
   }
 
   @Test
   void checksTheUserAndThePassword(@TempDir Path folder) {
-    try (Engine engine = open(folder, new MemoryLog(), "")) {
+    MemoryLog log = new MemoryLog();
+    try (Engine engine = open(folder, log, "")) {
       assertThat(engine.login("root", "").user()).isEqualTo("root");
       assertRefused(engine, "root", "x");
       assertRefused(engine, "admin", "");
     }
-    try (Engine engine = open(folder, new MemoryLog(), "sésame")) {
+    try (Engine engine = open(folder, log, "sésame")) {
       assertThat(engine.login("root", "sésame").user()).isEqualTo("root");
       assertRefused(engine, "root", "");
       assertRefused(engine, "admin", "sésame");
@@ -100,6 +102,10 @@ class EngineTest {
 
   private static Engine open(Path folder, MemoryLog log, String password) {
     return new Engine(
-        DataFolders.of(folder), log, Clock.systemUTC(), new MemoryBudget(64 << 20), 1, password);
+        DataFolders.of(folder),
+        NodeParts.embedded(log, Clock.systemUTC()),
+        new MemoryBudget(64 << 20),
+        1,
+        password);
   }
 }

@@ -3,12 +3,14 @@ package dev.stele.engine;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.engine.metadata.MetadataLog;
+import dev.stele.engine.metadata.Node;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 
 /** A log that outlives the engines that use it, so that starting it again is a restart. */
 public final class MemoryLog implements MetadataLog {
@@ -55,6 +57,19 @@ public final class MemoryLog implements MetadataLog {
 
   public synchronized int size() {
     return entries.size();
+  }
+
+  @Override
+  public void sync() {}
+
+  @Override
+  public boolean isAlone() {
+    return true;
+  }
+
+  @Override
+  public OptionalLong leader() {
+    return OptionalLong.of(Node.FOUNDER);
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** An engine on a temporary folder and an in-memory log, with a session in the database "test". */
@@ -23,9 +24,11 @@ public final class TestEngine implements AutoCloseable {
   private final MemoryLog log = new MemoryLog();
   private final MemoryBudget memory;
   private final int threads;
+  private final BiFunction<MemoryLog, Clock, NodeParts> parts;
+  private volatile boolean running;
   private Path coldFolder;
-  private Engine engine;
-  private Session session;
+  private volatile Engine engine;
+  private volatile Session session;
 
   public TestEngine() {
     this(2);
@@ -40,6 +43,16 @@ public final class TestEngine implements AutoCloseable {
   }
 
   private TestEngine(MemoryBudget memory, Clock clock, int threads) {
+    this(memory, clock, threads, NodeParts::embedded);
+  }
+
+  /** The function makes the node's parts at each start. */
+  TestEngine(
+      MemoryBudget memory,
+      Clock clock,
+      int threads,
+      BiFunction<MemoryLog, Clock, NodeParts> parts) {
+    this.parts = parts;
     this.threads = threads;
     this.memory = memory;
     try {
@@ -137,8 +150,21 @@ public final class TestEngine implements AutoCloseable {
 
   /** Closes the engine and recovers a new one, with a new session. */
   public void restart(Clock clock) {
-    engine.close();
+    stop();
     open(clock);
+  }
+
+  public MemoryBudget memory() {
+    return memory;
+  }
+
+  boolean isRunning() {
+    return running;
+  }
+
+  void stop() {
+    running = false;
+    engine.close();
   }
 
   @Override
@@ -148,7 +174,10 @@ public final class TestEngine implements AutoCloseable {
   }
 
   private void open(Clock clock) {
-    engine = new Engine(new DataFolders(folder, coldFolder), log, clock, memory, threads, "");
+    engine =
+        new Engine(
+            new DataFolders(folder, coldFolder), parts.apply(log, clock), memory, threads, "");
+    running = true;
     session = engine.login("root", "");
     execute("CREATE DATABASE IF NOT EXISTS test", "USE test");
   }

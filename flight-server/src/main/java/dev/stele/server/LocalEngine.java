@@ -2,6 +2,7 @@ package dev.stele.server;
 
 import dev.stele.engine.DataFolders;
 import dev.stele.engine.Engine;
+import dev.stele.engine.NodeParts;
 import dev.stele.engine.memory.MemoryBudget;
 import dev.stele.server.raft.RatisLog;
 import java.time.Clock;
@@ -21,8 +22,7 @@ public final class LocalEngine {
     Engine engine =
         new Engine(
             folders,
-            new RatisLog(folders.main()),
-            Clock.system(ZoneId.systemDefault()),
+            NodeParts.embedded(new RatisLog(folders.main()), Clock.system(ZoneId.systemDefault())),
             new MemoryBudget(percent * WORK_PERCENT),
             threads(),
             rootPassword);

@@ -8,5 +8,9 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
  * those records' components are part of the stored format.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
-@JsonSubTypes({@JsonSubTypes.Type(CatalogCommand.class), @JsonSubTypes.Type(DataCommand.class)})
-public sealed interface Command permits CatalogCommand, DataCommand {}
+@JsonSubTypes({
+  @JsonSubTypes.Type(CatalogCommand.class),
+  @JsonSubTypes.Type(DataCommand.class),
+  @JsonSubTypes.Type(ClusterCommand.class)
+})
+public sealed interface Command permits CatalogCommand, DataCommand, ClusterCommand {}

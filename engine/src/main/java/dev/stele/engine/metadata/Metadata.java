@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,8 @@ public final class Metadata {
   private final MetadataLog log;
   private final SnapshotLeases leases = new SnapshotLeases();
   private final TableLocks locks = new TableLocks();
-  private final List<BiConsumer<Command, Snapshot>> observers = new CopyOnWriteArrayList<>();
+  private final List<BiConsumer<@Nullable Command, Snapshot>> observers =
+      new CopyOnWriteArrayList<>();
   private volatile MetadataState state = new MetadataState();
 
   /** What the state machine answers to a command: a value, or else an error and its message. */
@@ -33,7 +35,25 @@ public final class Metadata {
     return metadata;
   }
 
-  /** The latest snapshot, which has every change that was acknowledged before the call. */
+  /**
+   * Waits until this node has every change that was acknowledged, on any node, before the call.
+   * Fails with UNAVAILABLE if it cannot reach a leader.
+   */
+  public void sync() {
+    log.sync();
+  }
+
+  /** Whether this is the only node, so that {@link #sync} never waits. */
+  public boolean isAlone() {
+    return log.isAlone();
+  }
+
+  /** The node that leads the log, as far as this one knows. */
+  public OptionalLong leader() {
+    return log.leader();
+  }
+
+  /** The latest snapshot that this node has. It may lag behind others until {@link #sync}. */
   public Snapshot snapshot() {
     return state.snapshot();
   }
@@ -43,16 +63,42 @@ public final class Metadata {
     return leases.onLatest(this);
   }
 
-  /** Whether a snapshot from {@code from}, included, to {@code to}, excluded, is leased. */
+  /** A snapshot that some node has leased. Fails with UNAVAILABLE if this one does not have it. */
+  public SnapshotLease leaseAt(long sequence) {
+    if (snapshot().sequence() < sequence) {
+      sync();
+    }
+    SnapshotLease lease = leases.on(sequence, this);
+    if (lease == null) {
+      throw new SteleException(
+          ErrorCode.UNAVAILABLE,
+          "This node does not have snapshot %d: its lease has expired, or the node was away then."
+              .formatted(sequence));
+    }
+    return lease;
+  }
+
+  /** What this node reads, for the others to {@link #respect}. */
+  public LeaseReport leaseReport() {
+    return leases.report(this);
+  }
+
+  /** Keeps these snapshots, and their files, for the other nodes, in place of earlier ones. */
+  public void respect(LeaseReport peers) {
+    leases.respect(peers);
+  }
+
+  /** Whether any node may read a snapshot from {@code from}, included, to {@code to}, excluded. */
   public boolean isLeased(long from, long to) {
     return leases.anyBetween(from, to);
   }
 
   /**
    * Tells an observer of each command from now on, in order, with the snapshot that it led to and
-   * before it is acknowledged. The observer must be quick, and must not fail.
+   * before it is acknowledged. The observer must be quick, and must not fail. The command is null
+   * where a node that lagged has taken a whole state in place of many commands.
    */
-  public void observe(BiConsumer<Command, Snapshot> observer) {
+  public void observe(BiConsumer<@Nullable Command, Snapshot> observer) {
     observers.add(observer);
   }
 
@@ -78,7 +124,8 @@ public final class Metadata {
     return state.labels();
   }
 
-  private long call(Command command) {
+  /** Like {@link #submit}, for a command that says what it replies. */
+  public long call(Command command) {
     Reply reply = Json.read(log.append(MetadataFormat.entry(command)), Reply.class);
     if (reply.error() != null) {
       throw new SteleException(reply.error(), reply.message());
@@ -92,6 +139,7 @@ public final class Metadata {
       // An entry that cannot be read stops the log; only a command's own refusal is a reply.
       Command command = MetadataFormat.command(entry);
       try {
+        leases.offer(state.snapshot());
         long value = state.apply(command);
         observers.forEach(observer -> observer.accept(command, state.snapshot()));
         return Json.write(new Reply(value, null, ""));
@@ -107,7 +155,9 @@ public final class Metadata {
 
     @Override
     public void restore(InputStream in) throws IOException {
+      leases.offer(state.snapshot());
       state = MetadataFormat.readState(in);
+      observers.forEach(observer -> observer.accept(null, state.snapshot()));
     }
   }
 }

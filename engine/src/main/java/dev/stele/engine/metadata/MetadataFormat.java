@@ -34,6 +34,7 @@ final class MetadataFormat {
       long sequence,
       long nextObjectId,
       long nextTransactionId,
+      Cluster.Stored cluster,
       int databases,
       int dropped,
       int labels) {}
@@ -64,6 +65,7 @@ final class MetadataFormat {
             snapshot.sequence(),
             state.nextObjectId(),
             state.nextTransactionId(),
+            snapshot.cluster().stored(),
             snapshot.databases().size(),
             snapshot.bin().items().size(),
             labels.size()),
@@ -102,7 +104,13 @@ final class MetadataFormat {
       labels.add(read(in, LabelCommit.class));
     }
     return new MetadataState(
-        new Snapshot(header.sequence(), databases, bin),
+        new Snapshot(
+            header.sequence(),
+            databases,
+            bin,
+            header.cluster().restore(),
+            Holders.EMPTY,
+            OpenTransactions.EMPTY),
         labels,
         header.nextObjectId(),
         header.nextTransactionId());

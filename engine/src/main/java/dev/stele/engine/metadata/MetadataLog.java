@@ -3,6 +3,7 @@ package dev.stele.engine.metadata;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.OptionalLong;
 
 /** A durable, ordered log whose entries drive a state machine. Thread-safe. */
 public interface MetadataLog extends AutoCloseable {
@@ -10,10 +11,23 @@ public interface MetadataLog extends AutoCloseable {
   void start(Machine machine);
 
   /**
-   * Returns the machine's reply once the entry is synced and applied. Fails with OUTCOME_UNKNOWN if
-   * the entry may yet be applied; after a {@code SteleException} of any other code it never will.
+   * Returns the machine's reply once the entry is synced, and applied on this node. Fails with
+   * OUTCOME_UNKNOWN if the entry may yet be applied; after a {@code SteleException} of any other
+   * code it never will.
    */
   byte[] append(byte[] entry);
+
+  /**
+   * Returns once the machine has applied every entry that was acknowledged, on any node, before the
+   * call. Fails with UNAVAILABLE if no leader confirms that in time.
+   */
+  void sync();
+
+  /** Whether this is the only member, so that {@link #sync} has nothing to wait for. */
+  boolean isAlone();
+
+  /** The node that leads the log, as far as this one knows. */
+  OptionalLong leader();
 
   @Override
   void close();
@@ -26,7 +40,7 @@ public interface MetadataLog extends AutoCloseable {
     /** Writes the whole state, which then stands for every entry so far. */
     void save(OutputStream out) throws IOException;
 
-    /** Takes the state that {@link #save} wrote, in place of the initial one. */
+    /** Takes the state that {@link #save} wrote, in place of an earlier one. */
     void restore(InputStream in) throws IOException;
   }
 }

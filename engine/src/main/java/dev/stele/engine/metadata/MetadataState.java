@@ -43,11 +43,16 @@ final class MetadataState {
   /**
    * Applies a command, or throws a {@link SteleException} and changes nothing that readers see.
    *
-   * @return the first id that the command reserved, or else the commit sequence
+   * @return what the command says that it replies, or else the commit sequence
    */
   long apply(Command command) {
     switch (command) {
       case CatalogCommand change -> snapshot = catalog.apply(change, snapshot);
+      case ClusterCommand change -> {
+        ClusterChanges.Outcome outcome = ClusterChanges.apply(change, snapshot.cluster());
+        snapshot = snapshot.with(outcome.cluster());
+        return outcome.reply();
+      }
       case DataCommand.ChangeRows change -> changeRows(change);
       case DataCommand.ReserveTransactionIds(int count) -> {
         nextTransactionId += count;

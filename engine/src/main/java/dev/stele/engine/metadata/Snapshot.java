@@ -15,8 +15,21 @@ import org.pcollections.TreePMap;
  * @param sequence rises with every change that is committed; it names the snapshot
  * @param databases by name, which is case-sensitive
  */
-public record Snapshot(long sequence, PSortedMap<String, Database> databases, RecycleBin bin) {
-  public static final Snapshot EMPTY = new Snapshot(0, TreePMap.empty(), RecycleBin.EMPTY);
+public record Snapshot(
+    long sequence,
+    PSortedMap<String, Database> databases,
+    RecycleBin bin,
+    Cluster cluster,
+    Holders holders,
+    OpenTransactions transactions) {
+  public static final Snapshot EMPTY =
+      new Snapshot(
+          0,
+          TreePMap.empty(),
+          RecycleBin.EMPTY,
+          Cluster.EMPTY,
+          Holders.EMPTY,
+          OpenTransactions.EMPTY);
 
   /** Fails with DATABASE_NOT_FOUND if there is no such database. */
   public Database database(String name) {
@@ -69,7 +82,7 @@ public record Snapshot(long sequence, PSortedMap<String, Database> databases, Re
 
   /** Every segment whose file must stay. */
   public Stream<SegmentRef> segments() {
-    return allTables().flatMap(TableState::segments);
+    return Stream.concat(allTables().flatMap(TableState::segments), transactions.segments());
   }
 
   /** Fails unless the database exists and has no table with this name. */
@@ -102,7 +115,13 @@ public record Snapshot(long sequence, PSortedMap<String, Database> databases, Re
 
   /** The next snapshot, in which this database is added or replaced. */
   Snapshot with(Database database) {
-    return new Snapshot(sequence + 1, databases.plus(database.name(), database), bin);
+    return new Snapshot(
+        sequence + 1,
+        databases.plus(database.name(), database),
+        bin,
+        cluster,
+        holders,
+        transactions);
   }
 
   /** The next snapshot, in which this table is added or replaced. */
@@ -112,7 +131,8 @@ public record Snapshot(long sequence, PSortedMap<String, Database> databases, Re
 
   /** The next snapshot, which lacks this database. */
   Snapshot without(String database) {
-    return new Snapshot(sequence + 1, databases.minus(database), bin);
+    return new Snapshot(
+        sequence + 1, databases.minus(database), bin, cluster, holders, transactions);
   }
 
   /** The next snapshot, which lacks this table. */
@@ -122,7 +142,22 @@ public record Snapshot(long sequence, PSortedMap<String, Database> databases, Re
 
   /** The next snapshot, which has this recycle bin. */
   Snapshot with(RecycleBin newBin) {
-    return new Snapshot(sequence + 1, databases, newBin);
+    return new Snapshot(sequence + 1, databases, newBin, cluster, holders, transactions);
+  }
+
+  /** The next snapshot, which has these members and settings. */
+  Snapshot with(Cluster newCluster) {
+    return new Snapshot(sequence + 1, databases, bin, newCluster, holders, transactions);
+  }
+
+  /** The next snapshot, which has these holders. */
+  Snapshot with(Holders newHolders) {
+    return new Snapshot(sequence + 1, databases, bin, cluster, newHolders, transactions);
+  }
+
+  /** The next snapshot, which has these transactions. */
+  Snapshot with(OpenTransactions newTransactions) {
+    return new Snapshot(sequence + 1, databases, bin, cluster, holders, newTransactions);
   }
 
   /** Puts something that has been removed in the recycle bin, unless it is to go for good. */

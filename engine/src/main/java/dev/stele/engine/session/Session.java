@@ -45,6 +45,7 @@ public final class Session {
 
   /** Sets the current database, as USE does. */
   public void use(String database) {
+    metadata.sync();
     statements.execute(new Statement.Use(database), state, new Cancellation());
   }
 
@@ -68,18 +69,20 @@ public final class Session {
 
   /** Like {@link #execute(String, List)}, for a statement that another thread may cancel. */
   public Result execute(String sql, List<Literal> parameters, Cancellation cancellation) {
+    metadata.sync();
     return statements.execute(sql, parameters, state, cancellation);
   }
 
   /**
    * Runs a statement only if it is a key lookup of a shape that has been run before, which takes
-   * microseconds unless it must read the disk. Otherwise does nothing, and returns null.
+   * microseconds unless it must read the disk. Otherwise, and always in a cluster of several nodes,
+   * does nothing and returns null.
    *
    * @param goOn is asked between reads; once it says no, the result is null too
    */
   public Result.@Nullable LookedUp lookUp(
       String sql, List<Literal> parameters, BooleanSupplier goOn) {
-    return statements.lookUp(sql, parameters, state, goOn);
+    return metadata.isAlone() ? statements.lookUp(sql, parameters, state, goOn) : null;
   }
 
   /**
@@ -88,11 +91,13 @@ public final class Session {
    */
   public List<Result.Count> executeBatch(
       String sql, List<List<Literal>> parameterRows, Cancellation cancellation) {
+    metadata.sync();
     return statements.executeBatch(sql, parameterRows, state, cancellation);
   }
 
   /** Checks a statement without running it. */
   public StatementShape describe(String sql) {
+    metadata.sync();
     return statements.describe(sql, state);
   }
 
@@ -104,20 +109,22 @@ public final class Session {
    * @param columns the columns that the batches hold; none means the visible ones, in order
    */
   public Load beginLoad(TableName table, @Nullable String label, List<String> columns) {
-    return loader.begin(metadata.snapshot(), table, label, columns);
+    return loader.begin(snapshot(), table, label, columns);
   }
 
   /** Like {@link #beginLoad(TableName, String, List)}, for any kind of load. */
   public Load beginLoad(TableName table, LoadOptions options) {
-    return loader.begin(metadata.snapshot(), table, options);
+    return loader.begin(snapshot(), table, options);
   }
 
   public LabelState labelState(String database, String label) {
+    metadata.sync();
     return loader.labelState(database, label);
   }
 
   /** The databases and tables as they are now. */
   public Snapshot snapshot() {
+    metadata.sync();
     return metadata.snapshot();
   }
 }

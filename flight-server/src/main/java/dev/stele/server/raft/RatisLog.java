@@ -3,11 +3,13 @@ package dev.stele.server.raft;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.engine.metadata.MetadataLog;
+import dev.stele.engine.metadata.Node;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -105,6 +107,19 @@ public final class RatisLog implements MetadataLog {
     } catch (IOException | CompletionException e) {
       throw outcomeUnknown(e);
     }
+  }
+
+  @Override
+  public void sync() {}
+
+  @Override
+  public boolean isAlone() {
+    return true;
+  }
+
+  @Override
+  public OptionalLong leader() {
+    return OptionalLong.of(Node.FOUNDER);
   }
 
   @Override

@@ -206,12 +206,15 @@ public final class DynamicRule {
   private Placement placement(long offset) {
     Placement usual =
         text("storage_medium")
-            .map(value -> new Placement(Placements.medium(PREFIX + "storage_medium", value), null))
+            .map(
+                value ->
+                    Placement.DEFAULT.withMedium(
+                        Placements.medium(PREFIX + "storage_medium", value), null))
             .orElse(table.placement());
     int hot = number("hot_partition_num", 0, 0, MAX_PARTITIONS);
     return hot == 0
         ? usual
-        : new Placement(
+        : Placement.DEFAULT.withMedium(
             StorageMedium.SSD, startOf(offset + hot).atZone(zone).toInstant().toEpochMilli());
   }
 

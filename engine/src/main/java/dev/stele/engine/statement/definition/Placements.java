@@ -44,7 +44,7 @@ public final class Placements {
   /** A new medium cancels the old cooldown time. */
   static Placement change(Placement before, Map<String, String> properties, ZoneId zone) {
     String medium = properties.get(MEDIUM);
-    Placement after = medium == null ? before : new Placement(medium(MEDIUM, medium), null);
+    Placement after = medium == null ? before : before.withMedium(medium(MEDIUM, medium), null);
     String cooldown = properties.get(COOLDOWN);
     if (cooldown == null) {
       return after;
@@ -54,7 +54,7 @@ public final class Placements {
       throw TableDefinition.invalid(
           "Property '%s' needs \"%s\" = \"SSD\" beside it".formatted(COOLDOWN, MEDIUM));
     }
-    return after.medium() == StorageMedium.SSD ? new Placement(after.medium(), millis) : after;
+    return after.medium() == StorageMedium.SSD ? after.withMedium(after.medium(), millis) : after;
   }
 
   static StorageMedium medium(String key, String value) {

@@ -17,6 +17,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Removes a file once none of its segments is in the latest snapshot or in a leased one. It learns
@@ -47,7 +48,7 @@ public final class FileReaper {
     }
   }
 
-  private record Commit(Command command, Snapshot after) {}
+  private record Commit(@Nullable Command command, Snapshot after) {}
 
   /** A segment that is in no snapshot before {@code from}, nor in any from {@code to} on. */
   private record Retired(SegmentRef segment, long from, long to) {}
