@@ -69,8 +69,8 @@ class EngineTest {
   }
 
   @Test
-    MemoryLog log = new MemoryLog();
   void refusesAFolderThatIsInUse(@TempDir Path folder) {
+    MemoryLog log = new MemoryLog();
     try (Engine _ = open(folder, log, "")) {
       assertThatThrownBy(() -> open(folder.resolve("."), new MemoryLog(), ""))
           .hasMessageContaining("in use by another Stele");
