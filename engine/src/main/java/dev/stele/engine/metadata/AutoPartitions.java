@@ -49,9 +49,16 @@ public final class AutoPartitions {
       if (missing.isEmpty()) {
         return state.descriptor().partitions();
       }
-      metadata.submit(
-          new CatalogCommand.AddPartitions(
-              tableName, tableId, missing, CatalogCommand.Skip.IF_NAME_OR_KEYS_TAKEN));
+      try {
+        metadata.submit(
+            new CatalogCommand.AddPartitions(
+                state.descriptor(), missing, CatalogCommand.Skip.IF_NAME_OR_KEYS_TAKEN));
+      } catch (SteleException e) {
+        // After an ALTER the partitions are worked out again.
+        if (e.code() != ErrorCode.CONFLICT) {
+          throw e;
+        }
+      }
     }
   }
 

@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A change to the definitions of databases and tables. One that has a table's id beside its name
- * fails with CONFLICT if the name now belongs to another table.
+ * fails with CONFLICT if the name now belongs to another table. One that was worked out from an
+ * {@code expected} definition, which has no partitions, fails with CONFLICT if the table's is now
+ * another.
  */
 @JsonSubTypes({
   @JsonSubTypes.Type(CatalogCommand.CreateDatabase.class),
@@ -70,10 +72,11 @@ public sealed interface CatalogCommand extends Command {
   record DropTable(TableName name, boolean ifExists, Disposal disposal) implements CatalogCommand {}
 
   /**
-   * Changes a definition, or fails with CONFLICT if it is no longer the expected one. Neither
-   * descriptor has partitions, and the table keeps its own.
+   * Changes a definition. The table keeps its partitions.
+   *
+   * @param replicateAll whether they all take the new definition's number of replicas
    */
-  record RedefineTable(TableDescriptor expected, TableDescriptor changed)
+  record RedefineTable(TableDescriptor expected, TableDescriptor changed, boolean replicateAll)
       implements CatalogCommand {}
 
   /** Renames a table within its database. */
@@ -88,20 +91,31 @@ public sealed interface CatalogCommand extends Command {
       implements CatalogCommand {}
 
   /** Adds empty partitions. */
-  record AddPartitions(TableName table, long tableId, List<NewPartition> partitions, Skip skip)
-      implements CatalogCommand {}
+  record AddPartitions(TableDescriptor expected, List<NewPartition> partitions, Skip skip)
+      implements CatalogCommand {
+    public AddPartitions {
+      expected = expected.withPartitions(List.of());
+    }
+  }
 
   /** Removes those of the partitions with these ids that the table still has. */
-  record DropPartitions(TableName table, long tableId, Map<Long, Disposal> partitions)
-      implements CatalogCommand {}
+  record DropPartitions(TableDescriptor expected, Map<Long, Disposal> partitions)
+      implements CatalogCommand {
+    public DropPartitions {
+      expected = expected.withPartitions(List.of());
+    }
+  }
 
   /** Renames a partition. */
   record RenamePartition(TableName table, String partition, String newName)
       implements CatalogCommand {}
 
   /** Changes the placements of the partitions with these ids. */
-  record PlacePartitions(TableName table, long tableId, Map<Long, Placement> placements)
-      implements CatalogCommand {}
+  record PlacePartitions(TableName table, long tableId, Map<Long, Move> moves)
+      implements CatalogCommand {
+    /** Fails the command with CONFLICT unless the partition's placement is still {@code from}. */
+    public record Move(Placement from, Placement to) {}
+  }
 
   /** Gives new, empty tablets to the named partitions or, if there are none, to all. */
   record Truncate(TableName table, List<String> partitions) implements CatalogCommand {}

@@ -8,6 +8,7 @@ import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
 import dev.stele.engine.metadata.CatalogCommand.Disposal;
 import dev.stele.engine.metadata.RecycleBin.Kind;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Applies the commands that change definitions, and gives out the ids of what they create. */
@@ -93,6 +94,7 @@ final class CatalogState {
             .id(ids.take())
             .partitions(new PartitionChanges(before, ids).extend(List.of(), command.partitions()))
             .build();
+    ReplicaRules.check(null, table, before.cluster());
     return before.with(TableState.empty(table, before.sequence() + 1));
   }
 
@@ -119,15 +121,15 @@ final class CatalogState {
   }
 
   private static Snapshot redefine(CatalogCommand.RedefineTable command, Snapshot before) {
-    TableDescriptor expected = command.expected();
-    TableState table = before.sameTable(expected.name(), expected.id());
-    if (!table.descriptor().withPartitions(List.of()).equals(expected)) {
-      throw new SteleException(
-          ErrorCode.CONFLICT,
-          "Table " + expected.name() + " was altered in the meantime. Nothing was changed.");
+    TableState table = PartitionChanges.unaltered(command.expected(), before);
+    int replicas = command.changed().placement().replicas();
+    List<PartitionDescriptor> partitions = new ArrayList<>(table.descriptor().partitions());
+    if (command.replicateAll()) {
+      partitions.replaceAll(each -> each.withPlacement(each.placement().withReplicas(replicas)));
     }
-    TableDescriptor changed = command.changed().withPartitions(table.descriptor().partitions());
-    return before.with(table.redefine(mirrored(changed), before.sequence() + 1));
+    TableDescriptor changed = mirrored(command.changed().withPartitions(partitions));
+    ReplicaRules.check(table.descriptor(), changed, before.cluster());
+    return before.with(table.redefine(changed, before.sequence() + 1));
   }
 
   private static Snapshot replace(CatalogCommand.ReplaceTable command, Snapshot before) {

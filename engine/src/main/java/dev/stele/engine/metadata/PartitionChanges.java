@@ -1,7 +1,10 @@
 package dev.stele.engine.metadata;
 
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
 import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.TableDescriptor;
+import dev.stele.api.table.TableName;
 import dev.stele.engine.metadata.CatalogCommand.Disposal;
 import dev.stele.engine.metadata.RecycleBin.Kind;
 import java.util.ArrayList;
@@ -20,20 +23,27 @@ final class PartitionChanges {
     this.ids = ids;
   }
 
+  /** The table, or CONFLICT if its definition, partitions aside, is no longer this one. */
+  static TableState unaltered(TableDescriptor expected, Snapshot snapshot) {
+    TableState table = snapshot.sameTable(expected.name(), expected.id());
+    if (!table.descriptor().withPartitions(List.of()).equals(expected)) {
+      throw altered(expected.name());
+    }
+    return table;
+  }
+
   Snapshot add(CatalogCommand.AddPartitions command) {
-    TableState state = before.sameTable(command.table(), command.tableId());
+    TableState state = unaltered(command.expected(), before);
     TableDescriptor table = state.descriptor();
     List<NewPartition> added =
         command.partitions().stream()
             .filter(partition -> !skips(command.skip(), table, partition))
             .toList();
-    return added.isEmpty()
-        ? before
-        : before.with(repartition(state, extend(table.partitions(), added)));
+    return added.isEmpty() ? before : replicate(state, extend(table.partitions(), added));
   }
 
   Snapshot drop(CatalogCommand.DropPartitions command) {
-    TableState table = before.sameTable(command.table(), command.tableId());
+    TableState table = unaltered(command.expected(), before);
     List<PartitionDescriptor> kept = new ArrayList<>();
     Snapshot after = before;
     for (PartitionDescriptor partition : table.descriptor().partitions()) {
@@ -46,7 +56,7 @@ final class PartitionChanges {
                 Kind.PARTITION,
                 partition.name(),
                 partition.id(),
-                command.tableId(),
+                command.expected().id(),
                 disposal.timeMillis());
         TableState alone = repartition(table, List.of(partition));
         after = after.discard(new RecycleBin.Item(receipt, List.of(alone)), disposal);
@@ -63,6 +73,7 @@ final class PartitionChanges {
     List<PartitionDescriptor> partitions = new ArrayList<>(table.descriptor().partitions());
     partitions.add(alone.descriptor().partitions().getFirst().withName(command.wanted().newName()));
     PartitionRules.checkCounts(partitions, List.of());
+    ReplicaRules.checkQuorum(table.descriptor().withPartitions(partitions));
     TableState joined = table.withTabletsOf(alone, before.sequence() + 1);
     return before.retrieve(item).with(repartition(joined, PartitionRules.arrange(partitions)));
   }
@@ -75,9 +86,16 @@ final class PartitionChanges {
   }
 
   Snapshot place(CatalogCommand.PlacePartitions command) {
-    return change(
-        before.sameTable(command.table(), command.tableId()),
-        each -> each.withPlacement(command.placements().getOrDefault(each.id(), each.placement())));
+    TableState table = before.sameTable(command.table(), command.tableId());
+    List<PartitionDescriptor> placed = new ArrayList<>();
+    for (PartitionDescriptor partition : table.descriptor().partitions()) {
+      CatalogCommand.PlacePartitions.Move move = command.moves().get(partition.id());
+      if (move != null && !move.from().equals(partition.placement())) {
+        throw altered(command.table());
+      }
+      placed.add(move == null ? partition : partition.withPlacement(move.to()));
+    }
+    return replicate(table, placed);
   }
 
   /** A load that is under way names the old tablets, so its commit fails. */
@@ -115,6 +133,19 @@ final class PartitionChanges {
     List<PartitionDescriptor> changed =
         table.descriptor().partitions().stream().map(change).toList();
     return before.with(repartition(table, PartitionRules.arrange(changed)));
+  }
+
+  /** Gives the table partitions whose numbers of replicas may be new to it. */
+  private Snapshot replicate(TableState table, List<PartitionDescriptor> partitions) {
+    TableState after = repartition(table, partitions);
+    ReplicaRules.check(table.descriptor(), after.descriptor(), before.cluster());
+    return before.with(after);
+  }
+
+  private static SteleException altered(TableName table) {
+    return new SteleException(
+        ErrorCode.CONFLICT,
+        "Table " + table + " was altered in the meantime. Nothing was changed.");
   }
 
   private TableState repartition(TableState table, List<PartitionDescriptor> partitions) {

@@ -80,13 +80,12 @@ public final class CatalogUpkeep {
         PartitionSchedule.expired(state, occasion).stream()
             .collect(Collectors.toMap(PartitionDescriptor::id, _ -> occasion.disposal(false)));
     if (!expired.isEmpty()) {
-      metadata.submit(new CatalogCommand.DropPartitions(table.name(), table.id(), expired));
+      metadata.submit(new CatalogCommand.DropPartitions(table, expired));
     }
     List<NewPartition> due = PartitionSchedule.due(state, occasion);
     if (!due.isEmpty()) {
       metadata.submit(
-          new CatalogCommand.AddPartitions(
-              table.name(), table.id(), due, CatalogCommand.Skip.IF_NAME_OR_KEYS_TAKEN));
+          new CatalogCommand.AddPartitions(table, due, CatalogCommand.Skip.IF_NAME_OR_KEYS_TAKEN));
     }
   }
 }

@@ -84,7 +84,7 @@ final class Changes {
 
   private void createDatabase(Statement.CreateDatabase create, Occasion occasion) {
     String name = Names.checkedDatabase(create.name());
-    create.properties().forEach((key, value) -> TableProperties.checkInert(key, value, occasion));
+    create.properties().keySet().forEach(key -> TableProperties.checkInert(key, occasion));
     metadata.submit(new CatalogCommand.CreateDatabase(name, create.ifNotExists()));
   }
 

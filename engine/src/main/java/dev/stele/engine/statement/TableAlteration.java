@@ -8,6 +8,7 @@ import dev.stele.api.table.Placement;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
 import dev.stele.engine.metadata.CatalogCommand;
+import dev.stele.engine.metadata.CatalogCommand.PlacePartitions.Move;
 import dev.stele.engine.metadata.CatalogCommand.Skip;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.PartitionRules;
@@ -19,6 +20,7 @@ import dev.stele.engine.statement.definition.Names;
 import dev.stele.engine.statement.definition.Occasion;
 import dev.stele.engine.statement.definition.PartitionDefinitions;
 import dev.stele.engine.statement.definition.Placements;
+import dev.stele.engine.statement.definition.ReplicaProperties;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +61,9 @@ final class TableAlteration {
       case Statement.AlterTable alter -> {
         TableDescriptor before = table.withPartitions(List.of());
         yield new CatalogCommand.RedefineTable(
-            before, Alterations.apply(before, alter.alterations(), occasion));
+            before,
+            Alterations.apply(before, alter.alterations(), occasion),
+            ReplicaProperties.concernAllPartitions(alter.alterations()));
       }
       case Statement.RenameTable rename ->
           new CatalogCommand.RenameTable(name, Names.checked("table", rename.newName()));
@@ -71,8 +75,7 @@ final class TableAlteration {
       case Statement.Truncate truncate -> new CatalogCommand.Truncate(name, truncate.partitions());
       case Statement.AddPartitions add ->
           new CatalogCommand.AddPartitions(
-              name,
-              table.id(),
+              table,
               PartitionDefinitions.added(state, add.partitions(), occasion),
               add.ifNotExists() ? Skip.IF_NAME_TAKEN : Skip.NEVER);
       case Statement.DropPartitions drop -> dropPartitions(table, drop);
@@ -96,7 +99,7 @@ final class TableAlteration {
         partitions.put(id, occasion.disposal(target.force()));
       }
     }
-    return new CatalogCommand.DropPartitions(table.name(), table.id(), partitions);
+    return new CatalogCommand.DropPartitions(table, partitions);
   }
 
   private CatalogCommand modifyPartitions(
@@ -107,15 +110,16 @@ final class TableAlteration {
       Placement placement =
           Placements.ofPartition(table.placement(), modify.properties(), occasion);
       return new CatalogCommand.RedefineTable(
-          before, before.toBuilder().placement(placement).build());
+          before, before.toBuilder().placement(placement).build(), true);
     }
-    Map<Long, Placement> placements = new HashMap<>();
+    Map<Long, Move> moves = new HashMap<>();
     for (PartitionDescriptor partition : chosen) {
-      placements.put(
+      Placement from = partition.placement();
+      moves.put(
           partition.id(),
-          Placements.ofPartition(partition.placement(), modify.properties(), occasion));
+          new Move(from, Placements.ofPartition(from, modify.properties(), occasion)));
     }
-    return new CatalogCommand.PlacePartitions(table.name(), table.id(), placements);
+    return new CatalogCommand.PlacePartitions(table.name(), table.id(), moves);
   }
 
   /** The properties are set by now, so a failure here is not the statement's. */

@@ -7,6 +7,7 @@ import dev.stele.api.table.TableName;
 import dev.stele.engine.metadata.CatalogCommand;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.NewPartition;
+import dev.stele.engine.metadata.ReplicaRules;
 import dev.stele.engine.sql.parse.ddl.TableSyntax;
 import dev.stele.engine.statement.definition.Names;
 import dev.stele.engine.statement.definition.Occasion;
@@ -45,7 +46,8 @@ final class TableCreation {
 
   /** Like {@link #create}, under a name that need not be one that a user may choose. */
   void define(TableName name, TableSyntax syntax, boolean ifNotExists) {
-    TableDescriptor table = TableDefinition.describe(name, syntax, occasion);
+    int replicas = ReplicaRules.usualReplicas(metadata.snapshot().cluster());
+    TableDescriptor table = TableDefinition.describe(name, syntax, replicas, occasion);
     List<NewPartition> partitions =
         PartitionDefinitions.initial(table, syntax.partitions().partitions(), occasion);
     metadata.submit(new CatalogCommand.CreateTable(table, partitions, ifNotExists));

@@ -21,6 +21,7 @@ import dev.stele.engine.metadata.TabletState;
 import dev.stele.engine.sql.analyze.ResultColumn;
 import dev.stele.engine.statement.definition.CreateTableText;
 import dev.stele.engine.statement.definition.Placements;
+import dev.stele.engine.statement.definition.ReplicaProperties;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -77,7 +78,9 @@ final class TableListings {
             number("RowCount"),
             number("DataSize"),
             new ResultColumn("StorageMedium", DataType.STRING, true),
-            new ResultColumn("CooldownTime", DataType.datetime(0), true)),
+            new ResultColumn("CooldownTime", DataType.datetime(0), true),
+            number("ReplicationNum"),
+            text("ReplicaAllocation")),
         state.descriptor().partitions().stream().map(each -> partition(state, each, clock)));
   }
 
@@ -177,7 +180,9 @@ final class TableListings {
         Literal.of(size.bytes()),
         new Literal(
             DataType.STRING, placement.mediumAt(clock.millis()).map(Enum::name).orElse(null)),
-        Placements.localTime(placement.cooldownMillis(), clock.getZone()));
+        Placements.localTime(placement.cooldownMillis(), clock.getZone()),
+        Literal.of(placement.replicas()),
+        Literal.of(ReplicaProperties.allocation(placement.replicas())));
   }
 
   private static Literal names(TableDescriptor table, List<Integer> columnIds) {

@@ -237,7 +237,7 @@ class AlterTableTest {
           SET ('function_column.sequence_col' = 'v') | only by CREATE TABLE
           SET ('dynamic_partition.time_unit' = 'DAY') | dynamic_partition.end
           SET ('partition.retention_count' = '3') | AUTO PARTITION
-          SET ('replication_num' = '3')          | one backend
+          SET ('replication_num' = '3')          | has 1 backend
           RENAME other                           | already exists
           REPLACE WITH TABLE t                   | itself
           REPLACE WITH TABLE other PROPERTIES ('swop' = 'false') | 'swap'

@@ -201,7 +201,7 @@ class DefinitionTest {
           (a INT) DISTRIBUTED BY HASH(a, a)        | INVALID_DEFINITION | twice
           (a INT) DISTRIBUTED BY RANDOM BUCKETS 0  | INVALID_DEFINITION | between 1 and 1024
           (a INT) DISTRIBUTED BY RANDOM BUCKETS 1025 | LIMIT_EXCEEDED   | between 1 and 1024
-          (a INT) PROPERTIES ('replication_num' = '3') | INVALID_DEFINITION | one backend
+          (a INT) PROPERTIES ('replication_num' = '3') | INVALID_DEFINITION | has 1 backend
           (a INT) PROPERTIES ('replicaton_num' = '1')  | INVALID_DEFINITION | 'replicaton_num'
           (a INT) PROPERTIES ('dynamic_partition.enable' = 'true') | INVALID_DEFINITION | BY RANGE
           (a INT b INT)                            | SYNTAX_ERROR       | line 1, column 23

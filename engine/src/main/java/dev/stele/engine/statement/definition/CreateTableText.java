@@ -116,12 +116,18 @@ public final class CreateTableText {
       TableDescriptor table, PartitionDescriptor partition, ZoneId zone) {
     int buckets = partition.tabletIds().size();
     Map<String, String> placement = Placements.properties(partition.placement(), zone);
-    boolean usualPlace = placement.isEmpty() || partition.placement().equals(table.placement());
+    if (placement.equals(Placements.properties(table.placement(), zone))) {
+      placement.clear();
+    }
+    int replicas = partition.placement().replicas();
+    if (replicas != table.placement().replicas()) {
+      placement.put(ReplicaProperties.ALLOCATION, ReplicaProperties.allocation(replicas));
+    }
     return "PARTITION "
         + Lexer.quoteName(partition.name())
         + (table.partitioning().kind() == Partitioning.Kind.LIST ? " VALUES IN " : " VALUES ")
         + BoundsText.of(partition.bounds())
-        + (usualPlace ? "" : " " + properties(placement))
+        + (placement.isEmpty() ? "" : " " + properties(placement))
         + (buckets == table.distribution().buckets()
             ? ""
             : " " + distribution(table, Integer.toString(buckets)));

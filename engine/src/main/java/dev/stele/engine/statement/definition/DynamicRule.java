@@ -204,18 +204,19 @@ public final class DynamicRule {
   }
 
   private Placement placement(long offset) {
+    int replicas = number(ReplicaProperties.NUM, table.placement().replicas(), 1, Short.MAX_VALUE);
     Placement usual =
         text("storage_medium")
-            .map(
-                value ->
-                    Placement.DEFAULT.withMedium(
-                        Placements.medium(PREFIX + "storage_medium", value), null))
-            .orElse(table.placement());
+            .map(value -> Placements.medium(PREFIX + "storage_medium", value))
+            .map(medium -> new Placement(medium, null, replicas))
+            .orElse(table.placement().withReplicas(replicas));
     int hot = number("hot_partition_num", 0, 0, MAX_PARTITIONS);
     return hot == 0
         ? usual
-        : Placement.DEFAULT.withMedium(
-            StorageMedium.SSD, startOf(offset + hot).atZone(zone).toInstant().toEpochMilli());
+        : new Placement(
+            StorageMedium.SSD,
+            startOf(offset + hot).atZone(zone).toInstant().toEpochMilli(),
+            replicas);
   }
 
   private LocalDateTime startOf(long offset) {

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes the two properties that make a {@link Placement}. */
+/** Reads and writes the properties that make a {@link Placement}. */
 public final class Placements {
   static final String MEDIUM = "storage_medium";
   static final String COOLDOWN = "storage_cooldown_time";
@@ -23,13 +23,12 @@ public final class Placements {
   /** The placement of a partition after its own properties, of which the others are checked too. */
   public static Placement ofPartition(
       Placement before, Map<String, String> properties, Occasion occasion) {
-    properties.forEach(
-        (key, value) -> {
-          if (!key.equals(MEDIUM) && !key.equals(COOLDOWN)) {
-            TableProperties.checkInert(key, value, occasion);
-          }
-        });
-    return change(before, properties, occasion.zone());
+    for (String key : properties.keySet()) {
+      if (!key.equals(MEDIUM) && !key.equals(COOLDOWN) && !ReplicaProperties.OWN.contains(key)) {
+        TableProperties.checkInert(key, occasion);
+      }
+    }
+    return change(before, properties, ReplicaProperties.OWN, occasion.zone());
   }
 
   /** An instant as a DATETIME in a zone. */
@@ -42,9 +41,14 @@ public final class Placements {
   }
 
   /** A new medium cancels the old cooldown time. */
-  static Placement change(Placement before, Map<String, String> properties, ZoneId zone) {
+  static Placement change(
+      Placement before, Map<String, String> properties, List<String> replicaKeys, ZoneId zone) {
+    int replicas = ReplicaProperties.count(properties, replicaKeys).orElse(before.replicas());
     String medium = properties.get(MEDIUM);
-    Placement after = medium == null ? before : before.withMedium(medium(MEDIUM, medium), null);
+    Placement after =
+        medium == null
+            ? before.withReplicas(replicas)
+            : new Placement(medium(MEDIUM, medium), null, replicas);
     String cooldown = properties.get(COOLDOWN);
     if (cooldown == null) {
       return after;
@@ -54,13 +58,16 @@ public final class Placements {
       throw TableDefinition.invalid(
           "Property '%s' needs \"%s\" = \"SSD\" beside it".formatted(COOLDOWN, MEDIUM));
     }
-    return after.medium() == StorageMedium.SSD ? after.withMedium(after.medium(), millis) : after;
+    return after.medium() == StorageMedium.SSD
+        ? new Placement(after.medium(), millis, replicas)
+        : after;
   }
 
   static StorageMedium medium(String key, String value) {
     return PropertyValues.choice(key, value, List.of(StorageMedium.values()));
   }
 
+  /** The medium and the cooldown time. */
   static Map<String, String> properties(Placement placement, ZoneId zone) {
     Map<String, String> properties = new TreeMap<>();
     if (placement.medium() != null) {

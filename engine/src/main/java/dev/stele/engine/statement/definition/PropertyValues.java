@@ -6,6 +6,7 @@ import dev.stele.engine.function.cast.ValueParser;
 import dev.stele.engine.metadata.CalendarValues;
 import java.time.LocalDateTime;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the values of properties, with errors that name the property. */
 final class PropertyValues {
@@ -26,6 +27,15 @@ final class PropertyValues {
       }
     }
     throw wrong(key, value, "a whole number from " + least + " to " + most);
+  }
+
+  /** A number above zero in its usual spelling, or null for -1, by which Doris unsets one. */
+  static @Nullable String positiveOrUnset(String key, String value) {
+    if (!value.strip().matches("-1|\\+?0*[1-9]\\d{0,8}")) {
+      throw wrong(key, value, "a whole number from 1 up, or -1 for none");
+    }
+    int number = Integer.parseInt(value.strip());
+    return number < 0 ? null : Integer.toString(number);
   }
 
   static <E extends Enum<E>> E choice(String key, String value, List<E> choices) {

@@ -7,6 +7,7 @@ import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.api.table.Distribution;
 import dev.stele.api.table.KeyModel;
 import dev.stele.api.table.Partitioning;
+import dev.stele.api.table.Placement;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
 import dev.stele.api.type.TypeKind;
@@ -24,8 +25,13 @@ public final class TableDefinition {
 
   private TableDefinition() {}
 
-  /** The table, without its id and its partitions. */
-  public static TableDescriptor describe(TableName name, TableSyntax syntax, Occasion occasion) {
+  /**
+   * The table, without its id and its partitions.
+   *
+   * @param replicas how many it has unless it asks for a number
+   */
+  public static TableDescriptor describe(
+      TableName name, TableSyntax syntax, int replicas, Occasion occasion) {
     List<ColumnDescriptor> columns = new ArrayList<>();
     for (TableSyntax.Column column : syntax.columns()) {
       columns.add(ColumnDefinitions.describe(columns.size(), column));
@@ -55,6 +61,7 @@ public final class TableDefinition {
             List.of(),
             Map.of(),
             syntax.comment());
+    table = table.toBuilder().placement(Placement.DEFAULT.withReplicas(replicas)).build();
     ColumnDefinitions.check(table);
     if (model != KeyModel.DUPLICATE) {
       requireKeys("PARTITION BY", partitioning.columnIds(), table);

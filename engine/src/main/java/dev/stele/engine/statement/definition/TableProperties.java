@@ -4,13 +4,16 @@ import static dev.stele.engine.statement.definition.TableDefinition.invalid;
 
 import dev.stele.api.table.Distribution;
 import dev.stele.api.table.KeyModel;
+import dev.stele.api.table.Placement;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.metadata.AutoBuckets;
+import dev.stele.engine.metadata.Cluster;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -27,13 +30,10 @@ public final class TableProperties {
   /** When true, a table with no DUPLICATE KEY clause is unsorted instead of getting a key. */
   static final String WITHOUT_KEYS = "enable_duplicate_without_keys_by_default";
 
-  private static final String REPLICATION_NUM = "replication_num";
   private static final String MERGE_ON_WRITE = "enable_unique_key_merge_on_write";
   private static final String NO_COMPACTION = "disable_auto_compaction";
   private static final String ESTIMATED_SIZE = "estimate_partition_size";
   private static final Pattern SIZE = Pattern.compile("(?i)\\s*(\\d{1,6})\\s*([KMGT])B?\\s*");
-  private static final Pattern ALLOCATION =
-      Pattern.compile("\\s*tag\\.location\\.default\\s*:\\s*(\\d+)\\s*");
 
   private static final Set<String> IGNORED =
       Set.of(
@@ -55,7 +55,6 @@ public final class TableProperties {
           "inverted_index_storage_format",
           "is_being_synced",
           "light_schema_change",
-          "min_load_replica_num",
           "row_store_columns",
           "row_store_page_size",
           "skip_write_index_on_load",
@@ -73,18 +72,14 @@ public final class TableProperties {
   private TableProperties() {}
 
   /** Checks a property that changes nothing, and warns if that may be a surprise. */
-  public static void checkInert(String key, String value, Occasion occasion) {
-    switch (key.replaceFirst("^(default|dynamic_partition)\\.", "")) {
-      case REPLICATION_NUM -> checkReplicas(key, value, value.strip());
-      case "replication_allocation" -> {
-        Matcher allocation = ALLOCATION.matcher(value);
-        checkReplicas(key, value, allocation.matches() ? allocation.group(1) : "");
-      }
-      case String known when IGNORED.contains(known) ->
-          occasion.warn("Property '" + key + "' has no effect in Stele and was ignored");
-      default ->
-          throw invalid(
-              "Unknown property '" + key + "'. HELP PROPERTIES describes those that exist.");
+  public static void checkInert(String key, Occasion occasion) {
+    String plain = key.replaceFirst("^(default|dynamic_partition)\\.", "");
+    if (ReplicaProperties.OWN.contains(plain) || key.equals(Cluster.MIN_LOAD_REPLICAS)) {
+      occasion.warn("Property '" + key + "' has an effect only on a table, and was ignored");
+    } else if (IGNORED.contains(plain)) {
+      occasion.warn("Property '" + key + "' has no effect in Stele and was ignored");
+    } else {
+      throw invalid("Unknown property '" + key + "'. HELP PROPERTIES describes those that exist.");
     }
   }
 
@@ -100,10 +95,7 @@ public final class TableProperties {
   /** Applies the properties of ALTER TABLE ... SET. */
   static TableDescriptor set(
       TableDescriptor table, Map<String, String> properties, Occasion occasion) {
-    TableDescriptor changed =
-        table.toBuilder()
-            .placement(Placements.change(table.placement(), properties, occasion.zone()))
-            .build();
+    TableDescriptor changed = place(table, properties, occasion.zone());
     for (Map.Entry<String, String> property : properties.entrySet()) {
       changed = set(changed, property.getKey(), property.getValue(), occasion);
     }
@@ -114,7 +106,8 @@ public final class TableProperties {
   /** The properties with which CREATE TABLE makes the table again, in order of name. */
   static Map<String, String> of(TableDescriptor table, ZoneId zone) {
     Map<String, String> properties = new TreeMap<>(table.properties());
-    properties.put(REPLICATION_NUM, "1");
+    properties.put(
+        ReplicaProperties.ALLOCATION, ReplicaProperties.allocation(table.placement().replicas()));
     properties.putAll(Placements.properties(table.placement(), zone));
     properties.putAll(SequenceColumn.properties(table));
     if (table.keyCount() == 0 && TableDefinition.defaultKeyCount(table.columns()) > 0) {
@@ -130,6 +123,21 @@ public final class TableProperties {
     return properties;
   }
 
+  /** A count for the whole table replaces the one that its dynamic partitions had. */
+  private static TableDescriptor place(
+      TableDescriptor table, Map<String, String> properties, ZoneId zone) {
+    Placement placement =
+        Placements.change(table.placement(), properties, ReplicaProperties.OF_TABLE, zone);
+    TableDescriptor placed = table.toBuilder().placement(placement).build();
+    OptionalInt dynamic = ReplicaProperties.count(properties, ReplicaProperties.DYNAMIC);
+    if (dynamic.isPresent()) {
+      return store(placed, ReplicaProperties.DYNAMIC_NUM, Integer.toString(dynamic.getAsInt()));
+    }
+    return ReplicaProperties.count(properties, ReplicaProperties.OWN).isPresent()
+        ? store(placed, ReplicaProperties.DYNAMIC_NUM, null)
+        : placed;
+  }
+
   private static TableDescriptor set(
       TableDescriptor table, String key, String value, Occasion occasion) {
     return switch (key) {
@@ -137,12 +145,8 @@ public final class TableProperties {
       case BLOOM_COLUMNS -> TableIndexes.setBloomFilters(table, value);
       case NO_COMPACTION -> store(table, key, PropertyValues.truth(key, value) ? "true" : null);
       case ESTIMATED_SIZE -> estimate(table, value);
-      case PartitionSchedule.RETENTION_COUNT -> {
-        // -1 keeps everything, as it does in Doris.
-        boolean all = value.strip().equals("-1");
-        int count = all ? 0 : PropertyValues.integer(key, value, 1, Integer.MAX_VALUE);
-        yield store(table, key, all ? null : Integer.toString(count));
-      }
+      case PartitionSchedule.RETENTION_COUNT, Cluster.MIN_LOAD_REPLICAS ->
+          store(table, key, PropertyValues.positiveOrUnset(key, value));
       case MERGE_ON_WRITE -> {
         SequenceColumn.requireUnique(table, key);
         if (!PropertyValues.truth(key, value)) {
@@ -156,7 +160,9 @@ public final class TableProperties {
         if (DynamicRule.hasProperty(key)) {
           yield store(table, key, value);
         }
-        checkInert(key, value, occasion);
+        if (!ReplicaProperties.OF_TABLE.contains(key) && !ReplicaProperties.DYNAMIC.contains(key)) {
+          checkInert(key, occasion);
+        }
         yield table;
       }
     };
@@ -181,14 +187,5 @@ public final class TableProperties {
     Map<String, String> properties = new HashMap<>(table.properties());
     properties.compute(key, (_, _) -> value);
     return table.toBuilder().properties(properties).build();
-  }
-
-  private static void checkReplicas(String key, String value, String replicas) {
-    if (!replicas.equals("1")) {
-      throw invalid(
-          "Property '%s' is '%s', but there is one backend, so there must be exactly 1 replica."
-                  .formatted(key, value)
-              + " Leave the property out, or write \"replication_num\" = \"1\".");
-    }
   }
 }
