@@ -15,6 +15,14 @@ public interface Query {
   BatchStream open(List<Long> tabletIds);
 
   /**
+   * The part of a tablet-local query's result that comes from one tablet, in physical order. One
+   * worker reads it.
+   *
+   * @param position 0 for the start, or else what a stream of this tablet and snapshot gave
+   */
+  ResumableStream open(long tabletId, long position);
+
+  /**
    * If each row of the result comes from one tablet and their order does not matter, the tablets
    * left after pruning; otherwise none.
    */

@@ -6,6 +6,7 @@ import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Plan;
 import dev.stele.engine.exec.schedule.Execution;
 import dev.stele.engine.exec.schedule.Operator;
+import dev.stele.engine.exec.schedule.Unit;
 import dev.stele.engine.memory.MemoryBudget;
 import dev.stele.engine.plan.Optimizer;
 import dev.stele.engine.plan.physical.Explain;
@@ -88,14 +89,21 @@ public final class QueryRunner implements AutoCloseable {
     }
 
     @Override
+    public ResumableStream open(long tabletId, long position) {
+      Execution execution = new Execution(1, pool, memory, idleScratch);
+      Operator root = new OperatorTree(execution, _ -> true, false).build(plan);
+      return start(
+          execution,
+          (scope, sink) ->
+              scannedTablets().stream()
+                  .filter(tablet -> tablet.id() == tabletId)
+                  .map(tablet -> Unit.ofTablet(tablet, position, Long.MAX_VALUE))
+                  .allMatch(unit -> root.run(scope.ofUnit(unit, scope.caller()), sink)));
+    }
+
+    @Override
     public List<Long> localTablets() {
-      PhysicalPlan node = plan;
-      while (node instanceof Projection || node instanceof Selection) {
-        node = node.inputs().getFirst();
-      }
-      return node instanceof TableScan scan
-          ? scan.tablets().stream().map(Tablet::id).toList()
-          : List.of();
+      return scannedTablets().stream().map(Tablet::id).toList();
     }
 
     @Override
@@ -122,7 +130,16 @@ public final class QueryRunner implements AutoCloseable {
       return start(execution, new OperatorTree(execution, tablets, false).build(plan));
     }
 
-    private BatchStream start(Execution execution, Operator root) {
+    /** None unless the plan is tablet-local. */
+    private List<Tablet> scannedTablets() {
+      PhysicalPlan node = plan;
+      while (node instanceof Projection || node instanceof Selection) {
+        node = node.inputs().getFirst();
+      }
+      return node instanceof TableScan scan ? scan.tablets() : List.of();
+    }
+
+    private ResumableStream start(Execution execution, Operator root) {
       running.add(execution);
       return ResultStream.start(
           execution,

@@ -7,7 +7,6 @@ import dev.stele.engine.exec.schedule.Execution;
 import dev.stele.engine.exec.schedule.Operator;
 import dev.stele.engine.exec.schedule.PerWorker;
 import dev.stele.engine.vector.Batch;
-import dev.stele.engine.vector.BatchStream;
 import dev.stele.engine.vector.RowBuffer;
 import dev.stele.engine.vector.Scratch;
 import java.util.ArrayDeque;
@@ -16,16 +15,20 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** Drives a query on a thread of its own, and hands copies of its rows to one reader. */
-final class ResultStream implements BatchStream {
+final class ResultStream implements ResumableStream {
   private static final int MOST_WAITING_BATCHES = 4;
 
   private final Execution execution;
   private final List<DataType> types;
   private final Scratch readerScratch = new Scratch();
   private final Scratch.Mark emptyScratch = readerScratch.mark();
-  private final Queue<RowBuffer> waiting = new ArrayDeque<>();
+  private final Queue<Handed> waiting = new ArrayDeque<>();
   private boolean ended;
   private boolean closed;
+  private long position;
+
+  /** Rows, and their worker's position after the last of them. */
+  private record Handed(RowBuffer rows, long position) {}
 
   private ResultStream(Execution execution, List<DataType> types) {
     this.execution = execution;
@@ -50,13 +53,20 @@ final class ResultStream implements BatchStream {
       await();
     }
     execution.checkRunning();
-    RowBuffer rows = waiting.poll();
-    if (rows == null) {
+    Handed handed = waiting.poll();
+    if (handed == null) {
       return null;
     }
+    RowBuffer rows = handed.rows();
+    position = handed.position();
     notifyAll();
     readerScratch.release(emptyScratch);
     return Batch.of(rows.size(), rows.columns(), readerScratch);
+  }
+
+  @Override
+  public synchronized long position() {
+    return position;
   }
 
   /** Cancels the query if it still runs, and returns when its workers have stopped. */
@@ -74,14 +84,14 @@ final class ResultStream implements BatchStream {
   }
 
   private void drive(Operator root, Runnable onEnd) {
-    List<RowBuffer> last = List.of();
+    List<Handed> last = List.of();
     try (execution) {
       PerWorker<Outbox> outboxes = execution.perWorker(_ -> new Outbox());
-      root.run(execution.rootScope(), (worker, batch) -> outboxes.get(worker).add(batch));
+      root.run(execution.rootScope(), (worker, batch) -> outboxes.get(worker).add(batch, worker.position()));
       last =
           outboxes.all().stream()
-              .map(outbox -> outbox.rows)
-              .filter(rows -> rows.size() > 0)
+              .map(outbox -> new Handed(outbox.rows, outbox.reached))
+              .filter(handed -> handed.rows().size() > 0)
               .toList();
     } catch (RuntimeException | Error failure) {
       execution.fail(failure);
@@ -91,13 +101,13 @@ final class ResultStream implements BatchStream {
     }
   }
 
-  private synchronized void end(List<RowBuffer> last) {
+  private synchronized void end(List<Handed> last) {
     waiting.addAll(last);
     ended = true;
     notifyAll();
   }
 
-  private synchronized void hand(RowBuffer rows) {
+  private synchronized void hand(Handed rows) {
     while (waiting.size() >= MOST_WAITING_BATCHES && !closed) {
       await();
     }
@@ -122,12 +132,14 @@ final class ResultStream implements BatchStream {
   /** Joins one worker's small batches into larger ones. */
   private final class Outbox {
     RowBuffer rows = new RowBuffer(types);
+    long reached;
 
-    boolean add(Batch batch) {
+    boolean add(Batch batch, long after) {
       if (rows.size() + batch.size() > Batch.MAX_ROWS) {
         flush();
       }
       rows.append(batch);
+      reached = after;
       if (rows.size() >= Batch.MAX_ROWS / 2) {
         flush();
       }
@@ -135,7 +147,7 @@ final class ResultStream implements BatchStream {
     }
 
     private void flush() {
-      hand(rows);
+      hand(new Handed(rows, reached));
       rows = new RowBuffer(types);
     }
   }

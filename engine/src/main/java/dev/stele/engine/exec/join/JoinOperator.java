@@ -74,7 +74,7 @@ public final class JoinOperator implements Operator {
     RowCollector collector =
         new RowCollector(execution, stored.stream().map(Expression::type).toList(), reservation);
     build.run(
-        scope,
+        scope.forBuildSide(),
         (worker, batch) ->
             collector.accept(worker, expressions.get(worker).buildColumns().project(batch)));
     RowBuffer rows = collector.finish();

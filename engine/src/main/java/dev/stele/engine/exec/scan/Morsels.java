@@ -1,7 +1,7 @@
 package dev.stele.engine.exec.scan;
 
-import dev.stele.api.table.RangeBound;
 import dev.stele.engine.plan.prune.Constraints;
+import dev.stele.engine.plan.prune.KeyRange;
 import dev.stele.engine.plan.prune.ValueSet;
 import dev.stele.engine.source.Split;
 import dev.stele.engine.source.SplitColumn;
@@ -35,6 +35,7 @@ final class Morsels {
   private final List<ZoneCheck> checks = new ArrayList<>();
   private final List<Morsel> morsels = new ArrayList<>();
   private final IndexFilters indexes;
+  private Constraints required = Constraints.NONE;
 
   Morsels(IndexFilters indexes) {
     this.indexes = indexes;
@@ -42,22 +43,32 @@ final class Morsels {
 
   /** Skips blocks in which no row can satisfy the constraints. */
   void require(Constraints constraints, LongAdder removedBlocks) {
+    required = required.and(constraints);
     constraints
         .byColumnId()
         .forEach(
             (columnId, allowed) -> checks.add(new ZoneCheck(columnId, allowed, removedBlocks)));
   }
 
-  /** Adds the blocks of a split that may hold keys between two bounds. */
-  void add(Split split, RangeBound lower, RangeBound upper, LongAdder removedBlocks) {
+  /** Everything that has been required. */
+  Constraints constraints() {
+    return required;
+  }
+
+  /** Adds those of some blocks of a split that may hold keys in a range. */
+  void add(Split split, Split.BlockRange blocks, KeyRange keys, LongAdder removedBlocks) {
+    int count = blocks.to() - blocks.from();
     for (ZoneCheck check : checks) {
       if (!check.allowed().overlaps(split.column(check.columnId()).zoneMap())) {
-        check.removedBlocks().add(split.blockCount());
+        check.removedBlocks().add(count);
         return;
       }
     }
-    Split.BlockRange range = split.blocksBetween(lower, upper);
-    removedBlocks.add(split.blockCount() - Math.max(0, range.to() - range.from()));
+    Split.BlockRange keyed = split.blocksBetween(keys.lower(), keys.upper());
+    Split.BlockRange range =
+        new Split.BlockRange(
+            Math.max(keyed.from(), blocks.from()), Math.min(keyed.to(), blocks.to()));
+    removedBlocks.add(count - Math.max(0, range.to() - range.from()));
     Candidates candidates = range.from() < range.to() ? indexes.search(split, range) : null;
     if (candidates != null) {
       addBlocksWith(candidates, split, range.to());

@@ -5,6 +5,9 @@ import dev.stele.api.type.DataType;
 import dev.stele.engine.exec.hash.KeyBitmap;
 import dev.stele.engine.expression.RowFilter;
 import dev.stele.engine.memory.MemoryReservation;
+import dev.stele.engine.plan.physical.RuntimeFilterUse;
+import dev.stele.engine.plan.physical.TableScan;
+import dev.stele.engine.plan.prune.Constraints;
 import dev.stele.engine.plan.prune.ValueSet;
 import dev.stele.engine.vector.LongVector;
 import dev.stele.engine.vector.RowComparator;
@@ -62,6 +65,11 @@ public final class RuntimeFilter {
       values = keys.size() <= MOST_LISTED_VALUES ? listed() : range();
     }
     return values;
+  }
+
+  /** What the filter implies for the rows of a scan that uses it. */
+  Constraints constraints(TableScan scan, RuntimeFilterUse use) {
+    return Constraints.of(scan.scan().columnId(use.column()), values());
   }
 
   /** Selects at least the rows whose value in a column is a key. */

@@ -3,21 +3,19 @@ package dev.stele.engine.exec.scan;
 import dev.stele.api.expression.Expression;
 import dev.stele.api.expression.Expressions;
 import dev.stele.api.plan.Scan;
-import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.exec.schedule.Execution;
 import dev.stele.engine.exec.schedule.Operator;
 import dev.stele.engine.exec.schedule.PerWorker;
 import dev.stele.engine.exec.schedule.Scope;
 import dev.stele.engine.exec.schedule.Sink;
+import dev.stele.engine.exec.schedule.Unit;
 import dev.stele.engine.exec.schedule.Worker;
 import dev.stele.engine.expression.ExpressionCompiler;
 import dev.stele.engine.expression.RowFilter;
 import dev.stele.engine.plan.physical.RuntimeFilterUse;
 import dev.stele.engine.plan.physical.TableScan;
-import dev.stele.engine.plan.prune.Constraints;
 import dev.stele.engine.plan.prune.KeyRange;
 import dev.stele.engine.plan.prune.Tablet;
-import dev.stele.engine.plan.prune.TabletPruner;
 import dev.stele.engine.plan.rewrite.Predicates;
 import dev.stele.engine.source.LiveBlock;
 import dev.stele.engine.source.LiveSplit;
@@ -52,7 +50,7 @@ public final class ScanOperator implements Operator {
   private final boolean wantsRowIds;
   private final PerWorker<List<RowFilter>> predicates;
 
-  /** What a scan must know of a split that has deleted rows, or whose row ids it returns. */
+  /** What a scan must know of a split that has deleted rows, or whose row ids it needs. */
   private record Origin(LiveSplit rows, long firstRowId) {}
 
   /** One worker's filters: for batches of live rows, and for those that have deleted ones too. */
@@ -132,40 +130,57 @@ public final class ScanOperator implements Operator {
       searches = searches.with(entry.getKey().column(), entry.getValue()::values);
     }
     Morsels morsels = new Morsels(searches);
-    Constraints all = Constraints.NONE;
     if (node.pruning()) {
       for (int i = 0; i < node.predicates().size(); i++) {
-        Constraints constraints = node.constraints().get(i);
-        morsels.require(constraints, report.removedBy(node.predicates().get(i)).blocks);
-        all = all.and(constraints);
+        morsels.require(
+            node.constraints().get(i), report.removedBy(node.predicates().get(i)).blocks);
       }
-      for (Map.Entry<RuntimeFilterUse, RuntimeFilter> entry : built.entrySet()) {
-        int columnId = node.scan().columnId(entry.getKey().column());
-        Constraints constraints = Constraints.of(columnId, entry.getValue().values());
-        morsels.require(constraints, report.removedBy(entry.getKey()).blocks);
-        all = all.and(constraints);
-      }
+      built.forEach(
+          (use, filter) ->
+              morsels.require(filter.constraints(node, use), report.removedBy(use).blocks));
     }
-    TableDescriptor table = node.source().descriptor();
-    KeyRange keys = KeyRange.of(table, all);
-    for (Tablet tablet : built.isEmpty() ? node.tablets() : TabletPruner.prune(table, all)) {
-      if (scope.includes(tablet.bucket())
-          && wanted.test(tablet)
-          && node.scan().reads(tablet.partitionId())) {
-        report.tabletsRead.add(tablet);
-        long rowId = wantsRowIds ? node.source().firstRowId(tablet.id()) : 0;
-        for (LiveSplit rows : node.source().splits(tablet.id())) {
-          if (wantsRowIds || rows.liveRows() < rows.storedRows()) {
-            origins.put(rows.split(), new Origin(rows, rowId));
-          }
-          if (rows.liveRows() > 0) {
-            morsels.add(rows.split(), keys.lower(), keys.upper(), report.blocksOutsideKeyRange);
-          }
-          rowId += rows.storedRows();
-        }
+    KeyRange keys = KeyRange.of(node.source().descriptor(), morsels.constraints());
+    Unit unit = scope.unit();
+    Tablet only = unit == null ? null : unit.tablet();
+    List<Tablet> tablets =
+        only != null
+            ? List.of(only)
+            : built.isEmpty() ? node.tablets() : node.tabletsWithin(morsels.constraints());
+    for (Tablet tablet : tablets) {
+      if (scope.includes(tablet.bucket()) && wanted.test(tablet)) {
+        add(tablet, unit, keys, morsels, origins);
       }
     }
     return morsels;
+  }
+
+  private void add(
+      Tablet tablet,
+      @Nullable Unit unit,
+      KeyRange keys,
+      Morsels morsels,
+      IdentityHashMap<Split, Origin> origins) {
+    report.tabletsRead.add(tablet);
+    boolean numbered = wantsRowIds || unit != null;
+    long rowId = numbered ? node.source().firstRowId(tablet.id()) : 0;
+    for (LiveSplit rows : node.source().splits(tablet.id())) {
+      if (numbered || rows.liveRows() < rows.storedRows()) {
+        origins.put(rows.split(), new Origin(rows, rowId));
+      }
+      int blocks = rows.split().blockCount();
+      int from = unit == null ? 0 : blocksBefore(unit.from() - rowId, blocks);
+      int to = unit == null ? blocks : blocksBefore(unit.to() - rowId, blocks);
+      if (rows.liveRows() > 0 && from < to) {
+        morsels.add(
+            rows.split(), new Split.BlockRange(from, to), keys, report.blocksOutsideKeyRange);
+      }
+      rowId += rows.storedRows();
+    }
+  }
+
+  /** How many of a split's blocks start before one of its rows, which may lie outside it. */
+  private static int blocksBefore(long row, int blocks) {
+    return Math.clamp(Math.ceilDiv(row, Batch.MAX_ROWS), 0, blocks);
   }
 
   private Chains newChains(
@@ -221,6 +236,7 @@ public final class ScanOperator implements Operator {
       report.blocksRead.increment();
       report.rowsRead.add(live == null ? split.rowCount(block) : live.liveRows());
       long firstRowId = origin == null ? 0 : origin.firstRowId() + (long) block * Batch.MAX_ROWS;
+      worker.moveTo(firstRowId + split.rowCount(block));
       Batch batch;
       if (live != null && !wantsRowIds && candidates == null && live.isWorthPacking()) {
         batch = chains.plain().apply(batches.packed(live, scratch));

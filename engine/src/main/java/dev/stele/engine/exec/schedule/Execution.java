@@ -42,7 +42,7 @@ public final class Execution implements AutoCloseable {
 
   /** The scope of all rows and all workers, for the one thread that drives the query. */
   public Scope rootScope() {
-    return new Scope(this, workers, Scope.ALL_BUCKETS);
+    return new Scope(this, workers, Scope.ALL_BUCKETS, null);
   }
 
   /** Runs each task at once, on a thread of its own. */

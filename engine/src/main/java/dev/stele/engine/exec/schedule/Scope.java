@@ -3,10 +3,11 @@ package dev.stele.engine.exec.schedule;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.Scratch;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that an operator is asked for and the workers it may use: either all of both, or one
- * bucket and the one worker that took it.
+ * bucket or {@link Unit} and the one worker that took it.
  */
 public final class Scope {
   static final int ALL_BUCKETS = -1;
@@ -26,8 +27,10 @@ public final class Scope {
   private final Execution execution;
   private final List<Worker> workers;
   private final int bucket;
+  private final @Nullable Unit unit;
 
-  Scope(Execution execution, List<Worker> workers, int bucket) {
+  Scope(Execution execution, List<Worker> workers, int bucket, @Nullable Unit unit) {
+    this.unit = unit;
     this.execution = execution;
     this.workers = workers;
     this.bucket = bucket;
@@ -52,12 +55,28 @@ public final class Scope {
 
   /** The scope of one bucket, on a worker of this scope. */
   public Scope ofBucket(int oneBucket, Worker worker) {
-    return new Scope(execution, List.of(worker), oneBucket);
+    return new Scope(execution, List.of(worker), oneBucket, null);
+  }
+
+  /** The scope of one unit, on a worker of this scope. */
+  public Scope ofUnit(Unit one, Worker worker) {
+    int oneBucket = one.tablet() == null ? one.bucket() : ALL_BUCKETS;
+    return new Scope(execution, List.of(worker), oneBucket, one);
+  }
+
+  /** The stretch to which the streamed table's scan is confined; null if it reads everything. */
+  public @Nullable Unit unit() {
+    return unit;
+  }
+
+  /** The scope for a join's build side, which is needed whole for any stretch of the other. */
+  public Scope forBuildSide() {
+    return unit == null ? this : new Scope(execution, workers, bucket, null);
   }
 
   /** The same rows on one worker, which runs tasks in order. */
   public Scope on(Worker worker) {
-    return new Scope(execution, List.of(worker), bucket);
+    return new Scope(execution, List.of(worker), bucket, unit);
   }
 
   /**

@@ -11,6 +11,7 @@ public final class Worker {
   private final Scratch scratch;
   private @Nullable LongAdder account;
   private long chargedUntil;
+  private long position;
 
   Worker(Execution execution, int index, Scratch scratch) {
     this.execution = execution;
@@ -20,6 +21,15 @@ public final class Worker {
 
   public Scratch scratch() {
     return scratch;
+  }
+
+  /** Within a {@link Unit}, the position after the block whose rows are being pushed. */
+  public long position() {
+    return position;
+  }
+
+  public void moveTo(long newPosition) {
+    position = newPosition;
   }
 
   /** Fails if the query was cancelled, or has failed on another worker. */

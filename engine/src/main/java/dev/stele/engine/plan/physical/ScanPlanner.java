@@ -7,7 +7,6 @@ import dev.stele.api.plan.Scan;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.plan.prune.Constraints;
 import dev.stele.engine.plan.prune.Tablet;
-import dev.stele.engine.plan.prune.TabletPruner;
 import dev.stele.engine.plan.rewrite.Predicates;
 import dev.stele.engine.settings.QueryOptions;
 import dev.stele.engine.source.TableSource;
@@ -24,15 +23,11 @@ record ScanPlanner(TableSources tables, QueryOptions options, int workers) {
     TableSource source = tables.table(scan.table());
     List<Expression> predicates = byColumn(predicate);
     List<Constraints> constraints = predicates.stream().map(p -> Constraints.of(p, scan)).toList();
-    List<Tablet> tablets =
-        TabletPruner.prune(
-                source.descriptor(),
-                options.pruning()
-                    ? constraints.stream().reduce(Constraints.NONE, Constraints::and)
-                    : Constraints.NONE)
-            .stream()
-            .filter(tablet -> scan.reads(tablet.partitionId()))
-            .toList();
+    Constraints allowed =
+        options.pruning()
+            ? constraints.stream().reduce(Constraints.NONE, Constraints::and)
+            : Constraints.NONE;
+    List<Tablet> tablets = TableScan.tabletsWithin(allowed, scan, source);
     return new TableScan(
         scan,
         source,

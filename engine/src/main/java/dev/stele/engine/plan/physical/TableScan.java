@@ -6,6 +6,7 @@ import dev.stele.api.plan.Scan;
 import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.engine.plan.prune.Constraints;
 import dev.stele.engine.plan.prune.Tablet;
+import dev.stele.engine.plan.prune.TabletPruner;
 import dev.stele.engine.source.TableSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +32,17 @@ public record TableScan(
     Bucketing bucketing,
     double estimatedRows)
     implements PhysicalPlan {
+  /** The tablets that it may read and that can hold a row within the constraints. */
+  public List<Tablet> tabletsWithin(Constraints allowed) {
+    return tabletsWithin(allowed, scan, source);
+  }
+
+  static List<Tablet> tabletsWithin(Constraints allowed, Scan scan, TableSource source) {
+    return TabletPruner.prune(source.descriptor(), allowed).stream()
+        .filter(tablet -> scan.reads(tablet.partitionId()))
+        .toList();
+  }
+
   @Override
   public List<Variable> outputs() {
     return scan.outputs();
