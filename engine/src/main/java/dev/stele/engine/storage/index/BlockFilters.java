@@ -15,11 +15,13 @@ import org.roaringbitmap.RoaringBitmap;
  * A Bloom filter for each block of a segment. Each has the same power of two of buckets, and a
  * bucket is eight ints. The low bits of a value's hash choose a bucket, and its top 40 bits choose
  * one bit in each int. Page {@code p} of {@code n} has buckets {@code p}, {@code p + n} and so on
- * of all the blocks, so that one page answers for a value in the whole segment.
+ * of all the blocks, so that one page answers for a value in the whole segment. It is stored bit by
+ * bit, so that a search reads eight short runs however many the blocks are.
  *
  * <pre>
  * unsigned  the buckets that each block has in this page
- * int*      for each of them, for each block, the eight ints
+ * int*      for each of them, for each of its 256 bits, that bit of each block; lowest bit first
+ * int       zero
  * </pre>
  */
 record BlockFilters(IndexPages pages, int rowCount) implements SplitIndex.Blocks {
@@ -42,7 +44,7 @@ record BlockFilters(IndexPages pages, int rowCount) implements SplitIndex.Blocks
   static void add(int[] filter, long hash) {
     int at = ((int) hash * WORDS_PER_BUCKET) & (filter.length - 1);
     for (int word = 0; word < WORDS_PER_BUCKET; word++) {
-      filter[at + word] |= bit(hash, word);
+      filter[at + word] |= 1 << choice(hash, word);
     }
   }
 
@@ -55,12 +57,12 @@ record BlockFilters(IndexPages pages, int rowCount) implements SplitIndex.Blocks
       out.clear();
       out.writeUnsigned(buckets / pageCount);
       for (int bucket = page; bucket < buckets; bucket += pageCount) {
-        for (int[] filter : filters) {
-          for (int word = 0; word < WORDS_PER_BUCKET; word++) {
-            out.writeInt(filter[bucket * WORDS_PER_BUCKET + word]);
-          }
+        for (int word : slice(filters, bucket)) {
+          out.writeInt(word);
         }
       }
+      // Lets a reader take two ints at any bit.
+      out.writeInt(0);
       output.add(out);
     }
   }
@@ -74,9 +76,14 @@ record BlockFilters(IndexPages pages, int rowCount) implements SplitIndex.Blocks
       long hash = BucketHash.of(value);
       Buckets page = pages.read((int) hash & (pageCount - 1), Buckets::read);
       int bucket = ((int) hash & (pageCount * page.perBlock() - 1)) / pageCount;
-      for (int block = 0; block < blocks; block++) {
-        if (holds(page.words(), (bucket * blocks + block) * WORDS_PER_BUCKET, hash)) {
-          long first = (long) block * Batch.MAX_ROWS;
+      for (int from = 0; from < blocks; from += Integer.SIZE) {
+        int holding = -1 >>> Math.max(0, from + Integer.SIZE - blocks);
+        for (int word = 0; word < WORDS_PER_BUCKET; word++) {
+          int bit = (bucket * WORDS_PER_BUCKET + word) * Integer.SIZE + choice(hash, word);
+          holding &= bitsAt(page.words(), bit * blocks + from);
+        }
+        for (; holding != 0; holding &= holding - 1) {
+          long first = (long) (from + Integer.numberOfTrailingZeros(holding)) * Batch.MAX_ROWS;
           rows.add(first, Math.min(first + Batch.MAX_ROWS, rowCount));
         }
       }
@@ -84,16 +91,29 @@ record BlockFilters(IndexPages pages, int rowCount) implements SplitIndex.Blocks
     return rows;
   }
 
-  private static boolean holds(ByteSource words, int at, long hash) {
-    for (int word = 0; word < WORDS_PER_BUCKET; word++) {
-      if ((words.peekInt(at + word) & bit(hash, word)) == 0) {
-        return false;
+  /** One bucket of all the filters: for each of its bits, that bit of each block. */
+  private static int[] slice(int[][] filters, int bucket) {
+    int[] sliced = new int[filters.length * WORDS_PER_BUCKET];
+    for (int block = 0; block < filters.length; block++) {
+      for (int word = 0; word < WORDS_PER_BUCKET; word++) {
+        int bits = filters[block][bucket * WORDS_PER_BUCKET + word];
+        for (; bits != 0; bits &= bits - 1) {
+          int bit = word * Integer.SIZE + Integer.numberOfTrailingZeros(bits);
+          int at = bit * filters.length + block;
+          sliced[at / Integer.SIZE] |= 1 << at;
+        }
       }
     }
-    return true;
+    return sliced;
   }
 
-  private static int bit(long hash, int word) {
-    return 1 << (int) (hash >>> (Long.SIZE - BITS_PER_CHOICE * (word + 1)));
+  private static int bitsAt(ByteSource words, int bit) {
+    int word = bit / Integer.SIZE;
+    long low = Integer.toUnsignedLong(words.peekInt(word));
+    return (int) ((low | (long) words.peekInt(word + 1) << Integer.SIZE) >>> (bit % Integer.SIZE));
+  }
+
+  private static int choice(long hash, int word) {
+    return (int) (hash >>> (Long.SIZE - BITS_PER_CHOICE * (word + 1))) & (Integer.SIZE - 1);
   }
 }
