@@ -50,7 +50,17 @@ final class KeyOrder {
       low = high + 1;
       high += step;
     }
-    high = Math.min(high, to);
+    return bisect(order, low, Math.min(high, to), right, limit);
+  }
+
+  /** The first of the sorted left rows that is not below a right row, wherever it may be. */
+  static int bisect(RowComparator order, int from, int to, int right) {
+    return bisect(order, from, to, right, 0);
+  }
+
+  private static int bisect(RowComparator order, int from, int to, int right, int limit) {
+    int low = from;
+    int high = to;
     while (low < high) {
       int middle = (low + high) >>> 1;
       if (order.compare(middle, right) < limit) {

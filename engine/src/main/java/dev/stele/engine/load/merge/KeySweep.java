@@ -8,6 +8,7 @@ import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.RowComparator;
 import dev.stele.engine.vector.Scratch;
 import dev.stele.engine.vector.Vector;
+import dev.stele.engine.vector.VectorSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,6 +19,9 @@ import java.util.List;
  */
 final class KeySweep {
   static final int NOT_FOUND = -1;
+
+  /** With more keys than this for each block, unpacking its pages costs less than probing them. */
+  private static final int MOST_PROBED_PER_BLOCK = 2;
 
   private final List<EditedSegment> segments;
   private final List<ColumnDescriptor> keyColumns;
@@ -32,6 +36,7 @@ final class KeySweep {
   /** The rows that were found, each as its position in its block. */
   private final int[] found = new int[Batch.MAX_ROWS];
 
+  private final int[] probed = new int[1];
   private List<Vector> keys = List.of();
   private int soughtCount;
   private int foundCount;
@@ -75,11 +80,12 @@ final class KeySweep {
   private void sweep(EditedSegment segment, Window window) {
     Split split = segment.split();
     int end = blocksOf(split, sought[soughtCount - 1]).to();
+    boolean sparse = soughtCount <= (long) MOST_PROBED_PER_BLOCK * split.blockCount();
     int next = 0;
     for (int block = 0; next < soughtCount && block < end; block++) {
       block = firstBlock(segment, block, end, sought[next]);
       if (block < end) {
-        next = join(new Block.Stored(segment, block), next, window);
+        next = join(new Block.Stored(segment, block), next, sparse, window);
       }
     }
   }
@@ -100,28 +106,48 @@ final class KeySweep {
     int high = Math.min(end, range.to()) - 1;
     while (low < high) {
       int middle = (low + high) >>> 1;
-      Scratch.Mark mark = scratch.mark();
       Block.Stored block = new Block.Stored(segment, middle);
-      if (KeyOrder.of(block.read(keyColumns, scratch), keys).compare(block.size() - 1, key) < 0) {
+      if (probing(block).compare(block.size() - 1, key) < 0) {
         low = middle + 1;
       } else {
         high = middle;
       }
-      scratch.release(mark);
     }
     return low;
   }
 
+  /** Compares a block's rows with the keys, and unpacks only the rows that are compared. */
+  private RowComparator probing(Block.Stored block) {
+    List<VectorSource> pages = keyColumns.stream().map(block::column).toList();
+    return (row, key) -> {
+      probed[0] = row;
+      Scratch.Mark mark = scratch.mark();
+      int order = 0;
+      for (int i = 0; order == 0 && i < pages.size(); i++) {
+        order = KeyOrder.of(pages.get(i).gather(probed, 1, scratch), keys.get(i)).compare(0, key);
+      }
+      scratch.release(mark);
+      return order;
+    };
+  }
+
   /** Looks for keys in a block, from {@code sought[first]} on, and returns the first beyond it. */
-  private int join(Block.Stored block, int first, Window window) {
+  private int join(Block.Stored block, int first, boolean sparse, Window window) {
     Scratch.Mark mark = scratch.mark();
-    RowComparator order = KeyOrder.of(block.read(keyColumns, scratch), keys);
+    RowComparator order =
+        sparse ? probing(block) : KeyOrder.of(block.read(keyColumns, scratch), keys);
     int size = block.size();
     int foundBefore = foundCount;
     int next = first;
     for (int row = 0; next < soughtCount; ) {
       int key = sought[next];
-      row = KeyOrder.seek(order, row, size, key, false);
+      if (order.compare(size - 1, key) < 0) {
+        break;
+      }
+      row =
+          sparse
+              ? KeyOrder.bisect(order, row, size, key)
+              : KeyOrder.seek(order, row, size, key, false);
       if (row == size) {
         break;
       }
