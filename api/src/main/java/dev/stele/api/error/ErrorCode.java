@@ -29,6 +29,12 @@ public enum ErrorCode {
   LABEL_EXISTS("23505"),
   /** The label belongs to a load into another table, so this load cannot be a retry of it. */
   LABEL_MISMATCH("22023"),
+  TRANSACTION_NOT_FOUND("25000"),
+  TRANSACTION_ABORTED("40000"),
+  /** The transaction has committed, which rules out what was asked of it. */
+  TRANSACTION_COMMITTED("25000"),
+  /** The step needs a transaction that is pre-committed, or one that is not. */
+  INVALID_TRANSACTION_STATE("25000"),
   CONFLICT("40001"),
   /** A write may or may not have committed; its label tells which. */
   OUTCOME_UNKNOWN("40003"),

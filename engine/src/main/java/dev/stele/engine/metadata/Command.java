@@ -11,6 +11,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 @JsonSubTypes({
   @JsonSubTypes.Type(CatalogCommand.class),
   @JsonSubTypes.Type(DataCommand.class),
+  @JsonSubTypes.Type(TransactionCommand.class),
   @JsonSubTypes.Type(ClusterCommand.class)
 })
-public sealed interface Command permits CatalogCommand, DataCommand, ClusterCommand {}
+public sealed interface Command permits CatalogCommand, DataCommand, TransactionCommand, ClusterCommand {}

@@ -26,8 +26,8 @@ public sealed interface DataCommand extends Command {
       return new ChangeRows(table.name(), table.id(), change, null);
     }
 
-    static ChangeRows labelled(Transaction transaction, long timeMillis, RowChange change) {
-      LabelCommit label = new LabelCommit(transaction, timeMillis);
+    public static ChangeRows labelled(LabelCommit label, RowChange change) {
+      Transaction transaction = label.transaction();
       return new ChangeRows(transaction.table(), transaction.tableId(), change, label);
     }
   }

@@ -1,12 +1,11 @@
 package dev.stele.engine.metadata;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
- * The record that a load has committed.
+ * The load that a change to a table commits.
  *
- * @param timeMillis when it asked to
+ * @param attempts those that count, if it is an open transaction; null for a one-shot load
  */
-public record LabelCommit(Transaction transaction, long timeMillis) {
-  boolean hasExpired(long nowMillis) {
-    return nowMillis - timeMillis > Labels.RETENTION.toMillis();
-  }
-}
+public record LabelCommit(Transaction transaction, @Nullable List<Long> attempts) {}

@@ -2,11 +2,14 @@ package dev.stele.engine.metadata;
 
 import dev.stele.api.Json;
 import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.LabelExistsException;
 import dev.stele.api.error.SteleException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
@@ -19,18 +22,25 @@ public final class Metadata {
   private final TableLocks locks = new TableLocks();
   private final List<BiConsumer<@Nullable Command, Snapshot>> observers =
       new CopyOnWriteArrayList<>();
-  private volatile MetadataState state = new MetadataState();
+  private final Path scratch;
+  private volatile MetadataState state;
 
   /** What the state machine answers to a command: a value, or else an error and its message. */
   private record Reply(long value, @Nullable ErrorCode error, String message) {}
 
-  private Metadata(MetadataLog log) {
+  private Metadata(MetadataLog log, Path scratch) {
     this.log = log;
+    this.scratch = scratch;
+    this.state = new MetadataState(scratch);
   }
 
-  /** Starts the log and replays it. */
-  public static Metadata recover(MetadataLog log) {
-    Metadata metadata = new Metadata(log);
+  /**
+   * Starts the log and replays it.
+   *
+   * @param scratch a folder for files that have no name, and go with the process
+   */
+  public static Metadata recover(MetadataLog log, Path scratch) {
+    Metadata metadata = new Metadata(log, scratch);
     log.start(metadata.new Machine());
     return metadata;
   }
@@ -115,20 +125,26 @@ public final class Metadata {
     long _ = call(command);
   }
 
-  /** Returns the first of {@code count} consecutive ids that nobody else is given. */
-  long reserveTransactionIds(int count) {
-    return call(new DataCommand.ReserveTransactionIds(count));
+  /** The transaction that has the label, or else the last that the log knows to have had it. */
+  public Optional<Standing> standing(Transaction.Key label) {
+    return state.read((ledger, snapshot) -> ledger.standing(label, snapshot));
   }
 
-  Labels labels() {
-    return state.labels();
+  /** The transaction with this id, if the log has seen it begin or abort. */
+  public Optional<Standing> standing(long transactionId) {
+    return state.read((ledger, snapshot) -> ledger.standing(transactionId, snapshot));
+  }
+
+  /** The last {@linkplain TransactionCommand.AgeLabels age}, unless no label is kept. */
+  public OptionalLong labelAge() {
+    return state.read((ledger, _) -> ledger.labels().age());
   }
 
   /** Like {@link #submit}, for a command that says what it replies. */
   public long call(Command command) {
     Reply reply = Json.read(log.append(MetadataFormat.entry(command)), Reply.class);
     if (reply.error() != null) {
-      throw new SteleException(reply.error(), reply.message());
+      throw LabelExistsException.recognize(new SteleException(reply.error(), reply.message()));
     }
     return reply.value();
   }
@@ -156,7 +172,7 @@ public final class Metadata {
     @Override
     public void restore(InputStream in) throws IOException {
       leases.offer(state.snapshot());
-      state = MetadataFormat.readState(in);
+      state = MetadataFormat.readState(in, scratch);
       observers.forEach(observer -> observer.accept(null, state.snapshot()));
     }
   }

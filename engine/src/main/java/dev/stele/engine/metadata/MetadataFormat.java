@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,12 +21,13 @@ import org.pcollections.TreePMap;
  *
  * <pre>
  * entry    = version:u8  JSON of a Command
- * state    = version:u8  Header  database*  dropped*  LabelCommit*
+ * state    = version:u8  Header  database*  dropped*  OpenTransaction*  labels
  * database = DatabaseHeader  TableState.Stored*
  * dropped  = DroppedHeader  TableState.Stored*
  * </pre>
  *
- * <p>Each record of a state is its length as a big-endian i32, and then its JSON.
+ * <p>Each record of a state is its length as a big-endian i32, and then its JSON. {@link Labels}
+ * gives the layout of the labels.
  */
 final class MetadataFormat {
   private static final byte VERSION = 1;
@@ -37,7 +39,7 @@ final class MetadataFormat {
       Cluster.Stored cluster,
       int databases,
       int dropped,
-      int labels) {}
+      int transactions) {}
 
   private record DatabaseHeader(long id, String name, int tables) {}
 
@@ -58,7 +60,6 @@ final class MetadataFormat {
   static void writeState(MetadataState state, OutputStream stream) throws IOException {
     DataOutputStream out = new DataOutputStream(stream);
     Snapshot snapshot = state.snapshot();
-    List<LabelCommit> labels = state.labels().all();
     out.writeByte(VERSION);
     write(
         new Header(
@@ -68,7 +69,7 @@ final class MetadataFormat {
             snapshot.cluster().stored(),
             snapshot.databases().size(),
             snapshot.bin().items().size(),
-            labels.size()),
+            snapshot.transactions().all().size()),
         out);
     for (Database database : snapshot.databases().values()) {
       List<TableState> tables = database.tablesAndDrafts().toList();
@@ -79,13 +80,14 @@ final class MetadataFormat {
       write(new DroppedHeader(item.receipt(), item.tables().size()), out);
       writeTables(item.tables(), out);
     }
-    for (LabelCommit label : labels) {
-      write(label, out);
+    for (OpenTransaction open : snapshot.transactions().all()) {
+      write(open, out);
     }
+    state.labels().save(out);
     out.flush();
   }
 
-  static MetadataState readState(InputStream stream) throws IOException {
+  static MetadataState readState(InputStream stream, Path scratch) throws IOException {
     DataInputStream in = new DataInputStream(stream);
     checkVersion(in.readByte());
     Header header = read(in, Header.class);
@@ -99,10 +101,11 @@ final class MetadataFormat {
       DroppedHeader dropped = read(in, DroppedHeader.class);
       bin = bin.plus(new RecycleBin.Item(dropped.receipt(), readTables(dropped.tables(), in)));
     }
-    Labels labels = new Labels();
-    for (int i = 0; i < header.labels(); i++) {
-      labels.add(read(in, LabelCommit.class));
+    OpenTransactions transactions = OpenTransactions.EMPTY;
+    for (int i = 0; i < header.transactions(); i++) {
+      transactions = transactions.with(read(in, OpenTransaction.class));
     }
+    Labels labels = Labels.restore(in, scratch);
     return new MetadataState(
         new Snapshot(
             header.sequence(),
@@ -110,7 +113,7 @@ final class MetadataFormat {
             bin,
             header.cluster().restore(),
             Holders.EMPTY,
-            OpenTransactions.EMPTY),
+            transactions),
         labels,
         header.nextObjectId(),
         header.nextTransactionId());

@@ -1,25 +1,26 @@
 package dev.stele.engine.metadata;
 
 import dev.stele.api.error.SteleException;
-import dev.stele.api.table.LabelState;
+import java.nio.file.Path;
+import java.util.function.BiFunction;
 
 /**
  * The state that commands change. One thread applies commands, and any thread reads the snapshot
  * and the labels. Nothing here reads a clock, so replaying the log gives the same state.
  */
 final class MetadataState {
-  private final Labels labels;
+  private final Ledger ledger;
   private final CatalogState catalog;
   private volatile Snapshot snapshot;
   private long nextTransactionId;
 
-  MetadataState() {
-    this(Snapshot.EMPTY, new Labels(), 1, 1);
+  MetadataState(Path scratch) {
+    this(Snapshot.EMPTY, new Labels(scratch), 1, 1);
   }
 
   MetadataState(Snapshot snapshot, Labels labels, long nextObjectId, long nextTransactionId) {
     this.snapshot = snapshot;
-    this.labels = labels;
+    this.ledger = new Ledger(labels);
     this.catalog = new CatalogState(nextObjectId);
     this.nextTransactionId = nextTransactionId;
   }
@@ -28,8 +29,14 @@ final class MetadataState {
     return snapshot;
   }
 
+  /** For the thread that applies commands. */
   Labels labels() {
-    return labels;
+    return ledger.labels();
+  }
+
+  /** Reads between commands, so that whoever finds a label VISIBLE also finds its rows. */
+  synchronized <T> T read(BiFunction<Ledger, Snapshot, T> reading) {
+    return reading.apply(ledger, snapshot);
   }
 
   long nextObjectId() {
@@ -45,7 +52,7 @@ final class MetadataState {
    *
    * @return what the command says that it replies, or else the commit sequence
    */
-  long apply(Command command) {
+  synchronized long apply(Command command) {
     switch (command) {
       case CatalogCommand change -> snapshot = catalog.apply(change, snapshot);
       case ClusterCommand change -> {
@@ -53,6 +60,7 @@ final class MetadataState {
         snapshot = snapshot.with(outcome.cluster());
         return outcome.reply();
       }
+      case TransactionCommand step -> snapshot = ledger.apply(step, snapshot);
       case DataCommand.ChangeRows change -> changeRows(change);
       case DataCommand.ReserveTransactionIds(int count) -> {
         nextTransactionId += count;
@@ -65,16 +73,10 @@ final class MetadataState {
   private void changeRows(DataCommand.ChangeRows command) {
     LabelCommit label = command.label();
     if (label != null) {
-      Transaction earlier = labels.find(label.transaction().key(), label.timeMillis()).orElse(null);
-      if (earlier != null) {
-        throw earlier.refuse(label.transaction(), LabelState.VISIBLE);
-      }
+      ledger.checkCommit(label, snapshot);
     }
     TableState table = snapshot.sameTable(command.table(), command.tableId());
-    // In this order, whoever finds the label VISIBLE also finds the rows.
-    snapshot = snapshot.with(table.apply(command.change(), snapshot.sequence() + 1));
-    if (label != null) {
-      labels.add(label);
-    }
+    Snapshot next = snapshot.with(table.apply(command.change(), snapshot.sequence() + 1));
+    snapshot = label == null ? next : ledger.committed(label, next);
   }
 }

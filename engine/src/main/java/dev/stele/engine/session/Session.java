@@ -6,6 +6,7 @@ import dev.stele.api.table.TableName;
 import dev.stele.engine.load.commit.Load;
 import dev.stele.engine.load.commit.LoadOptions;
 import dev.stele.engine.load.commit.Loader;
+import dev.stele.engine.load.commit.Transactions;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.sql.analyze.StatementShape;
@@ -115,6 +116,11 @@ public final class Session {
   /** Like {@link #beginLoad(TableName, String, List)}, for any kind of load. */
   public Load beginLoad(TableName table, LoadOptions options) {
     return loader.begin(snapshot(), table, options);
+  }
+
+  /** This user's transactions, whichever session or node began them. */
+  public Transactions transactions() {
+    return loader.transactions(user());
   }
 
   public LabelState labelState(String database, String label) {

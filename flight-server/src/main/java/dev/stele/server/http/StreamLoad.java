@@ -1,6 +1,7 @@
 package dev.stele.server.http;
 
 import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.LabelExistsException;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.TableDescriptor;
@@ -10,7 +11,6 @@ import dev.stele.engine.load.commit.LoadOptions;
 import dev.stele.engine.load.format.CsvReader;
 import dev.stele.engine.load.format.FieldMapping;
 import dev.stele.engine.load.format.RowSink;
-import dev.stele.engine.metadata.LabelExistsException;
 import dev.stele.engine.metadata.PartitionRules;
 import dev.stele.engine.session.Session;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.stele.server.http;
 
+import dev.stele.api.error.LabelExistsException;
 import dev.stele.engine.load.commit.Load;
-import dev.stele.engine.metadata.LabelExistsException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,11 @@
 package dev.stele.engine.load.commit;
 
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.load.merge.Merge;
+import dev.stele.engine.metadata.DataCommand;
+import dev.stele.engine.metadata.LabelCommit;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.RowChange;
 import dev.stele.engine.metadata.SegmentRef;
@@ -16,18 +20,24 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Turns what one load wrote and displaces into a change to its table. */
+/** Turns what one load wrote and displaces into a change to its table, and commits that. */
 final class Committer {
+  private static final Logger LOG = LoggerFactory.getLogger(Committer.class);
+
+  /** A change is stale only if the lock was lost, or something that takes none came between. */
+  private static final int MAX_DERIVATIONS = 16;
+
   private final Metadata metadata;
   private final SegmentStore store;
   private final Compactor compactor;
   private final TableDescriptor table;
   private final Displacement displacement;
   private final @Nullable Merge merge;
+  private final Submission submission;
 
   /**
    * A committer for a load into this table.
@@ -47,50 +57,69 @@ final class Committer {
     this.table = table;
     this.displacement = displacement;
     this.merge = merge;
+    this.submission = new Submission(metadata);
   }
 
-  Displacement displacement() {
-    return displacement;
+  Submission.Outcome outcome() {
+    return submission.outcome();
   }
 
   /**
-   * Submits the change, under the table's commit lock if it depends on what the table holds, and
-   * then waits if the table's writers have outrun compaction.
+   * Commits the change, under the table's commit lock if it depends on what the table holds, and
+   * then waits if the table's writers have outrun compaction. Call it once.
    */
-  void commit(List<SegmentRef> written, Consumer<RowChange> submit) {
-    submit(written, submit);
-    // Compaction needs the lock, so whoever holds it has waited before taking it.
-    if (!metadata.locks().isHeld(table.id())) {
-      compactor.keepUpWith(table, written);
+  void commit(LabelCommit label, List<SegmentRef> written) {
+    try {
+      submit(label, written);
+      if (merge != null) {
+        merge.discardReplaced();
+      }
+      // Compaction needs the lock, so whoever holds it has waited before taking it.
+      if (!metadata.locks().isHeld(table.id())) {
+        compactor.keepUpWith(table, written);
+      }
+    } catch (RuntimeException e) {
+      if (outcome() != Submission.Outcome.TAKEN) {
+        throw e;
+      }
+      // A caller who saw a failure would take the rows for lost.
+      LOG.warn("Tidying up failed after a commit to {}", table.name(), e);
+    } finally {
+      if (merge != null && outcome() == Submission.Outcome.NOT_TAKEN) {
+        merge.discard();
+      }
     }
   }
 
-  /** Removes the files that committing wrote. */
-  void discard() {
-    if (merge != null) {
-      merge.discard();
-    }
-  }
-
-  private void submit(List<SegmentRef> written, Consumer<RowChange> submit) {
+  private void submit(LabelCommit label, List<SegmentRef> written) {
     if (displacement.isEmpty() && (merge == null || written.isEmpty())) {
-      submit.accept(RowChange.adding(written));
+      submission.submit(DataCommand.ChangeRows.labelled(label, RowChange.adding(written)));
       return;
     }
     if (merge != null) {
       merge.reduce(written);
     }
-    metadata
-        .locks()
-        .holding(
-            table.id(),
-            () -> {
-              try (SnapshotLease lease = metadata.lease()) {
-                RowChange change = derive(lease.snapshot(), written);
-                submit.accept(change);
-                return change;
-              }
-            });
+    boolean done = false;
+    for (int derivation = 1; !done; derivation++) {
+      boolean last = derivation == MAX_DERIVATIONS;
+      done = metadata.locks().holding(table.id(), () -> deriveAndSubmit(label, written, last));
+    }
+  }
+
+  /** Returns false if the change was stale. A conflict that would come again fails in deriving. */
+  private boolean deriveAndSubmit(LabelCommit label, List<SegmentRef> written, boolean last) {
+    try (SnapshotLease lease = metadata.lease()) {
+      RowChange change = derive(lease.snapshot(), written);
+      try {
+        submission.submit(DataCommand.ChangeRows.labelled(label, change));
+        return true;
+      } catch (SteleException e) {
+        if (e.code() != ErrorCode.CONFLICT || last) {
+          throw e;
+        }
+        return false;
+      }
+    }
   }
 
   private RowChange derive(Snapshot snapshot, List<SegmentRef> written) {
@@ -103,7 +132,7 @@ final class Committer {
       long id = deletion.segment().tabletId();
       left.put(id, left.getOrDefault(id, now.existing(id)).minus(deletion));
     }
-    Set<Long> overwritten = displacement.overwritten(now);
+    List<Long> overwritten = displacement.overwritten(now);
     List<RowChange.Removal> removed = new ArrayList<>();
     for (long id : overwritten) {
       TabletState tablet = left.getOrDefault(id, now.tablet(id));
@@ -112,7 +141,7 @@ final class Committer {
     }
     if (merge == null) {
       List<SegmentState> added = written.stream().map(SegmentState::of).toList();
-      RowChange.Basis basis = new RowChange.Basis(now.version(), List.copyOf(overwritten));
+      RowChange.Basis basis = new RowChange.Basis(now.version(), overwritten);
       return new RowChange(added, deleted, removed, basis, false);
     }
     Merge.Outcome merged =

@@ -1,8 +1,6 @@
 package dev.stele.engine.load.commit;
 
-import dev.stele.api.error.ErrorCode;
-import dev.stele.api.error.SteleException;
-import dev.stele.api.table.PartitionDescriptor;
+import dev.stele.engine.metadata.Overwrite;
 import dev.stele.engine.metadata.RowChange;
 import dev.stele.engine.metadata.RowIds;
 import dev.stele.engine.metadata.RowSet;
@@ -10,27 +8,25 @@ import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.vector.LongVector;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** The rows of the snapshot at which a load began that it deletes or overwrites. Thread-safe. */
 final class Displacement {
   private final TableState read;
-  private final LoadOptions options;
+  private final @Nullable Overwrite overwrite;
   private final Map<SegmentRef, RoaringBitmap> deleted = new HashMap<>();
   private @Nullable RowIds rowIds;
 
-  Displacement(TableState read, LoadOptions options) {
+  Displacement(TableState read, @Nullable Overwrite overwrite) {
     this.read = read;
-    this.options = options;
+    this.overwrite = overwrite;
   }
 
   synchronized boolean isEmpty() {
-    return !options.overwrites() && deleted.isEmpty();
+    return overwrite == null && deleted.isEmpty();
   }
 
   synchronized void delete(LongVector ids) {
@@ -58,23 +54,7 @@ final class Displacement {
   }
 
   /** The tablets that the load empties. Fails with CONFLICT if their rows have changed since. */
-  Set<Long> overwritten(TableState now) {
-    if (!options.overwrites()) {
-      return Set.of();
-    }
-    List<Long> chosen = options.partitionIds();
-    Set<Long> tabletIds = new LinkedHashSet<>();
-    for (PartitionDescriptor partition : (chosen == null ? now : read).descriptor().partitions()) {
-      if (chosen == null || chosen.contains(partition.id())) {
-        tabletIds.addAll(partition.tabletIds());
-      }
-    }
-    if (tabletIds.stream().anyMatch(id -> now.existing(id).rowsVersion() > read.version())) {
-      throw new SteleException(
-          ErrorCode.CONFLICT,
-          "A commit to %s during the overwrite would have been lost. Nothing was changed."
-              .formatted(now.descriptor().name()));
-    }
-    return tabletIds;
+  List<Long> overwritten(TableState now) {
+    return overwrite == null ? List.of() : overwrite.tabletsIn(now);
   }
 }

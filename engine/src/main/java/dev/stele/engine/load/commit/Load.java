@@ -8,10 +8,7 @@ import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.type.DataType;
 import dev.stele.engine.load.route.LoadWriter;
 import dev.stele.engine.load.route.NoPartitionException;
-import dev.stele.engine.metadata.RowChange;
 import dev.stele.engine.metadata.SegmentRef;
-import dev.stele.engine.metadata.Transaction;
-import dev.stele.engine.metadata.Transactions;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.LongVector;
 import dev.stele.engine.vector.Scratch;
@@ -27,37 +24,27 @@ public final class Load implements AutoCloseable {
   private final TableDescriptor table;
   private final RowConverter converter;
   private final LoadWriter writer;
-  private final Committer committer;
-  private final Transactions transactions;
-  private final Transaction transaction;
+  private final Displacement displacement;
+  private final Ending ending;
 
   /** Completes when the rows of the newest part, and so of all parts, have been taken. */
   private final AtomicReference<CompletableFuture<Boolean>> lastPart =
       new AtomicReference<>(CompletableFuture.completedFuture(true));
 
   private volatile boolean lostRows;
-  private State state = State.OPEN;
-
-  private enum State {
-    OPEN,
-    /** The log has been given the commit and has not refused it, so the files must stay. */
-    SUBMITTED,
-    ABORTED
-  }
+  private boolean closed;
 
   Load(
       TableDescriptor table,
       RowConverter converter,
       LoadWriter writer,
-      Committer committer,
-      Transactions transactions,
-      Transaction transaction) {
+      Displacement displacement,
+      Ending ending) {
     this.table = table;
     this.converter = converter;
     this.writer = writer;
-    this.committer = committer;
-    this.transactions = transactions;
-    this.transaction = transaction;
+    this.displacement = displacement;
+    this.ending = ending;
   }
 
   public TableDescriptor table() {
@@ -71,11 +58,11 @@ public final class Load implements AutoCloseable {
 
   /** The caller's label, or a generated one. */
   public String label() {
-    return transaction.label();
+    return ending.transaction().label();
   }
 
   public long transactionId() {
-    return transaction.id();
+    return ending.transaction().id();
   }
 
   /**
@@ -106,29 +93,30 @@ public final class Load implements AutoCloseable {
    * @param rowIds as a scan of that snapshot returned them; they may repeat
    */
   public void deleteRows(LongVector rowIds) {
-    guard(() -> committer.displacement().delete(rowIds));
+    guard(() -> displacement.delete(rowIds));
   }
 
   /** How many distinct rows {@link #deleteRows} has been given. */
   public long deletedRows() {
-    return committer.displacement().deletedRows();
+    return displacement.deletedRows();
   }
 
   /**
    * Makes every row durable and visible; call it once all appends have returned. After
    * OUTCOME_UNKNOWN the label tells whether it did. After any other failure the load is aborted.
+   * The load of an {@link Attempt} only stages its rows.
    *
    * @return the number of rows that were appended
    */
   public synchronized long commit() {
     try {
-      if (state != State.OPEN || lostRows) {
+      if (closed || lostRows) {
         throw new SteleException(
             ErrorCode.INVALID_STATEMENT,
             "The load labelled " + label() + " has already failed or ended, so it cannot commit");
       }
       List<SegmentRef> segments = writer.finish();
-      committer.commit(segments, this::submit);
+      ending.finish(segments);
       return segments.stream().mapToLong(SegmentRef::rowCount).sum();
     } finally {
       close();
@@ -138,10 +126,17 @@ public final class Load implements AutoCloseable {
   /** Unless the load has or may have committed, removes what it wrote and frees its label. */
   @Override
   public synchronized void close() {
-    if (state == State.OPEN) {
-      abort();
+    if (closed) {
+      return;
     }
-    writer.close();
+    closed = true;
+    try {
+      if (!ending.keepsFiles()) {
+        writer.discard();
+      }
+    } finally {
+      ending.close();
+    }
   }
 
   private void guard(Runnable step) {
@@ -166,28 +161,6 @@ public final class Load implements AutoCloseable {
       throw new SteleException(e.code(), "At " + rowName.apply(e.row()) + ": " + e.getMessage(), e);
     } finally {
       batch.scratch().release(mark);
-    }
-  }
-
-  private void submit(RowChange change) {
-    state = State.SUBMITTED;
-    try {
-      transactions.commit(transaction, change);
-    } catch (SteleException e) {
-      if (e.code() != ErrorCode.OUTCOME_UNKNOWN) {
-        abort();
-      }
-      throw e;
-    }
-  }
-
-  private void abort() {
-    state = State.ABORTED;
-    try {
-      writer.discard();
-      committer.discard();
-    } finally {
-      transactions.abort(transaction);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.stele.engine.load.commit;
 
+import dev.stele.api.transaction.WriteMode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,15 @@ public record LoadOptions(
     /** In a UNIQUE KEY table, every row deletes its key. */
     KEYS_TO_DELETE,
     /** There are none: the load only {@linkplain Load#deleteRows deletes rows}. */
-    NO_ROWS
+    NO_ROWS;
+
+    public static Mode of(WriteMode mode) {
+      return switch (mode) {
+        case WHOLE_ROWS -> WHOLE_ROWS;
+        case PARTIAL_ROWS -> PARTIAL_ROWS;
+        case KEYS_TO_DELETE -> KEYS_TO_DELETE;
+      };
+    }
   }
 
   public LoadOptions {

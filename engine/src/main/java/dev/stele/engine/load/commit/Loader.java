@@ -1,5 +1,13 @@
 package dev.stele.engine.load.commit;
 
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Set;
+import dev.stele.engine.load.claim.Claims;
+import dev.stele.engine.metadata.LabelCommit;
+import dev.stele.engine.metadata.SegmentRef;
+import dev.stele.engine.metadata.OpenTransaction;
+import dev.stele.engine.metadata.Overwrite;
 import dev.stele.api.table.KeyModel;
 import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableDescriptor;
@@ -14,7 +22,6 @@ import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.SnapshotLease;
 import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.metadata.Transaction;
-import dev.stele.engine.metadata.Transactions;
 import dev.stele.engine.storage.compaction.Compactor;
 import dev.stele.engine.storage.tablet.SegmentStore;
 import java.time.Clock;
@@ -26,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** Begins the loads of one node. Thread-safe. */
 public final class Loader {
   private final Metadata metadata;
-  private final Transactions transactions;
+  private final Claims claims;
   private final SegmentStore store;
   private final Compactor compactor;
   private final MemoryBudget memory;
@@ -34,12 +41,13 @@ public final class Loader {
 
   public Loader(
       Metadata metadata,
+      Claims claims,
       SegmentStore store,
       Compactor compactor,
       MemoryBudget memory,
       Clock clock) {
     this.metadata = metadata;
-    this.transactions = new Transactions(metadata, clock);
+    this.claims = claims;
     this.store = store;
     this.compactor = compactor;
     this.memory = memory;
@@ -60,21 +68,21 @@ public final class Loader {
   /** Begins a load into a table as the snapshot defines it. */
   public Load begin(Snapshot snapshot, TableName name, LoadOptions options) {
     TableState state = snapshot.table(name);
-    TableDescriptor table = state.descriptor();
-    LoadColumns columns = LoadColumns.of(table, options.columns(), options.mode());
-    RowConverter converter = new RowConverter(columns, LocalDateTime.now(clock));
-    Router router =
-        new Router(table, options.partitionIds(), options.singleTablet(), creator(table, options));
-    LoadWriter writer = new LoadWriter(store, table, router, memory);
-    Merge merge =
-        table.keyModel() == KeyModel.DUPLICATE
-            ? null
-            : new Merge(store, memory, table, columns.supplied());
-    Committer committer =
-        new Committer(metadata, store, compactor, table, new Displacement(state, options), merge);
-    // The label is taken last, so that nothing can fail and leave it held.
-    Transaction transaction = transactions.begin(snapshot, name, options.label());
-    return new Load(table, converter, writer, committer, transactions, transaction);
+    Overwrite overwrite = options.overwrites() ? Overwrite.of(state, options.partitionIds()) : null;
+    Displacement displacement = new Displacement(state, overwrite);
+    return begin(
+        state.descriptor(),
+        options,
+        displacement,
+        supplied -> {
+          Committer committer = committer(state.descriptor(), displacement, supplied);
+          return new OneShotEnding(claims.claim(snapshot, name, options.label()), committer, claims);
+        });
+  }
+
+  /** The transactions of a user. */
+  public Transactions transactions(String user) {
+    return new Transactions(user, metadata, claims, this);
   }
 
   /**
@@ -99,7 +107,56 @@ public final class Loader {
   }
 
   public LabelState labelState(String database, String label) {
-    return transactions.state(database, label);
+    return claims.state(new Transaction.Key(metadata.snapshot().database(database).id(), label));
+  }
+
+  /** Begins an attempt of an open transaction, under the table's definition of now. */
+  Attempt beginAttempt(Transaction transaction, LoadOptions options) {
+    TableState state = metadata.snapshot().sameTable(transaction.table(), transaction.tableId());
+    long id = claims.newId();
+    Function<Set<Integer>, Ending> ending =
+        supplied ->
+            new AttemptEnding(
+                transaction, id, supplied.stream().sorted().toList(), new Submission(metadata));
+    return new Attempt(
+        id, begin(state.descriptor(), options, new Displacement(state, null), ending));
+  }
+
+  /** Commits these attempts of a transaction that is open in a leased snapshot. */
+  void commit(Snapshot snapshot, OpenTransaction open, List<Long> attemptIds) {
+    Transaction transaction = open.transaction();
+    TableState state = snapshot.sameTable(transaction.table(), transaction.tableId());
+    List<SegmentRef> segments = new ArrayList<>();
+    // Whole rows from before an ADD COLUMN read as having its default.
+    Set<Integer> supplied = new HashSet<>();
+    for (OpenTransaction.Attempt attempt : open.choose(attemptIds)) {
+      segments.addAll(attempt.segments());
+      supplied.addAll(attempt.columnIds());
+    }
+    committer(state.descriptor(), new Displacement(state, open.terms().overwrite()), supplied)
+        .commit(new LabelCommit(transaction, attemptIds), segments);
+  }
+
+  /** The ending is given the ids of the columns whose values count. */
+  private Load begin(
+      TableDescriptor table,
+      LoadOptions options,
+      Displacement displacement,
+      Function<Set<Integer>, Ending> ending) {
+    LoadColumns columns = LoadColumns.of(table, options.columns(), options.mode());
+    RowConverter converter = new RowConverter(columns, LocalDateTime.now(clock));
+    Router router =
+        new Router(table, options.partitionIds(), options.singleTablet(), creator(table, options));
+    LoadWriter writer = new LoadWriter(store, table, router, memory);
+    // The ending may take the label. It comes last, so that nothing can fail and leave that held.
+    return new Load(table, converter, writer, displacement, ending.apply(columns.supplied()));
+  }
+
+  private Committer committer(
+      TableDescriptor table, Displacement displacement, Set<Integer> supplied) {
+    Merge merge =
+        table.keyModel() == KeyModel.DUPLICATE ? null : new Merge(store, memory, table, supplied);
+    return new Committer(metadata, store, compactor, table, displacement, merge);
   }
 
   /** A load that is confined to some partitions creates none. */

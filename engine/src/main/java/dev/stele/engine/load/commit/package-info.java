@@ -1,6 +1,7 @@
 /**
  * The one path by which rows enter a table: it holds the label, converts and checks values, and
- * commits. Uses the metadata, the casts and the load writer.
+ * commits, at once or as part of a transaction. Uses the metadata, the claims, the casts, the load
+ * writer and replication.
  */
 @NullMarked
 package dev.stele.engine.load.commit;

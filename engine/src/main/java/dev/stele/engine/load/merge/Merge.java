@@ -30,7 +30,8 @@ import java.util.stream.Stream;
 /**
  * Merges one load into a UNIQUE or AGGREGATE table: first {@link #reduce}, and then, under the
  * table's commit lock, {@link #applyTo}. Both read a block of each segment at a time, and write the
- * rows that they compute as a load does, so neither needs the load to fit in memory.
+ * rows that they compute as a load does, so neither needs the load to fit in memory. Neither
+ * removes a file that it reads, so a change that turns out stale can be derived again.
  */
 public final class Merge {
   /** Fewer rows than this are not worth another thread. */
@@ -42,8 +43,12 @@ public final class Merge {
   private final Set<Integer> supplied;
   private final PageCache noCache = new PageCache(0);
   private final List<LoadWriter> writers = new ArrayList<>();
+
+  /** Every file that the merge was given or wrote. */
   private final Set<Long> files = new HashSet<>();
-  private List<SegmentState> staged = List.of();
+
+  private List<SegmentState> reduced = List.of();
+  private List<SegmentState> applied = List.of();
 
   /** By tablet id, staged deletes whose keys later rows of the load bring back. */
   private Map<Long, List<SegmentState>> precedingDeletes = Map.of();
@@ -74,23 +79,25 @@ public final class Merge {
    * Leaves one row for each key, whatever the table holds.
    *
    * @param segments in the order of the input, in which each also has its rows of equal key
+   * @return the segments that have those rows
    */
-  public void reduce(List<SegmentRef> segments) {
+  public List<SegmentRef> reduce(List<SegmentRef> segments) {
     segments.forEach(segment -> files.add(segment.fileId()));
-    staged = segments.stream().map(SegmentState::of).toList();
     MergeRules rules = new MergeRules(table, supplied);
     Queue<SegmentState> deletes = new ConcurrentLinkedQueue<>();
-    edit(
+    reduced = edit(
         table,
+        segments.stream().map(SegmentState::of).toList(),
         (id, edited, computed) -> {
           new Reduction(rules, batch -> computed.append(batch, id)).run(edited);
           edited.forEach(segment -> segment.precedingDeletes().ifPresent(deletes::add));
         });
     precedingDeletes = deletes.stream().collect(groupingBy(segment -> segment.ref().tabletId()));
+    return reduced.stream().map(SegmentState::ref).toList();
   }
 
   /**
-   * Combines the rows with those of the table as it is now.
+   * Combines the rows with those of the table as it is now. Each call starts from the reduced rows.
    *
    * @param tablets by id, each with the segments of {@code source} or with none. It may have more
    *     rows deleted than they do
@@ -99,8 +106,9 @@ public final class Merge {
     TableDescriptor current = source.descriptor();
     MergeRules rules = new MergeRules(current, supplied);
     Queue<RowChange.Deletion> deleted = new ConcurrentLinkedQueue<>();
-    edit(
+    applied = edit(
         current,
+        reduced,
         (id, edited, computed) -> {
           List<EditedSegment> stored = standing(tablets.apply(id), source.splits(id));
           Upsert upsert = new Upsert(rules, stored, batch -> computed.append(batch, id));
@@ -117,11 +125,15 @@ public final class Merge {
         });
     if (current.sequenceColumnId() != null) {
       ColumnDescriptor sign = current.deleteSignColumn().orElseThrow();
-      staged = staged.stream().map(each -> open(current, each).withTombstones(sign)).toList();
+      applied = applied.stream().map(each -> open(current, each).withTombstones(sign)).toList();
     }
-    staged.forEach(segment -> files.remove(segment.ref().fileId()));
+    return new Outcome(applied, List.copyOf(deleted));
+  }
+
+  /** Removes the files that the last outcome has no use for, once that has committed. */
+  public void discardReplaced() {
+    applied.forEach(segment -> files.remove(segment.ref().fileId()));
     files.forEach(store::discard);
-    return new Outcome(staged, List.copyOf(deleted));
   }
 
   /** Removes what the merge wrote, for a load that can never commit. */
@@ -129,8 +141,8 @@ public final class Merge {
     writers.forEach(LoadWriter::discard);
   }
 
-  /** Works on each tablet, and then stages what is left of its segments and what was computed. */
-  private void edit(TableDescriptor definition, TabletWork work) {
+  /** Works on each tablet, and returns what is left of the segments and what was computed. */
+  private List<SegmentState> edit(TableDescriptor definition, List<SegmentState> staged, TabletWork work) {
     LoadWriter computed = new LoadWriter(store, definition, memory);
     writers.add(computed);
     List<EditedSegment> edited = staged.stream().map(each -> open(definition, each)).toList();
@@ -143,8 +155,7 @@ public final class Merge {
         tablet -> work.run(tablet.getKey(), tablet.getValue(), computed));
     List<SegmentRef> written = computed.finish();
     written.forEach(segment -> files.add(segment.fileId()));
-    staged =
-        Stream.concat(
+    return Stream.concat(
                 edited.stream().map(segment -> segment.before().without(segment.ended())),
                 written.stream().map(SegmentState::of))
             .filter(segment -> segment.liveRows() > 0)

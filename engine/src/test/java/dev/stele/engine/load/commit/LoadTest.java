@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.LabelExistsException;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.LabelState;
@@ -12,7 +13,6 @@ import dev.stele.api.table.TableName;
 import dev.stele.api.type.DataType;
 import dev.stele.engine.TestEngine;
 import dev.stele.engine.memory.MemoryBudget;
-import dev.stele.engine.metadata.LabelExistsException;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.Scratch;
 import dev.stele.engine.vector.VectorBuilder;
@@ -154,24 +154,9 @@ class LoadTest {
     assertThat(db.failure("INSERT INTO u WITH LABEL l VALUES (1)").code())
         .isEqualTo(ErrorCode.LABEL_MISMATCH);
     db.execute("DROP TABLE t", CREATE);
-    assertThat(failure(() -> begin("l"))).hasMessageContaining("an earlier table named test.t");
+    assertThat(failure(() -> begin("l"))).hasMessageContaining("a table that has since been dropped");
     db.execute("DROP DATABASE test", "CREATE DATABASE test");
     assertThat(state("l")).isEqualTo(LabelState.UNKNOWN);
-  }
-
-  @Test
-  void aLabelIsKeptForThreeDays() {
-    long firstId = commit("kept");
-    db.restart(Clock.offset(CLOCK, Duration.ofDays(3)));
-    assertThat(commit("other")).isGreaterThan(firstId);
-    assertThat(state("kept")).isEqualTo(LabelState.VISIBLE);
-
-    db.restart(Clock.offset(CLOCK, Duration.ofDays(3).plusMillis(1)));
-    assertThat(state("kept")).isEqualTo(LabelState.UNKNOWN);
-    commit("kept");
-    db.restart(Clock.offset(CLOCK, Duration.ofDays(5)));
-    assertThat(state("other")).isEqualTo(LabelState.VISIBLE);
-    assertThat(rowCount()).isEqualTo(3);
   }
 
   @Test

@@ -1,0 +1,7 @@
+package dev.stele.api.transaction;
+
+import java.io.Serializable;
+
+/** Names a transaction to any node, from any process that logs in as the user who began it. */
+public record TransactionHandle(long id, String label, String database, String table)
+    implements Serializable {}

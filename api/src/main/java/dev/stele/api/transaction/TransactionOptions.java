@@ -1,0 +1,57 @@
+package dev.stele.api.transaction;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a transaction does with its rows. Start from {@link #DEFAULT}.
+ *
+ * @param label generated if null
+ * @param timeoutSeconds how long it stays open after it began, pre-committed or was last renewed
+ * @param partitions the only partitions that rows may belong to; none for any
+ * @param overwrites whether the rows of those partitions go. The commit then fails with CONFLICT if
+ *     another has changed them since the transaction began
+ */
+public record TransactionOptions(
+    @Nullable String label,
+    long timeoutSeconds,
+    WriteMode mode,
+    List<String> partitions,
+    boolean overwrites) {
+  public static final long MAX_TIMEOUT_SECONDS = 259_200;
+  public static final TransactionOptions DEFAULT =
+      new TransactionOptions(null, 3600, WriteMode.WHOLE_ROWS, List.of(), false);
+
+  public TransactionOptions {
+    if (timeoutSeconds < 1 || timeoutSeconds > MAX_TIMEOUT_SECONDS) {
+      throw new SteleException(
+          ErrorCode.INVALID_ARGUMENT,
+          "A transaction's timeout is 1 to %d seconds, but this one is %d"
+              .formatted(MAX_TIMEOUT_SECONDS, timeoutSeconds));
+    }
+    partitions = List.copyOf(partitions);
+  }
+
+  public TransactionOptions withLabel(@Nullable String newLabel) {
+    return new TransactionOptions(newLabel, timeoutSeconds, mode, partitions, overwrites);
+  }
+
+  public TransactionOptions withTimeoutSeconds(long seconds) {
+    return new TransactionOptions(label, seconds, mode, partitions, overwrites);
+  }
+
+  public TransactionOptions withMode(WriteMode newMode) {
+    return new TransactionOptions(label, timeoutSeconds, newMode, partitions, overwrites);
+  }
+
+  public TransactionOptions intoPartitions(List<String> names) {
+    return new TransactionOptions(label, timeoutSeconds, mode, names, overwrites);
+  }
+
+  /** Replaces the rows of the chosen partitions, or else of the whole table. */
+  public TransactionOptions overwriting() {
+    return new TransactionOptions(label, timeoutSeconds, mode, partitions, true);
+  }
+}
