@@ -113,7 +113,7 @@ class EditTest {
       Thread.onSpinWait();
     }
     Running waiting = start("DELETE FROM t");
-    while (waiting.thread().getState() != Thread.State.WAITING) {
+    while (waiting.thread().getState() != Thread.State.TIMED_WAITING) {
       Thread.onSpinWait();
     }
     waiting.assertCancels();
