@@ -5,8 +5,10 @@ import dev.stele.api.error.SteleException;
 import dev.stele.client.wire.FlightProtocol;
 import dev.stele.client.wire.Mailbox;
 import dev.stele.client.wire.WireErrors;
+import io.grpc.CallOptions;
 import io.grpc.ClientCall;
 import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import org.jspecify.annotations.Nullable;
 
@@ -17,20 +19,39 @@ final class FlightCall {
   /** A server sends a short message only at a result's start or end, so they cannot pile up. */
   private static final int SHORT_MESSAGE_BYTES = 4096;
 
+  private final SharedChannel channel;
   private final ClientCall<byte[], byte[]> call;
   private final String server;
   private final Mailbox mailbox = new Mailbox();
   private final KeptStatements statements = new KeptStatements();
-  private boolean cancelled;
+  private volatile boolean cancelled;
   private volatile boolean reachedServer;
+  private volatile boolean outcomeKnown;
   private volatile @Nullable String authorization;
 
-  FlightCall(ClientCall<byte[], byte[]> call, String server, String credentials) {
-    this.call = call;
+  /** Told of a call's end, on a network thread and before the call's own thread is. */
+  interface Ending {
+    void ended(boolean serverUnavailable);
+  }
+
+  FlightCall(
+      SharedChannel channel,
+      MethodDescriptor<byte[], byte[]> method,
+      CallOptions options,
+      String server) {
+    this.channel = channel;
+    this.call = channel.newCall(method, options);
     this.server = server;
+  }
+
+  synchronized void start(String credentials, Ending ending) {
+    if (cancelled) {
+      ending.ended(false);
+      return;
+    }
     Metadata headers = new Metadata();
     headers.put(FlightProtocol.AUTHORIZATION, credentials);
-    call.start(new Listener(), headers);
+    call.start(new Listener(credentials.startsWith(FlightProtocol.BEARER), ending), headers);
     call.request(READ_AHEAD_MESSAGES);
   }
 
@@ -97,7 +118,7 @@ final class FlightCall {
   }
 
   void cancel() {
-    cancel(new SteleException(ErrorCode.CANCELLED, "The statement was cancelled"));
+    cancel(Cancellation.failure());
   }
 
   synchronized void cancel(SteleException cause) {
@@ -110,15 +131,25 @@ final class FlightCall {
   SteleException failureOfWrite(SteleException failure, String advice) {
     boolean answerLost =
         failure.code() == ErrorCode.UNAVAILABLE || failure.code() == ErrorCode.CANCELLED;
-    return answerLost && reachedServer
+    return answerLost && !outcomeKnown
         ? new SteleException(
             ErrorCode.OUTCOME_UNKNOWN,
-            "The write may or may not have committed. " + advice + " " + failure.getMessage(),
+            ("The write may or may not have committed. " + advice).strip()
+                + " "
+                + failure.getMessage(),
             failure)
         : failure;
   }
 
   private final class Listener extends ClientCall.Listener<byte[]> {
+    private final boolean inSession;
+    private final Ending ending;
+
+    Listener(boolean inSession, Ending ending) {
+      this.inSession = inSession;
+      this.ending = ending;
+    }
+
     @Override
     public void onHeaders(Metadata headers) {
       authorization = headers.get(FlightProtocol.AUTHORIZATION);
@@ -126,6 +157,7 @@ final class FlightCall {
 
     @Override
     public void onMessage(byte[] message) {
+      channel.hear();
       mailbox.put(message);
       if (message.length <= SHORT_MESSAGE_BYTES) {
         // Asking from the reader's thread would have to wake this one.
@@ -135,6 +167,10 @@ final class FlightCall {
 
     @Override
     public void onReady() {
+      // The first time says only that the socket is open, and later ones that the server has read.
+      if (reachedServer) {
+        channel.hear();
+      }
       reachedServer = true;
       mailbox.wake();
     }
@@ -142,10 +178,18 @@ final class FlightCall {
     @Override
     public void onClose(Status status, Metadata trailers) {
       if (status.isOk()) {
+        ending.ended(false);
         mailbox.end();
-      } else {
-        mailbox.fail(WireErrors.failure(status, trailers, server));
+        return;
       }
+      SteleException failure = WireErrors.failure(channel.explain(status), trailers, server);
+      if (inSession && failure.code() == ErrorCode.AUTHENTICATION_FAILED) {
+        // The server has restarted, and logging in again is the cure.
+        failure = new SteleException(ErrorCode.UNAVAILABLE, failure.getMessage());
+      }
+      outcomeKnown = !reachedServer || WireErrors.isFromServer(trailers);
+      ending.ended(!cancelled && failure.code() == ErrorCode.UNAVAILABLE);
+      mailbox.fail(failure);
     }
   }
 }

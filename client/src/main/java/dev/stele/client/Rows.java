@@ -2,33 +2,30 @@ package dev.stele.client;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
-import dev.stele.client.arrow.BatchBuffers;
 import dev.stele.client.arrow.Column;
 import dev.stele.client.arrow.RowBatch;
-import dev.stele.client.wire.FlightData;
-import dev.stele.client.wire.Reply;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.arrow.flatbuf.Message;
-import org.apache.arrow.flatbuf.MessageHeader;
-import org.apache.arrow.flatbuf.RecordBatch;
 import org.jspecify.annotations.Nullable;
 
 /** A result that streams from the server no faster than it is read, by one thread at a time. */
 public final class Rows implements StatementResult, AutoCloseable {
   private final List<Column> columns;
-  private final FlightCall call;
-  private final Runnable release;
-  private final AtomicBoolean released = new AtomicBoolean();
-  private @Nullable RowBatch pending;
-  private boolean complete;
+  private final Source source;
+  private long delivered;
   private volatile boolean closed;
 
-  /** {@code release} runs once, when the call is of no more use to these rows. */
-  Rows(List<Column> columns, FlightCall call, Runnable release) {
+  /** Where the batches come from. */
+  interface Source {
+    /** Rows, of which there is at least one; null at the end, however often it is asked. */
+    @Nullable RowBatch next();
+
+    /** Any thread may call this, and more than once. */
+    void close();
+  }
+
+  Rows(List<Column> columns, Source source) {
     this.columns = List.copyOf(columns);
-    this.call = call;
-    this.release = release;
+    this.source = source;
   }
 
   public List<Column> columns() {
@@ -38,64 +35,32 @@ public final class Rows implements StatementResult, AutoCloseable {
   /** The next rows, of which there is at least one; null at the end. May block. */
   public @Nullable RowBatch next() {
     if (closed) {
-      throw new SteleException(ErrorCode.CANCELLED, "The statement was cancelled");
+      throw Cancellation.failure();
     }
     try {
-      while (pending == null && !complete) {
-        receive();
+      RowBatch batch = source.next();
+      delivered += batch == null ? 0 : batch.rowCount();
+      return batch;
+    } catch (SteleException e) {
+      close();
+      if (e.code() != ErrorCode.UNAVAILABLE || delivered == 0) {
+        throw e;
       }
+      throw new SteleException(
+          e.code(),
+          "The result broke off after %d rows, and cannot be resumed. Run the query again. %s"
+              .formatted(delivered, e.getMessage()),
+          e);
     } catch (RuntimeException e) {
       close();
       throw e;
     }
-    RowBatch batch = pending;
-    pending = null;
-    return batch;
   }
 
   /** Stops the query if it is still running. Any thread may call this to cancel a reader. */
   @Override
   public void close() {
     closed = true;
-    if (released.compareAndSet(false, true)) {
-      call.cancel();
-      release.run();
-    }
-  }
-
-  void accept(FlightData data, boolean last) {
-    Message message = data.arrowMessage();
-    if (message != null && message.headerType() == MessageHeader.RecordBatch) {
-      RecordBatch batch = (RecordBatch) message.header(new RecordBatch());
-      if (batch.length() > 0) {
-        pending = new RowBatch(columns, new BatchBuffers(batch, data.body()));
-      }
-    }
-    if (last) {
-      finish();
-    }
-  }
-
-  private void receive() {
-    byte[] message = call.receive();
-    if (message == null) {
-      finish();
-      return;
-    }
-    FlightData data = FlightData.parse(message);
-    boolean last = data.metadata().hasRemaining();
-    if (last
-        && FlightData.readJson(data.metadata(), Reply.class) instanceof Reply.Failure failure) {
-      finish();
-      throw failure.toException();
-    }
-    accept(data, last);
-  }
-
-  private void finish() {
-    complete = true;
-    if (released.compareAndSet(false, true)) {
-      release.run();
-    }
+    source.close();
   }
 }

@@ -7,18 +7,22 @@ import dev.stele.client.wire.Protobuf;
 import io.grpc.CallOptions;
 import io.grpc.MethodDescriptor;
 import java.net.InetSocketAddress;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * A logged-in connection to one server, with its idle exchanges. One exchange is always kept open,
- * which tells the server that the session is still wanted. Thread-safe.
+ * which tells the server that the session is still wanted. A connection on which a call finds the
+ * server unavailable is retired: it takes no new call, and logs out once its last one has ended.
+ *
+ * <p>Thread-safe, and free of locks because network threads retire it.
  */
 final class ServerConnection implements AutoCloseable {
   private static final int MAX_IDLE_EXCHANGES = 4;
@@ -27,86 +31,136 @@ final class ServerConnection implements AutoCloseable {
   private final SharedChannel channel;
   private final String server;
   private final String token;
-  private final Deque<FlightCall> idle = new ArrayDeque<>();
+  private final Deque<FlightCall> idle = new ConcurrentLinkedDeque<>();
 
-  /** Every call that may still be open. */
-  private final List<FlightCall> calls = new ArrayList<>();
+  /** Every call that is still open. */
+  private final Set<FlightCall> calls = ConcurrentHashMap.newKeySet();
 
-  private boolean closed;
+  private final AtomicBoolean loggingOut = new AtomicBoolean();
+  private final CompletableFuture<Boolean> loggedOut = new CompletableFuture<>();
+  private volatile boolean retired;
 
-  ServerConnection(InetSocketAddress address, String user, String password, Duration timeout) {
+  ServerConnection(
+      InetSocketAddress address, boolean watched, String credentials, Duration timeout) {
     server = address.getHostString() + ":" + address.getPort();
     InetSocketAddress resolved = new InetSocketAddress(address.getHostString(), address.getPort());
     if (resolved.isUnresolved()) {
       throw new SteleException(ErrorCode.UNAVAILABLE, "Unknown host " + address.getHostString());
     }
-    channel = SharedChannel.acquire(resolved);
+    channel = SharedChannel.acquire(resolved, watched);
     try {
-      token = logIn(user, password, timeout);
+      token = logIn(credentials, timeout);
     } catch (RuntimeException e) {
       channel.release();
       throw e;
     }
-    idle.push(open(FlightProtocol.DO_EXCHANGE));
+    release(open(FlightProtocol.DO_EXCHANGE));
   }
 
-  synchronized FlightCall open(MethodDescriptor<byte[], byte[]> method) {
-    if (closed) {
-      throw closedFailure();
-    }
-    calls.removeIf(FlightCall::hasEnded);
-    FlightCall call = new FlightCall(channel.newCall(method, CallOptions.DEFAULT), server, token);
+  FlightCall open(MethodDescriptor<byte[], byte[]> method) {
+    FlightCall call = new FlightCall(channel, method, CallOptions.DEFAULT, server);
+    // Added before the test, so that a connection that is retired meanwhile sees the call.
     calls.add(call);
+    if (retired) {
+      forget(call);
+      throw new SteleException(
+          ErrorCode.UNAVAILABLE, "The connection to " + server + " has been closed");
+    }
+    call.start(
+        token,
+        unavailable -> {
+          if (unavailable) {
+            retire();
+          }
+          forget(call);
+        });
     return call;
   }
 
   /** An exchange for the caller alone, who then hands it to {@link #release}. */
-  synchronized FlightCall takeExchange() {
-    idle.removeIf(FlightCall::hasEnded);
-    return idle.isEmpty() ? open(FlightProtocol.DO_EXCHANGE) : idle.pop();
+  FlightCall takeExchange() {
+    for (FlightCall exchange; (exchange = idle.poll()) != null; ) {
+      if (!exchange.hasEnded()) {
+        return exchange;
+      }
+    }
+    return open(FlightProtocol.DO_EXCHANGE);
   }
 
   /** Takes back an exchange that has had its whole reply, or has been cancelled. */
-  synchronized void release(FlightCall exchange) {
-    if (closed || idle.size() == MAX_IDLE_EXCHANGES) {
+  void release(FlightCall exchange) {
+    if (idle.size() >= MAX_IDLE_EXCHANGES) {
       exchange.cancel();
     } else if (!exchange.hasEnded()) {
       idle.push(exchange);
     } else if (idle.isEmpty()) {
-      idle.push(open(FlightProtocol.DO_EXCHANGE));
+      try {
+        idle.push(open(FlightProtocol.DO_EXCHANGE));
+      } catch (SteleException e) {
+        // A retired connection has no session to keep.
+      }
     }
+    if (retired) {
+      retire();
+    }
+  }
+
+  /** Lets the calls that are at work finish, and begins no more. */
+  void retire() {
+    retired = true;
+    for (FlightCall exchange; (exchange = idle.poll()) != null; ) {
+      exchange.cancel();
+    }
+    logOutIfUnused();
+  }
+
+  boolean isRetired() {
+    return retired;
+  }
+
+  /** Whether it holds nothing any more. */
+  boolean isFinished() {
+    return loggedOut.isDone();
   }
 
   @Override
   public void close() {
-    synchronized (this) {
-      if (closed) {
-        return;
-      }
-      closed = true;
-      idle.clear();
-      calls.forEach(call -> call.cancel(closedFailure()));
-      calls.clear();
+    retired = true;
+    idle.clear();
+    List.copyOf(calls).forEach(call -> call.cancel(Connector.closedFailure()));
+    logOut();
+    loggedOut.join();
+  }
+
+  private void forget(FlightCall call) {
+    calls.remove(call);
+    logOutIfUnused();
+  }
+
+  private void logOutIfUnused() {
+    if (retired && calls.isEmpty()) {
+      logOut();
     }
-    FlightCall logout = openTimed(FlightProtocol.DO_ACTION, token, LOGOUT_TIMEOUT);
-    try {
+  }
+
+  /** Does not wait. A server that does not hear of it lets the session expire. */
+  private void logOut() {
+    if (loggingOut.compareAndSet(false, true)) {
+      FlightCall logout = timedCall(FlightProtocol.DO_ACTION, LOGOUT_TIMEOUT);
+      logout.start(
+          token,
+          unavailable -> {
+            channel.release();
+            loggedOut.complete(true);
+          });
       logout.send(Protobuf.textMessage(FlightProtocol.CLOSE_SESSION));
-      logout.finish();
-    } catch (SteleException e) {
-      // A server that did not hear of it lets the session expire.
-    } finally {
-      channel.release();
+      logout.finishSending();
     }
   }
 
-  private static SteleException closedFailure() {
-    return new SteleException(ErrorCode.UNAVAILABLE, "The connection is closed");
-  }
-
-  private String logIn(String user, String password, Duration timeout) {
-    byte[] secret = (user + ":" + password).getBytes(StandardCharsets.UTF_8);
-    String credentials = FlightProtocol.BASIC + Base64.getEncoder().encodeToString(secret);
-    FlightCall handshake = openTimed(FlightProtocol.HANDSHAKE, credentials, timeout);
+  private String logIn(String credentials, Duration timeout) {
+    FlightCall handshake = timedCall(FlightProtocol.HANDSHAKE, timeout);
+    handshake.start(credentials, unavailable -> {});
     handshake.finish();
     String bearer = handshake.authorization();
     if (bearer == null) {
@@ -116,10 +170,9 @@ final class ServerConnection implements AutoCloseable {
     return bearer;
   }
 
-  private FlightCall openTimed(
-      MethodDescriptor<byte[], byte[]> method, String credentials, Duration timeout) {
+  private FlightCall timedCall(MethodDescriptor<byte[], byte[]> method, Duration timeout) {
     CallOptions options =
         CallOptions.DEFAULT.withDeadlineAfter(timeout.toMillis(), TimeUnit.MILLISECONDS);
-    return new FlightCall(channel.newCall(method, options), server, credentials);
+    return new FlightCall(channel, method, options, server);
   }
 }

@@ -6,6 +6,7 @@ import io.grpc.ClientCall;
 import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
 import io.grpc.MethodDescriptor;
+import io.grpc.Status;
 import io.grpc.netty.NettyChannelBuilder;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A socket to a server, which the sessions of one process share. Small requests that are ready at
@@ -28,9 +30,10 @@ final class SharedChannel {
 
   private final InetSocketAddress server;
   private final ManagedChannel channel;
+  private final @Nullable Watchdog watchdog;
   private int users;
 
-  private SharedChannel(InetSocketAddress server) {
+  private SharedChannel(InetSocketAddress server, boolean watched) {
     this.server = server;
     channel =
         NettyChannelBuilder.forAddress(server)
@@ -42,20 +45,25 @@ final class SharedChannel {
             .keepAliveTime(FlightProtocol.KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)
             .keepAliveTimeout(FlightProtocol.KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)
             .build();
+    watchdog = watched ? new Watchdog(channel) : null;
   }
 
-  /** Shares only a channel that is connected, since a broken one may be waiting to try again. */
-  static SharedChannel acquire(InetSocketAddress server) {
+  /**
+   * Shares only a channel that is connected, since a broken one may be waiting to try again.
+   *
+   * @param watched whether it has a {@link Watchdog}
+   */
+  static SharedChannel acquire(InetSocketAddress server, boolean watched) {
     synchronized (OPEN) {
       List<SharedChannel> connected =
           OPEN.stream()
-              .filter(open -> open.server.equals(server))
+              .filter(open -> open.server.equals(server) && (open.watchdog != null) == watched)
               .filter(open -> open.channel.getState(false) == ConnectivityState.READY)
               .limit(PER_SERVER)
               .toList();
       SharedChannel chosen;
       if (connected.size() < PER_SERVER) {
-        chosen = new SharedChannel(server);
+        chosen = new SharedChannel(server, watched);
         OPEN.add(chosen);
       } else {
         chosen = Collections.min(connected, Comparator.comparingInt(open -> open.users));
@@ -69,13 +77,32 @@ final class SharedChannel {
     return channel.newCall(method, options);
   }
 
+  /** Notes a sign of the server's life. */
+  void hear() {
+    if (watchdog != null) {
+      watchdog.hear();
+    }
+  }
+
+  /** Says so if the watchdog is why a call ended. */
+  Status explain(Status status) {
+    return watchdog != null && watchdog.hasBarked()
+        ? Status.UNAVAILABLE.withDescription(
+            "it has been silent for " + Watchdog.SILENT_SECONDS + " seconds")
+        : status;
+  }
+
   /** Call it once for each {@link #acquire}. The last user closes the socket. */
   void release() {
     synchronized (OPEN) {
-      if (--users == 0) {
-        OPEN.remove(this);
-        channel.shutdownNow();
+      if (--users > 0) {
+        return;
       }
+      OPEN.remove(this);
     }
+    if (watchdog != null) {
+      watchdog.close();
+    }
+    channel.shutdownNow();
   }
 }

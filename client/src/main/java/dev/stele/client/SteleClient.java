@@ -7,41 +7,36 @@ import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
 import dev.stele.client.arrow.Column;
-import dev.stele.client.wire.FlightData;
 import dev.stele.client.wire.FlightProtocol;
-import dev.stele.client.wire.Protobuf;
 import dev.stele.client.wire.Reply;
 import dev.stele.client.wire.Request;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A session with a Stele server. It is thread-safe, and may have many results and loads open at
- * once. Every failure is a {@link SteleException}; a write whose answer is lost fails with
- * OUTCOME_UNKNOWN.
+ * A session with a Stele cluster, which moves to another of its URL's servers when one fails. It is
+ * thread-safe, and may have many results and loads open at once.
+ *
+ * <p>Every failure is a {@link SteleException}. Loads, INSERT, UPDATE and DELETE follow the {@link
+ * RetryPolicy}, and any other change whose answer is lost fails with OUTCOME_UNKNOWN.
  */
 public final class SteleClient implements AutoCloseable {
   public static final Duration DEFAULT_LOGIN_TIMEOUT = Duration.ofSeconds(30);
 
-  private static final String BEFORE_KEYWORD = "(?is)(?:[\\s(]++|(?:--|#)[^\\n]*+|/\\*.*?\\*/)*+";
+  private final Connector connector;
+  private final Servers servers;
+  private final Replicas replicas;
+  private final LabelledWrites writes;
 
-  /** Statements that surely write nothing; any other counts as a write when its answer is lost. */
-  private static final Pattern READ_ONLY =
-      Pattern.compile(
-          BEFORE_KEYWORD + "(?:select|with|values|show|explain|describe|desc|help|use)\\b");
-
-  private static final Pattern EDIT = Pattern.compile(BEFORE_KEYWORD + "(?:update|delete)\\b");
-
-  private final ServerConnection connection;
-
-  private SteleClient(ServerConnection connection) {
-    this.connection = connection;
+  private SteleClient(List<InetSocketAddress> addresses, Connector connector) {
+    this.connector = connector;
+    servers = new Servers(addresses, connector);
+    replicas = new Replicas(connector);
+    writes = new LabelledWrites(servers);
   }
 
   public static SteleClient connect(String url, String user, String password) {
@@ -56,8 +51,9 @@ public final class SteleClient implements AutoCloseable {
    */
   public static SteleClient connect(String url, String user, String password, Duration timeout) {
     SteleUrl target = SteleUrl.parse(url);
-    SteleClient client = new SteleClient(logIn(target.servers(), user, password, timeout));
+    SteleClient client = new SteleClient(target.servers(), new Connector(user, password, timeout));
     try {
+      client.servers.current();
       if (target.database() != null) {
         client.use(target.database());
       }
@@ -78,15 +74,21 @@ public final class SteleClient implements AutoCloseable {
   }
 
   public StatementResult execute(String sql, List<Literal> parameters, Cancellation cancellation) {
-    Answer answer = send(new Request.Execute(sql, parameters), cancellation);
-    if (!(answer.reply() instanceof Reply.FirstRows first)) {
-      return UpdateCount.of((Reply.Count) finish(answer));
-    }
-    FlightCall exchange = answer.exchange();
-    Rows rows = new Rows(first.columns(), exchange, () -> connection.release(exchange));
-    rows.accept(answer.data(), first.last());
-    cancellation.onCancel(rows::close);
-    return rows;
+    StatementKind kind = StatementKind.of(sql);
+    Request request = new Request.Execute(sql, parameters);
+    return switch (kind) {
+      case READ -> result(servers.ask(request, cancellation), cancellation);
+      case INSERT, EDIT -> writes.run(sql, List.of(parameters), cancellation).get(0);
+      case SESSION -> UpdateCount.of((Reply.Count) servers.changeSession(request, cancellation));
+      case DROP, OTHER -> {
+        Answer answer = Answer.to(request, servers.current(), true, cancellation);
+        StatementResult result = result(answer, cancellation);
+        if (kind == StatementKind.DROP) {
+          servers.refreshSession();
+        }
+        yield result;
+      }
+    };
   }
 
   /** Runs a statement that gives rows. */
@@ -100,7 +102,7 @@ public final class SteleClient implements AutoCloseable {
 
   /** Whether this is an UPDATE or a DELETE, of which each run in a batch commits by itself. */
   public static boolean commitsEachRun(String sql) {
-    return EDIT.matcher(sql).lookingAt();
+    return StatementKind.of(sql) == StatementKind.EDIT;
   }
 
   /**
@@ -109,8 +111,9 @@ public final class SteleClient implements AutoCloseable {
    */
   public List<UpdateCount> executeBatch(
       String sql, List<List<Literal>> parameterRows, Cancellation cancellation) {
-    Answer answer = send(new Request.ExecuteBatch(sql, parameterRows), cancellation);
-    return ((Reply.Counts) finish(answer)).counts().stream().map(UpdateCount::of).toList();
+    return commitsEachRun(sql)
+        ? writes.runEach(sql, parameterRows, cancellation)
+        : writes.run(sql, parameterRows, cancellation);
   }
 
   /** Checks a statement without running it. */
@@ -125,19 +128,44 @@ public final class SteleClient implements AutoCloseable {
    */
   public List<Endpoint> endpoints(String sql, List<Literal> parameters) {
     Reply.Planned reply = (Reply.Planned) ask(new Request.PlanScan(sql, parameters));
-    return reply.tickets().stream().map(ticket -> new Endpoint(reply.columns(), ticket)).toList();
-  }
-
-  public Rows read(Endpoint endpoint) {
-    FlightCall call = connection.open(FlightProtocol.DO_GET);
-    call.send(Protobuf.textMessage(endpoint.ticket()));
-    call.finishSending();
-    return new Rows(endpoint.columns(), call, () -> {});
+    return reply.parts().stream()
+        .map(part -> new Endpoint(reply.columns(), part.ticket(), part.locations()))
+        .toList();
   }
 
   /**
-   * Begins a load. The server converts each column to the type of the table's column of the same
-   * name, and gives the table's other columns their defaults.
+   * Reads an endpoint at one of its locations. If that node fails, a tablet's rows go on from
+   * another, with none lost or repeated.
+   */
+  public Rows read(Endpoint endpoint) {
+    return new Rows(endpoint.columns(), new EndpointRows(endpoint, replicas, servers));
+  }
+
+  /** Keeps the snapshot of this endpoint, and of all its query's others, for 10 more minutes. */
+  public void renew(Endpoint endpoint) {
+    ask(new Request.RenewScan(endpoint.ticket()));
+  }
+
+  /** Lets go of the snapshot of this endpoint's query, after which none of them can be read. */
+  public void release(Endpoint endpoint) {
+    ask(new Request.ReleaseScan(endpoint.ticket()));
+  }
+
+  /**
+   * Loads all of the source's rows exactly once, or none, under the {@link RetryPolicy}.
+   *
+   * @param label commits at most once in the database; generated if null
+   */
+  public UpdateCount load(
+      TableName table, @Nullable String label, List<Column> columns, LoadSource source) {
+    String chosen = orGenerated(label);
+    return writes.load(table.database(), chosen, () -> beginLoad(table, chosen, columns), source);
+  }
+
+  /**
+   * Begins one attempt at a load, which is never retried. The server converts each column to the
+   * type of the table's column of the same name, and gives the table's other columns their
+   * defaults.
    *
    * @param label commits at most once in the database; generated if null
    */
@@ -145,12 +173,11 @@ public final class SteleClient implements AutoCloseable {
     if (!table.catalog().equals(TableName.INTERNAL)) {
       throw new SteleException(ErrorCode.TABLE_NOT_FOUND, "Table " + table + " does not exist");
     }
-    String chosen = label != null ? label : "put_" + UUID.randomUUID();
-    return new LoadStream(connection.open(FlightProtocol.DO_PUT), table, chosen, columns);
+    return new LoadStream(openPut(), table, orGenerated(label), columns);
   }
 
   public LabelState labelState(String database, String label) {
-    return ((Reply.Label) ask(new Request.GetLabelState(database, label))).state();
+    return writes.state(database, label);
   }
 
   /** Sets the current database. */
@@ -181,68 +208,27 @@ public final class SteleClient implements AutoCloseable {
   /** Ends the session, stops its queries and abandons its uncommitted loads. */
   @Override
   public void close() {
-    connection.close();
-  }
-
-  private static ServerConnection logIn(
-      List<InetSocketAddress> servers, String user, String password, Duration timeout) {
-    SteleException failure = null;
-    for (InetSocketAddress server : servers) {
-      try {
-        return new ServerConnection(server, user, password, timeout);
-      } catch (SteleException e) {
-        if (e.code() != ErrorCode.UNAVAILABLE) {
-          throw e;
-        }
-        if (failure != null) {
-          e.addSuppressed(failure);
-        }
-        failure = e;
-      }
-    }
-    throw Objects.requireNonNull(failure);
+    connector.close();
   }
 
   private Reply ask(Request request) {
-    return finish(send(request, new Cancellation()));
+    return servers.ask(request);
   }
 
-  private Reply finish(Answer answer) {
-    connection.release(answer.exchange());
-    if (answer.reply() instanceof Reply.Failure failure) {
-      throw failure.toException();
+  private FlightCall openPut() {
+    return servers.current().open(FlightProtocol.DO_PUT);
+  }
+
+  private static String orGenerated(@Nullable String label) {
+    return label != null ? label : "put_" + UUID.randomUUID();
+  }
+
+  private static StatementResult result(Answer answer, Cancellation cancellation) {
+    if (!(answer.reply() instanceof Reply.FirstRows first)) {
+      return UpdateCount.of((Reply.Count) answer.finish());
     }
-    return answer.reply();
+    Rows rows = new Rows(first.columns(), new AnswerRows(first.columns(), answer));
+    cancellation.onCancel(rows::close);
+    return rows;
   }
-
-  /** Sends a request and waits for the first message of its answer. */
-  private Answer send(Request request, Cancellation cancellation) {
-    if (cancellation.isCancelled()) {
-      throw new SteleException(ErrorCode.CANCELLED, "The statement was cancelled");
-    }
-    FlightCall exchange = connection.takeExchange();
-    try {
-      exchange.send(exchange.statements().encode(request));
-      // The call is kept, so that the reply can tell whether a write was stopped in time.
-      cancellation.onCancel(() -> exchange.send(FlightData.encode(new Request.Cancel())));
-      FlightData data = FlightData.parse(exchange.receiveRequired());
-      return new Answer(exchange, data, exchange.statements().decode(data));
-    } catch (SteleException e) {
-      exchange.cancel();
-      connection.release(exchange);
-      throw mayWrite(request)
-          ? exchange.failureOfWrite(e, "Check the table, or the label if it had one.")
-          : e;
-    } finally {
-      cancellation.onCancel(null);
-    }
-  }
-
-  private static boolean mayWrite(Request request) {
-    return request instanceof Request.ExecuteBatch
-        || (request instanceof Request.Execute execute
-            && !READ_ONLY.matcher(execute.sql()).lookingAt());
-  }
-
-  private record Answer(FlightCall exchange, FlightData data, Reply reply) {}
 }

@@ -27,7 +27,7 @@ record SteleUrl(List<InetSocketAddress> servers, @Nullable String database) {
         parts.group(2));
   }
 
-  private static InetSocketAddress server(String text) {
+  static InetSocketAddress server(String text) {
     Matcher parts = SERVER.matcher(text.strip());
     if (!parts.matches()) {
       throw malformed();

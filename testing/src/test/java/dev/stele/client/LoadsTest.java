@@ -20,7 +20,6 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -124,28 +123,6 @@ class LoadsTest {
   }
 
   @Test
-  void aLostReplyToAWriteIsAnUnknownOutcome() throws Exception {
-    TableName table = createNumbers(client, "unheard", 0);
-    String insert = "/* select */ INSERT INTO loads.unheard WITH LABEL by_sql VALUES (1)";
-    try (Relay relay = new Relay(SERVER.flightPort());
-        SteleClient remote = SteleClient.connect(relay.address(), "root", "")) {
-      relay.loseReplies();
-      CompletableFuture<?> calls =
-          CompletableFuture.allOf(
-              expect(ErrorCode.UNAVAILABLE, () -> remote.execute("-- insert\n(SELECT 1)")),
-              expect(ErrorCode.OUTCOME_UNKNOWN, () -> remote.execute(insert)),
-              expect(ErrorCode.OUTCOME_UNKNOWN, () -> load(remote, table, "by_put")));
-      awaitLabel(client, "by_sql", LabelState.VISIBLE);
-      awaitLabel(client, "by_put", LabelState.VISIBLE);
-      relay.cut();
-      calls.join();
-      // A write that never left is known not to have happened.
-      assertFails(ErrorCode.UNAVAILABLE, () -> remote.execute(insert));
-    }
-    assertThat(lines(client, "SELECT count(*) FROM unheard")).containsExactly("11");
-  }
-
-  @Test
   void aBadValueIsNamedByItsRowInTheWholeStream() {
     client.execute("CREATE TABLE narrow (n SMALLINT, note STRING DEFAULT 'none')");
     TableName table = TableName.internal("loads", "narrow");
@@ -178,11 +155,6 @@ class LoadsTest {
       load.commit();
     }
     assertThat(lines(client, "SELECT * FROM pairs")).containsExactly("3|4");
-  }
-
-  private static CompletableFuture<?> expect(ErrorCode code, Runnable action) {
-    return CompletableFuture.runAsync(
-        () -> assertFails(code, action::run), task -> new Thread(task).start());
   }
 
   private static UpdateCount load(SteleClient through, TableName table, String label) {

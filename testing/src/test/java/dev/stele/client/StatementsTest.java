@@ -214,7 +214,7 @@ class StatementsTest {
               + ticket.substring(at + 1);
       assertFails(
           ErrorCode.INVALID_TICKET,
-          () -> client.read(new Endpoint(endpoint.columns(), changed)).next());
+          () -> client.read(new Endpoint(endpoint.columns(), changed, List.of())).next());
     }
     assertThat(readAll(client.read(endpoint))).isNotEmpty();
   }

@@ -1,5 +1,7 @@
 package dev.stele.testing;
 
+import java.util.stream.Stream;
+import dev.stele.client.Cancellation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -50,10 +52,11 @@ class CrashTest {
     Random random = new Random(1);
     for (int crash = 0; crash < CRASHES; crash++) {
       int firstLoad = started.get();
+      List<Cancellation> inserts = Stream.generate(Cancellation::new).limit(WRITERS).toList();
       List<CompletableFuture<Void>> writers = new ArrayList<>();
-      for (int i = 0; i < WRITERS; i++) {
+      for (Cancellation insert : inserts) {
         writers.add(
-            CompletableFuture.runAsync(this::loadUntilTheCrash, task -> new Thread(task).start()));
+            CompletableFuture.runAsync(() -> loadUntilTheCrash(insert), task -> new Thread(task).start()));
       }
       writers.add(
           CompletableFuture.runAsync(this::compactUntilTheCrash, task -> new Thread(task).start()));
@@ -62,6 +65,8 @@ class CrashTest {
           .atMost(Duration.ofMinutes(2))
           .until(() -> acknowledged.size() >= enough || writers.stream().anyMatch(w -> w.isDone()));
       server.kill();
+      // Otherwise a client waits for the server to come back, to ask what became of its label.
+      inserts.forEach(Cancellation::cancel);
       writers.forEach(CompletableFuture::join);
       assertThat(acknowledged).hasSizeGreaterThanOrEqualTo(enough);
       server.restart();
@@ -79,7 +84,7 @@ class CrashTest {
     assertThat(acknowledged).hasSize(started.get());
   }
 
-  private void loadUntilTheCrash() {
+  private void loadUntilTheCrash(Cancellation cancellation) {
     try (SteleClient client = sql.connect()) {
       while (true) {
         int load = started.getAndIncrement();
@@ -90,7 +95,7 @@ class CrashTest {
               "INSERT INTO d.t WITH LABEL "
                   + label(load)
                   + " VALUES "
-                  + rows(load, "(%d,%d)", ","));
+                  + rows(load, "(%d,%d)", ","), List.of(), cancellation);
         }
         acknowledged.add(load);
       }
@@ -112,7 +117,7 @@ class CrashTest {
   }
 
   private static void assertIsACrash(SteleException e) {
-    assertThat(e.code()).as(e.getMessage()).isIn(ErrorCode.UNAVAILABLE, ErrorCode.OUTCOME_UNKNOWN);
+    assertThat(e.code()).as(e.getMessage()).isIn(ErrorCode.UNAVAILABLE, ErrorCode.OUTCOME_UNKNOWN, ErrorCode.CANCELLED);
   }
 
   /** A client that never heard back sends its load again, under the same label. */

@@ -36,6 +36,9 @@ public final class FlightProtocol {
   public static final MethodDescriptor<byte[], byte[]> DO_EXCHANGE = method("DoExchange");
   public static final MethodDescriptor<byte[], byte[]> DO_ACTION = method("DoAction");
 
+  /** Stele's own: a call with no messages and no login, which a server ends at once. */
+  public static final MethodDescriptor<byte[], byte[]> PING = method("StelePing");
+
   private FlightProtocol() {}
 
   /** On the wire, a call with one message each way is a stream like any other. */

@@ -8,13 +8,17 @@ import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.type.DataType;
 import dev.stele.client.arrow.Column;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The server's answer to a {@link Request}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 @JsonSubTypes({
   @JsonSubTypes.Type(Reply.FirstRows.class),
+  @JsonSubTypes.Type(Reply.ScanRows.class),
   @JsonSubTypes.Type(Reply.LastRows.class),
+  @JsonSubTypes.Type(Reply.Done.class),
+  @JsonSubTypes.Type(Reply.Target.class),
   @JsonSubTypes.Type(Reply.Count.class),
   @JsonSubTypes.Type(Reply.Counts.class),
   @JsonSubTypes.Type(Reply.Described.class),
@@ -34,6 +38,20 @@ public sealed interface Reply {
    */
   record FirstRows(List<Column> columns, boolean last) implements Reply {}
 
+  /**
+   * Comes with each record batch of a scan that can be resumed, but the last.
+   *
+   * @param position where the rows after these begin. Null if there is no such place; the client
+   *     then holds these rows back until a message that has one, or the last
+   */
+  record ScanRows(@Nullable Long position) implements Reply {}
+
+  /** The request has been carried out. */
+  record Done() implements Reply {}
+
+  /** The label that a statement writes under, and the database that keeps it. */
+  record Target(String database, String label) implements Reply {}
+
   /** Comes in one message with the last record batch. */
   record LastRows() implements Reply {}
 
@@ -46,14 +64,18 @@ public sealed interface Reply {
   /** A statement that gives a count has no columns. */
   record Described(List<DataType> parameters, List<Column> columns) implements Reply {}
 
-  /** The tickets of a result's parts, for DoGet. */
-  record Planned(List<Column> columns, List<String> tickets) implements Reply {}
+  /** The parts of a result. */
+  record Planned(List<Column> columns, List<Part> parts) implements Reply {}
+
+  /** A ticket, and the nodes at which it is best read. */
+  record Part(String ticket, List<String> locations) {}
 
   /** The state of a label. */
   record Label(LabelState state) implements Reply {}
 
-  /** The current database, and the version of the server. */
-  record SessionState(@Nullable String database, String version) implements Reply {}
+  /** The current database, the settings that have been set, and the version of the server. */
+  record SessionState(@Nullable String database, Map<String, String> settings, String version)
+      implements Reply {}
 
   /** Database names, in order. */
   record Databases(List<String> names) implements Reply {}

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.stele.api.expression.Literal;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a client asks on an exchange, a DoExchange call that stays open and carries one request at a
@@ -12,11 +14,16 @@ import java.util.List;
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 @JsonSubTypes({
   @JsonSubTypes.Type(Request.Execute.class),
-  @JsonSubTypes.Type(Request.ExecuteBatch.class),
+  @JsonSubTypes.Type(Request.Write.class),
+  @JsonSubTypes.Type(Request.GetTarget.class),
   @JsonSubTypes.Type(Request.Describe.class),
   @JsonSubTypes.Type(Request.PlanScan.class),
+  @JsonSubTypes.Type(Request.ReadScan.class),
+  @JsonSubTypes.Type(Request.RenewScan.class),
+  @JsonSubTypes.Type(Request.ReleaseScan.class),
   @JsonSubTypes.Type(Request.GetLabelState.class),
   @JsonSubTypes.Type(Request.GetSession.class),
+  @JsonSubTypes.Type(Request.SetSession.class),
   @JsonSubTypes.Type(Request.ListDatabases.class),
   @JsonSubTypes.Type(Request.ListTables.class),
   @JsonSubTypes.Type(Request.Cancel.class)
@@ -25,8 +32,18 @@ public sealed interface Request {
   /** Gets a {@link Reply.Count} or a {@link Reply.FirstRows}. */
   record Execute(String sql, List<Literal> parameters) implements Request {}
 
-  /** Gets a {@link Reply.Counts}. */
-  record ExecuteBatch(String sql, List<List<Literal>> parameterRows) implements Request {}
+  /**
+   * Runs an INSERT, UPDATE or DELETE for each row of parameters, and gets a {@link Reply.Counts}.
+   *
+   * @param database stands in for the session's current one
+   * @param label is used unless the statement has its own
+   */
+  record Write(
+      String sql, List<List<Literal>> parameterRows, @Nullable String database, String label)
+      implements Request {}
+
+  /** Gets the {@link Reply.Target} of a {@link Write} that has these fields. */
+  record GetTarget(String sql, @Nullable String database, String label) implements Request {}
 
   /** Gets a {@link Reply.Described}. */
   record Describe(String sql) implements Request {}
@@ -34,11 +51,28 @@ public sealed interface Request {
   /** Gets a {@link Reply.Planned}. */
   record PlanScan(String sql, List<Literal> parameters) implements Request {}
 
+  /**
+   * Gets a ticket's rows: as {@link Reply.ScanRows} if it is for one tablet and has a position, and
+   * otherwise as {@link Execute} does.
+   *
+   * @param position 0 for the start, or one that any server has given for this ticket
+   */
+  record ReadScan(String ticket, @Nullable Long position) implements Request {}
+
+  /** Gets a {@link Reply.Done}. */
+  record RenewScan(String ticket) implements Request {}
+
+  /** Gets a {@link Reply.Done}. */
+  record ReleaseScan(String ticket) implements Request {}
+
   /** Gets a {@link Reply.Label}. */
   record GetLabelState(String database, String label) implements Request {}
 
   /** Gets a {@link Reply.SessionState}. */
   record GetSession() implements Request {}
+
+  /** Makes this session like one on another server. Gets a {@link Reply.Done}. */
+  record SetSession(@Nullable String database, Map<String, String> settings) implements Request {}
 
   /** Gets a {@link Reply.Databases}. */
   record ListDatabases() implements Request {}

@@ -51,6 +51,11 @@ public final class WireErrors {
     return trailers;
   }
 
+  /** Whether the server itself ended the call, and so has said what came of it. */
+  public static boolean isFromServer(Metadata trailers) {
+    return trailers.containsKey(CODE);
+  }
+
   /** The server's own error if it sent one; otherwise the connection's, as UNAVAILABLE. */
   public static SteleException failure(Status status, Metadata trailers, String server) {
     String code = trailers.get(CODE);

@@ -9,9 +9,12 @@ import dev.stele.engine.load.commit.Loader;
 import dev.stele.engine.load.commit.Transactions;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.Snapshot;
+import dev.stele.engine.metadata.SnapshotLease;
 import dev.stele.engine.sql.analyze.StatementShape;
+import dev.stele.engine.sql.analyze.WriteLabel;
 import dev.stele.engine.sql.parse.ddl.Statement;
 import dev.stele.engine.statement.Cancellation;
+import dev.stele.engine.statement.PortableQuery;
 import dev.stele.engine.statement.Result;
 import dev.stele.engine.statement.SessionState;
 import dev.stele.engine.statement.StatementRunner;
@@ -56,6 +59,16 @@ public final class Session {
         new Statement.SetVariables(List.of(Map.entry(name, value))), state, new Cancellation());
   }
 
+  /** The settings that have been set, as {@link #set} takes them. */
+  public Map<String, String> changedSettings() {
+    return state.changedSettings();
+  }
+
+  /** Takes over from a session on another node. */
+  public void restore(@Nullable String database, Map<String, String> settings) {
+    state.restore(database, settings);
+  }
+
   public Result execute(String sql) {
     return execute(sql, List.of());
   }
@@ -93,7 +106,39 @@ public final class Session {
   public List<Result.Count> executeBatch(
       String sql, List<List<Literal>> parameterRows, Cancellation cancellation) {
     metadata.sync();
-    return statements.executeBatch(sql, parameterRows, state, cancellation);
+    return statements.executeBatch(sql, parameterRows, null, state, cancellation);
+  }
+
+  /**
+   * Like {@link #executeBatch}, for a client that may have to send the statement again.
+   *
+   * @param database stands in for the current one
+   * @param label is used unless the statement has its own
+   */
+  public List<Result.Count> write(
+      String sql,
+      List<List<Literal>> parameterRows,
+      @Nullable String database,
+      String label,
+      Cancellation cancellation) {
+    metadata.sync();
+    return statements.executeBatch(sql, parameterRows, label, state.in(database), cancellation);
+  }
+
+  /** The label that {@link #write} uses, given the same arguments. */
+  public WriteLabel labelOf(String sql, @Nullable String database, String label) {
+    return statements.labelOf(sql, label, state.in(database));
+  }
+
+  /** Plans a query so that it can be read in parts, and refuses any other statement. */
+  public Result.QueryRows plan(String sql, List<Literal> parameters) {
+    metadata.sync();
+    return statements.plan(sql, parameters, state);
+  }
+
+  /** Plans another node's query, on the snapshot that it read. The caller keeps its lease. */
+  public Result.QueryRows plan(PortableQuery query, SnapshotLease lease) {
+    return statements.plan(query, lease, user());
   }
 
   /** Checks a statement without running it. */

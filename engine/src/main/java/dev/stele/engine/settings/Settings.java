@@ -27,6 +27,13 @@ public record Settings(Map<Setting, Boolean> changed) {
     return new Settings(values);
   }
 
+  /** The settings that were set, as {@link #with} takes them. */
+  public Map<String, String> asText() {
+    Map<String, String> text = new HashMap<>();
+    changed.forEach((setting, value) -> text.put(setting.toString(), value.toString()));
+    return text;
+  }
+
   public QueryOptions queryOptions() {
     return new QueryOptions(
         get(Setting.ENABLE_PRUNING),

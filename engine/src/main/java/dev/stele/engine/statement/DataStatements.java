@@ -3,8 +3,8 @@ package dev.stele.engine.statement;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
-import dev.stele.engine.exec.Query;
 import dev.stele.engine.load.commit.Load;
+import dev.stele.engine.load.commit.LoadOptions;
 import dev.stele.engine.load.commit.Loader;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.Snapshot;
@@ -15,6 +15,7 @@ import dev.stele.engine.sql.analyze.AnalyzedQuery;
 import dev.stele.engine.sql.analyze.AnalyzedStatement;
 import dev.stele.engine.sql.analyze.QueryAnalyzer;
 import dev.stele.engine.sql.analyze.StatementShape;
+import dev.stele.engine.sql.analyze.WriteLabel;
 import dev.stele.engine.statement.lookup.BoundLookup;
 import dev.stele.engine.statement.lookup.FoundRows;
 import dev.stele.engine.statement.lookup.KeyLookups;
@@ -53,7 +54,7 @@ final class DataStatements {
   Result execute(
       String sql, List<Literal> parameters, SessionState session, Cancellation cancellation) {
     if (QueryAnalyzer.edits(sql)) {
-      return new Edit(metadata, loader, scopes, session, cancellation).run(sql, parameters);
+      return new Edit(metadata, loader, scopes, session, null, cancellation).run(sql, parameters);
     }
     Explain explain = Explain.of(sql).orElse(null);
     String subject = explain == null ? sql : explain.subject(sql);
@@ -70,22 +71,49 @@ final class DataStatements {
         return explain.run(statement, lookup, scope::plan);
       }
       if (!(statement instanceof AnalyzedQuery query)) {
-        return insert(List.of((AnalyzedInsert) statement), scope, cancellation).getFirst();
+        return insert(List.of((AnalyzedInsert) statement), null, scope, cancellation).getFirst();
       }
       FoundRows found = lookup == null ? null : lookup.run();
       if (found != null) {
         return new LookupResult(found);
       }
-      Query planned = scope.plan(query.plan());
-      return new QueryResult(query.columns(), query.plan(), lease.share(), planned);
+      return QueryResult.plan(query.columns(), query.plan(), scope, lease);
     }
+  }
+
+  /** Plans a query in full, even if it is a key lookup. */
+  Result.QueryRows plan(String sql, List<Literal> parameters, SessionState session) {
+    try (SnapshotLease lease = metadata.lease()) {
+      StatementScope scope = scopes.open(session, lease.snapshot());
+      if (QueryAnalyzer.accepts(sql)
+          && scope.analyze(sql, parameters) instanceof AnalyzedQuery query) {
+        return QueryResult.plan(query.columns(), query.plan(), scope, lease);
+      }
+    }
+    throw new SteleException(
+        ErrorCode.INVALID_STATEMENT, "Only a query has endpoints; execute this statement instead");
+  }
+
+  Result.QueryRows plan(PortableQuery query, SnapshotLease lease, String user) {
+    SessionState session = new SessionState(user);
+    session.restore(null, query.settings());
+    StatementScope scope = scopes.open(session, lease.snapshot());
+    return QueryResult.plan(query.columns(), query.plan(), scope, lease);
+  }
+
+  WriteLabel labelOf(String sql, String otherwise, SessionState session) {
+    return scopes.open(session, metadata.snapshot()).analyzer().labelOf(sql, otherwise);
   }
 
   /** The runs of an INSERT are one load. Each run of an UPDATE or a DELETE commits by itself. */
   List<Result.Count> executeBatch(
-      String sql, List<List<Literal>> rows, SessionState session, Cancellation cancellation) {
+      String sql,
+      List<List<Literal>> rows,
+      @Nullable String label,
+      SessionState session,
+      Cancellation cancellation) {
     if (QueryAnalyzer.edits(sql)) {
-      return new Edit(metadata, loader, scopes, session, cancellation).runEach(sql, rows);
+      return new Edit(metadata, loader, scopes, session, label, cancellation).runEach(sql, rows);
     }
     try (SnapshotLease lease = metadata.lease()) {
       StatementScope scope = scopes.open(session, lease.snapshot());
@@ -99,7 +127,7 @@ final class DataStatements {
         }
         inserts.add(insert);
       }
-      return inserts.isEmpty() ? List.of() : insert(inserts, scope, cancellation);
+      return inserts.isEmpty() ? List.of() : insert(inserts, label, scope, cancellation);
     }
   }
 
@@ -121,9 +149,15 @@ final class DataStatements {
 
   /** The INSERTs come from one text, so they differ only in their sources. */
   private List<Result.Count> insert(
-      List<AnalyzedInsert> inserts, StatementScope scope, Cancellation cancellation) {
+      List<AnalyzedInsert> inserts,
+      @Nullable String defaultLabel,
+      StatementScope scope,
+      Cancellation cancellation) {
     AnalyzedInsert first = inserts.getFirst();
-    try (Load load = loader.begin(scope.snapshot(), first.table(), Insert.options(first, scope))) {
+    LoadOptions options =
+        Insert.options(first, scope)
+            .withLabel(first.label() == null ? defaultLabel : first.label());
+    try (Load load = loader.begin(scope.snapshot(), first.table(), options)) {
       Insert insert = new Insert(load, scope::plan, cancellation);
       List<Result.Count> counts = new ArrayList<>();
       inserts.forEach(each -> counts.add(insert.add(each.source())));

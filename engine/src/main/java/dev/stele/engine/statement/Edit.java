@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs an UPDATE or a DELETE. It reads its snapshot and commits under the table's commit lock, so
@@ -32,6 +33,7 @@ record Edit(
     Loader loader,
     StatementScopes scopes,
     SessionState session,
+    @Nullable String defaultLabel,
     Cancellation cancellation) {
   /** What takes no lock, such as ALTER TABLE or an overwrite, can still make an attempt stale. */
   private static final int MAX_ATTEMPTS = 8;
@@ -77,7 +79,8 @@ record Edit(
   }
 
   private Result.Count apply(AnalyzedEdit edit, StatementScope scope) {
-    LoadOptions options = LoadOptions.DEFAULT.withLabel(edit.label());
+    LoadOptions options =
+        LoadOptions.DEFAULT.withLabel(edit.label() == null ? defaultLabel : edit.label());
     options =
         edit.columns().isEmpty() ? options.onlyDeletingRows() : options.withColumns(edit.columns());
     try (Load load = loader.begin(scope.snapshot(), edit.table().name(), options)) {

@@ -36,8 +36,7 @@ final class Insert {
   }
 
   static LoadOptions options(AnalyzedInsert insert, StatementScope scope) {
-    LoadOptions options =
-        LoadOptions.DEFAULT.withLabel(insert.label()).withColumns(insert.columns());
+    LoadOptions options = LoadOptions.DEFAULT.withColumns(insert.columns());
     List<Long> partitionIds = insert.partitionIds();
     if (insert.overwrite()) {
       return partitionIds.isEmpty()

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A stream that keeps its snapshot's files until it is closed, even if its result closes first. */
 record LeasedStream(SnapshotLease lease, BatchStream batches) implements BatchStream {
-  static BatchStream open(SnapshotLease lease, Supplier<BatchStream> opener) {
+  static LeasedStream open(SnapshotLease lease, Supplier<BatchStream> opener) {
     SnapshotLease shared = lease.share();
     try {
       return new LeasedStream(shared, opener.get());

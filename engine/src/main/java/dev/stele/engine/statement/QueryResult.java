@@ -2,15 +2,27 @@ package dev.stele.engine.statement;
 
 import dev.stele.api.plan.Plan;
 import dev.stele.engine.exec.Query;
+import dev.stele.engine.exec.ResumableStream;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.SnapshotLease;
+import dev.stele.engine.settings.Settings;
 import dev.stele.engine.sql.analyze.ResultColumn;
+import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.BatchStream;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A planned query. It owns the lease. */
-record QueryResult(List<ResultColumn> columns, Plan plan, SnapshotLease lease, Query query)
+record QueryResult(
+    List<ResultColumn> columns, Plan plan, Settings settings, SnapshotLease lease, Query query)
     implements Result.QueryRows {
+  /** Takes a lease of its own on the scope's snapshot. */
+  static QueryResult plan(
+      List<ResultColumn> columns, Plan plan, StatementScope scope, SnapshotLease lease) {
+    Query query = scope.plan(plan);
+    return new QueryResult(columns, plan, scope.settings(), lease.share(), query);
+  }
+
   @Override
   public Snapshot snapshot() {
     return lease.snapshot();
@@ -32,7 +44,34 @@ record QueryResult(List<ResultColumn> columns, Plan plan, SnapshotLease lease, Q
   }
 
   @Override
+  public ResumableStream open(long tabletId, long position) {
+    return new Resumable(LeasedStream.open(lease, () -> query.open(tabletId, position)));
+  }
+
+  @Override
+  public PortableQuery portable() {
+    return new PortableQuery(columns, plan, settings.asText());
+  }
+
+  @Override
   public void close() {
     lease.close();
+  }
+
+  private record Resumable(LeasedStream leased) implements ResumableStream {
+    @Override
+    public long position() {
+      return ((ResumableStream) leased.batches()).position();
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      return leased.next();
+    }
+
+    @Override
+    public void close() {
+      leased.close();
+    }
   }
 }

@@ -7,6 +7,7 @@ import dev.stele.engine.settings.Settings;
 import dev.stele.engine.sql.parse.ddl.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,27 @@ public final class SessionState {
 
   public Optional<String> database() {
     return Optional.ofNullable(database);
+  }
+
+  /** The settings that have been set, as SET takes them. */
+  public Map<String, String> changedSettings() {
+    return settings.asText();
+  }
+
+  /** Becomes like a session on another node, whose database may since have been dropped. */
+  public void restore(@Nullable String itsDatabase, Map<String, String> itsSettings) {
+    assign(List.copyOf(itsSettings.entrySet()));
+    database = itsDatabase;
+  }
+
+  /** This session if that is its current database, and otherwise a copy that is in it. */
+  public SessionState in(@Nullable String wanted) {
+    if (Objects.equals(database, wanted)) {
+      return this;
+    }
+    SessionState copy = new SessionState(user);
+    copy.restore(wanted, changedSettings());
+    return copy;
   }
 
   Settings settings() {

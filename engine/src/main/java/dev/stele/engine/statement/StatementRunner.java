@@ -6,7 +6,9 @@ import dev.stele.api.expression.Literal;
 import dev.stele.engine.exec.QueryRunner;
 import dev.stele.engine.load.commit.Loader;
 import dev.stele.engine.metadata.Metadata;
+import dev.stele.engine.metadata.SnapshotLease;
 import dev.stele.engine.sql.analyze.StatementShape;
+import dev.stele.engine.sql.analyze.WriteLabel;
 import dev.stele.engine.sql.parse.ddl.Statement;
 import dev.stele.engine.sql.parse.ddl.StatementParser;
 import dev.stele.engine.storage.compaction.Compactor;
@@ -85,14 +87,34 @@ public final class StatementRunner {
     };
   }
 
-  /** Runs an INSERT, an UPDATE or a DELETE once for each row of parameters. */
+  /**
+   * Runs an INSERT, an UPDATE or a DELETE once for each row of parameters.
+   *
+   * @param label is used unless the statement has its own; generated if null
+   */
   public List<Result.Count> executeBatch(
       String sql,
       List<List<Literal>> parameterRows,
+      @Nullable String label,
       SessionState session,
       Cancellation cancellation) {
     session.setWarnings(List.of());
-    return data.executeBatch(sql, parameterRows, session, cancellation);
+    return data.executeBatch(sql, parameterRows, label, session, cancellation);
+  }
+
+  /** The label that {@link #executeBatch} uses. */
+  public WriteLabel labelOf(String sql, String label, SessionState session) {
+    return data.labelOf(sql, label, session);
+  }
+
+  /** Plans a query, and refuses any other statement. */
+  public Result.QueryRows plan(String sql, List<Literal> parameters, SessionState session) {
+    return data.plan(sql, parameters, session);
+  }
+
+  /** Plans a query again on its own snapshot. The caller keeps its lease. */
+  public Result.QueryRows plan(PortableQuery query, SnapshotLease lease, String user) {
+    return data.plan(query, lease, user);
   }
 
   public StatementShape describe(String sql, SessionState session) {

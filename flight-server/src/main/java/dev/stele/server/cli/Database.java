@@ -16,6 +16,11 @@ sealed interface Database extends AutoCloseable permits RemoteDatabase, Embedded
   interface RowSource {
     /** Appends every row, from at most this many threads. */
     void readInto(RowSink sink, int threads);
+
+    /** Whether {@link #readInto} may be called again, and then gives the same rows. */
+    default boolean isReplayable() {
+      return false;
+    }
   }
 
   /** Runs a statement, and either prints its rows or returns its count. */

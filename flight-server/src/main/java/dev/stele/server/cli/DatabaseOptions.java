@@ -20,7 +20,8 @@ final class DatabaseOptions {
   @Option(
       names = "--url",
       paramLabel = "URL",
-      description = "A server, as [jdbc:stele://]HOST[:PORT][/DB]. Default: " + DEFAULT_URL + ".")
+      description =
+          "Servers, as [jdbc:stele://]HOST[:PORT][,...][/DB]. Default: " + DEFAULT_URL + ".")
   @Nullable String url;
 
   @Option(

@@ -7,7 +7,6 @@ import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
 import dev.stele.client.UpdateCount;
 import dev.stele.engine.load.format.Delimiter;
-import dev.stele.engine.load.format.RowSink;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,26 +75,14 @@ final class LoadCommand implements Callable<Integer> {
               skipLines);
       try (CsvFile first = CsvFile.open(files.getFirst(), finder)) {
         UpdateCount count =
-            database.load(
-                descriptor,
-                label,
-                first.columns(),
-                (sink, threads) -> readAll(first, finder, sink, threads));
+            database.load(descriptor, label, first.columns(), new CsvFiles(files, first, finder));
+        TerminalText.warn(count);
         System.out.printf(
             "Loaded %s into %s under label %s%n",
-            TerminalText.count(count.rows(), "row"), descriptor.name(), count.label());
+            TerminalText.rows(count), descriptor.name(), count.label());
       }
     }
     return 0;
-  }
-
-  private void readAll(CsvFile first, LayoutFinder finder, RowSink sink, int threads) {
-    first.readInto(sink, first.columns(), threads);
-    for (String name : files.subList(1, files.size())) {
-      try (CsvFile file = CsvFile.open(name, finder)) {
-        file.readInto(sink, first.columns(), threads);
-      }
-    }
   }
 
   private TableName tableName(Database database) {

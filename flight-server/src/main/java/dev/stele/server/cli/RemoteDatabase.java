@@ -6,6 +6,7 @@ import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
 import dev.stele.api.type.DataType;
+import dev.stele.client.LoadSource;
 import dev.stele.client.LoadStream;
 import dev.stele.client.Rows;
 import dev.stele.client.StatementResult;
@@ -72,15 +73,26 @@ record RemoteDatabase(SteleClient client) implements Database {
     RowConverter check = new RowConverter(table, names, LocalDateTime.now(ZoneOffset.UTC));
     List<Column> text =
         names.stream().map(name -> new Column(name, DataType.STRING, true)).toList();
-    try (LoadStream load = client.beginLoad(table.name(), label, text)) {
-      RowSink sink =
-          (batch, rowName) -> {
-            check.convert(batch, types, rowName);
-            load.appendColumns(writer -> write(batch, writer));
-          };
-      source.readInto(sink, 1);
-      return load.commit();
-    }
+    return client.load(
+        table.name(),
+        label,
+        text,
+        new LoadSource() {
+          @Override
+          public void appendTo(LoadStream load) {
+            RowSink sink =
+                (batch, rowName) -> {
+                  check.convert(batch, types, rowName);
+                  load.appendColumns(writer -> write(batch, writer));
+                };
+            source.readInto(sink, 1);
+          }
+
+          @Override
+          public boolean isReplayable() {
+            return source.isReplayable();
+          }
+        });
   }
 
   @Override

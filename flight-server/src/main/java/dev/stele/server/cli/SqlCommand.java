@@ -154,12 +154,9 @@ final class SqlCommand implements Callable<Integer> {
   }
 
   private static void remark(UpdateCount count) {
-    count
-        .warnings()
-        .forEach(text -> System.err.println("Warning: " + TerminalText.printable(text)));
+    TerminalText.warn(count);
     if (count.label() != null) {
-      System.err.println(
-          "Wrote " + TerminalText.count(count.rows(), "row") + " under label " + count.label());
+      System.err.println("Wrote " + TerminalText.rows(count) + " under label " + count.label());
     }
   }
 }

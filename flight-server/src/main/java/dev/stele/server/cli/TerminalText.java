@@ -1,5 +1,6 @@
 package dev.stele.server.cli;
 
+import dev.stele.client.UpdateCount;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -31,5 +32,14 @@ final class TerminalText {
       case '\r' -> "\\r";
       default -> "\\x%02x".formatted((int) control);
     };
+  }
+
+  /** How many rows a write wrote, with the noun. */
+  static String rows(UpdateCount count) {
+    return count.rows() == UpdateCount.UNKNOWN_ROWS ? "the rows" : count(count.rows(), "row");
+  }
+
+  static void warn(UpdateCount count) {
+    count.warnings().forEach(text -> System.err.println("Warning: " + printable(text)));
   }
 }

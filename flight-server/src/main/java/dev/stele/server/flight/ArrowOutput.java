@@ -5,6 +5,7 @@ import dev.stele.client.arrow.ArrowMessage;
 import dev.stele.client.arrow.BatchWriter;
 import dev.stele.client.arrow.Column;
 import dev.stele.client.arrow.ColumnWriter;
+import dev.stele.engine.exec.ResumableStream;
 import dev.stele.engine.sql.analyze.ResultColumn;
 import dev.stele.engine.statement.Result;
 import dev.stele.engine.vector.Batch;
@@ -20,6 +21,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,7 @@ final class ArrowOutput {
   private final List<ResultColumn> columns;
   private final BatchWriter writer;
   private final Scratch scratch = new Scratch();
+  private boolean cut;
 
   ArrowOutput(List<ResultColumn> columns) {
     this.columns = columns;
@@ -58,23 +61,51 @@ final class ArrowOutput {
    * @return the last batch, which may have no rows
    */
   static ArrowMessage stream(Result.Rows rows, IncomingCall call, Consumer<ArrowMessage> sink) {
+    return new ArrowOutput(rows.columns()).pump(rows.open(), call, sink, () -> {});
+  }
+
+  /**
+   * Like {@link #stream}, from a position. The sink is also given the position after each batch, or
+   * null if the batch ends between two positions.
+   */
+  static ArrowMessage streamFrom(
+      long position,
+      TabletRows rows,
+      IncomingCall call,
+      BiConsumer<ArrowMessage, @Nullable Long> sink) {
     ArrowOutput output = new ArrowOutput(rows.columns());
-    try (BatchStream batches = rows.open()) {
+    ResumableStream batches = rows.openAt(position);
+    return output.pump(
+        batches,
+        call,
+        full -> sink.accept(full, null),
+        () -> sink.accept(output.writer.drain(), batches.position()));
+  }
+
+  /** {@code afterCut} runs at the end of each of the stream's batches that filled one of ours. */
+  private ArrowMessage pump(
+      BatchStream batches, IncomingCall call, Consumer<ArrowMessage> sink, Runnable afterCut) {
+    try (batches) {
       call.onInterrupt(batches::close);
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
-        output.append(
+        cut = false;
+        append(
             batch,
             full -> {
+              cut = true;
               sink.accept(full);
               return true;
             });
+        if (cut) {
+          afterCut.run();
+        }
       }
     } finally {
       call.onInterrupt(null);
     }
     // A stream that was closed may look like one that has ended.
     call.checkNotInterrupted();
-    return output.writer.drain();
+    return writer.drain();
   }
 
   boolean writes(List<ResultColumn> others) {

@@ -1,7 +1,5 @@
 package dev.stele.server.flight;
 
-import dev.stele.api.error.ErrorCode;
-import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
 import dev.stele.client.Literals;
 import dev.stele.client.Version;
@@ -13,9 +11,12 @@ import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.session.Session;
 import dev.stele.engine.sql.analyze.ResultColumn;
 import dev.stele.engine.sql.analyze.StatementShape;
+import dev.stele.engine.sql.analyze.WriteLabel;
 import dev.stele.engine.statement.Result;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Serves a DoExchange of Stele's own client: one {@link Request} after another. */
 final class ExchangeCall {
@@ -57,20 +58,38 @@ final class ExchangeCall {
           }
         }
       }
-      case Request.ExecuteBatch(String sql, List<List<Literal>> rows) -> {
-        rows.forEach(row -> row.forEach(Literals::check));
-        List<Result.Count> counts = session.executeBatch(sql, rows, call.newCancellation());
-        send(new Reply.Counts(counts.stream().map(ExchangeCall::reply).toList()));
+      case Request.Write write -> send(write(write));
+      case Request.GetTarget(String sql, String database, String label) -> {
+        WriteLabel used = session.labelOf(sql, database, label);
+        send(new Reply.Target(used.database(), used.label()));
       }
       case Request.Describe(String sql) -> {
         StatementShape shape = session.describe(sql);
         send(new Reply.Described(shape.parameters(), ArrowOutput.columns(shape.columns())));
       }
       case Request.PlanScan(String sql, List<Literal> parameters) -> send(plan(sql, parameters));
+      case Request.ReadScan(String ticket, Long position) ->
+          results.read(ticket, session, part -> sendPart(part, position));
+      case Request.RenewScan(String ticket) -> {
+        results.renew(ticket, session.user());
+        send(new Reply.Done());
+      }
+      case Request.ReleaseScan(String ticket) -> {
+        results.release(ticket, session.user());
+        send(new Reply.Done());
+      }
       case Request.GetLabelState(String database, String label) ->
           send(new Reply.Label(session.labelState(database, label)));
       case Request.GetSession() ->
-          send(new Reply.SessionState(session.database().orElse(null), Version.CURRENT.text()));
+          send(
+              new Reply.SessionState(
+                  session.database().orElse(null),
+                  session.changedSettings(),
+                  Version.CURRENT.text()));
+      case Request.SetSession(String database, Map<String, String> settings) -> {
+        session.restore(database, settings);
+        send(new Reply.Done());
+      }
       case Request.ListDatabases() ->
           send(new Reply.Databases(List.copyOf(session.snapshot().databases().keySet())));
       case Request.ListTables(String database) -> send(tables(database));
@@ -85,15 +104,33 @@ final class ExchangeCall {
     return session.execute(sql, parameters, call.newCancellation());
   }
 
+  private Reply write(Request.Write write) {
+    List<List<Literal>> rows = write.parameterRows();
+    rows.forEach(row -> row.forEach(Literals::check));
+    List<Result.Count> counts =
+        session.write(write.sql(), rows, write.database(), write.label(), call.newCancellation());
+    return new Reply.Counts(counts.stream().map(ExchangeCall::reply).toList());
+  }
+
   private Reply plan(String sql, List<Literal> parameters) {
-    if (session.describe(sql).columns().isEmpty()) {
-      throw new SteleException(
-          ErrorCode.INVALID_STATEMENT,
-          "Only a query has endpoints; execute this statement instead");
+    parameters.forEach(Literals::check);
+    Result.Rows rows = session.plan(sql, parameters);
+    return new Reply.Planned(
+        ArrowOutput.columns(rows.columns()), results.lease(rows, session.user(), true));
+  }
+
+  private void sendPart(Result.Rows part, @Nullable Long position) {
+    if (position != null && part instanceof TabletRows tablet) {
+      ArrowMessage last =
+          ArrowOutput.streamFrom(
+              position,
+              tablet,
+              call,
+              (batch, after) -> call.send(FlightData.encode(new Reply.ScanRows(after), batch)));
+      call.send(FlightData.encode(new Reply.LastRows(), last));
+    } else {
+      sendRows(part);
     }
-    Result.Rows rows = OpenedRows.of(execute(sql, parameters));
-    List<String> tickets = results.lease(rows, session.user());
-    return new Reply.Planned(ArrowOutput.columns(rows.columns()), tickets);
   }
 
   private Reply tables(String database) {

@@ -32,6 +32,8 @@ final class ExchangeSlots {
       if (request instanceof Request.Execute(String sql, List<Literal> parameters)) {
         slot = Repeat.slotOf(sql, parameters);
         texts[slot] = slot == Repeat.UNKEPT ? null : sql;
+      } else {
+        slot = Repeat.UNKEPT;
       }
       return request;
     }

@@ -4,12 +4,16 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.client.wire.FlightProtocol;
 import dev.stele.engine.Engine;
+import io.grpc.Metadata;
 import io.grpc.Server;
+import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerServiceDefinition;
+import io.grpc.Status;
 import io.grpc.netty.NettyServerBuilder;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.security.SecureRandom;
 import java.time.InstantSource;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -32,7 +36,7 @@ public final class FlightService implements AutoCloseable {
   private static final int STOP_SECONDS = 10;
 
   private final Logins logins;
-  private final LeasedResults results = new LeasedResults(InstantSource.system());
+  private final LeasedResults results;
   private final ExecutorService workers =
       new ThreadPoolExecutor(
           0,
@@ -46,7 +50,9 @@ public final class FlightService implements AutoCloseable {
           Thread.ofPlatform().daemon().name("flight-sweeper").factory());
   private final Server server;
 
-  private FlightService(Engine engine, InetSocketAddress address) {
+  private FlightService(Engine engine, InetSocketAddress address, byte[] ticketKey) {
+    results =
+        new LeasedResults(engine.metadata(), engine.peers(), ticketKey, InstantSource.system());
     logins = new Logins(engine, InstantSource.system());
     server =
         NettyServerBuilder.forAddress(address)
@@ -63,7 +69,9 @@ public final class FlightService implements AutoCloseable {
 
   /** Listens at the address; port 0 takes any free one. The caller still owns the engine. */
   public static FlightService start(Engine engine, String host, int port) throws IOException {
-    FlightService service = new FlightService(engine, new InetSocketAddress(host, port));
+    byte[] ticketKey = new byte[32];
+    new SecureRandom().nextBytes(ticketKey);
+    FlightService service = new FlightService(engine, new InetSocketAddress(host, port), ticketKey);
     service.server.start();
     var _ =
         service.sweeper.scheduleWithFixedDelay(
@@ -92,6 +100,7 @@ public final class FlightService implements AutoCloseable {
   private ServerServiceDefinition methods() {
     QueryCalls queries = new QueryCalls(results);
     return ServerServiceDefinition.builder(FlightProtocol.SERVICE)
+        .addMethod(FlightProtocol.PING, FlightService::answerPing)
         .addMethod(FlightProtocol.HANDSHAKE, onWorker(logins::handshake))
         .addMethod(FlightProtocol.GET_FLIGHT_INFO, loggedIn(queries::getFlightInfo))
         .addMethod(FlightProtocol.GET_SCHEMA, loggedIn(queries::getSchema))
@@ -102,6 +111,13 @@ public final class FlightService implements AutoCloseable {
             FlightProtocol.DO_EXCHANGE,
             loggedIn((call, login) -> new ExchangeCall(call, login.session(), results).serve()))
         .build();
+  }
+
+  /** On the network thread, so that a server with no worker to spare still answers. */
+  private static ServerCall.Listener<byte[]> answerPing(
+      ServerCall<byte[], byte[]> call, Metadata headers) {
+    call.close(Status.OK, new Metadata());
+    return new ServerCall.Listener<>() {};
   }
 
   private ServerCallHandler<byte[], byte[]> loggedIn(BiConsumer<IncomingCall, Login> handler) {

@@ -2,87 +2,156 @@ package dev.stele.server.flight;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.client.wire.Reply;
+import dev.stele.engine.cluster.Peers;
+import dev.stele.engine.metadata.Metadata;
+import dev.stele.engine.session.Session;
 import dev.stele.engine.statement.Result;
+import dev.stele.server.flight.ClusterLeases.Pin;
 import dev.stele.server.flight.ScanTokens.ScanToken;
-import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/** Results that wait, with their plans and snapshots, for the holders of their tickets. */
+/**
+ * Issues tickets for results, and serves them. In a cluster a query's ticket holds its plan, so any
+ * node can give the same rows from the same snapshot. Thread-safe.
+ */
 final class LeasedResults {
-  static final Duration IDLE_TIME = Duration.ofMinutes(10);
+  private static final List<Long> WHOLE = List.of();
 
-  /** Once every part has been read, a result is kept only for a reader that tries again. */
-  static final Duration RETRY_TIME = Duration.ofMinutes(1);
+  private final Metadata metadata;
+  private final Peers peers;
+  private final ScanTokens tokens;
+  private final ClusterLeases leases;
 
-  private static final int MAX_RESULTS = 4096;
+  /** The leases that have been read since the last sweep, and how many readers each has now. */
+  private final Map<Pin, Integer> readers = new ConcurrentHashMap<>();
 
-  private final ScanTokens tokens = new ScanTokens();
-  private final Leases<Leased> leases;
-
-  private record Leased(Result.Rows rows, Set<List<Long>> unreadParts) {}
-
-  LeasedResults(InstantSource clock) {
-    leases = new Leases<>(clock, IDLE_TIME, MAX_RESULTS, leased -> leased.rows().close());
+  LeasedResults(Metadata metadata, Peers peers, byte[] ticketKey, InstantSource clock) {
+    this.metadata = metadata;
+    this.peers = peers;
+    tokens = new ScanTokens(ticketKey);
+    leases = new ClusterLeases(metadata, peers, clock);
   }
 
-  /** Takes a result over, and returns a ticket for each tablet of it, or one for all of it. */
-  List<String> lease(Result.Rows rows, String user) {
-    List<Long> tablets = rows instanceof Result.QueryRows query ? query.localTablets() : List.of();
-    long snapshot = rows instanceof Result.QueryRows query ? query.snapshot().sequence() : 0;
+  /**
+   * Takes a result over, and returns a part for each tablet of it, or one for all of it.
+   *
+   * @param lasting whether even a single part should outlive this node
+   */
+  List<Reply.Part> lease(Result.Rows rows, String user, boolean lasting) {
+    if (!(rows instanceof Result.QueryRows query)) {
+      String lease = leases.add(ScanLease.of(rows, List.of(WHOLE)));
+      ScanToken token = new ScanToken(user, peers.self(), lease, 0, WHOLE, null);
+      return List.of(new Reply.Part(tokens.sign(token), List.of()));
+    }
+    List<Long> tablets = query.localTablets();
     List<List<Long>> parts =
-        tablets.isEmpty() ? List.of(List.of()) : tablets.stream().map(List::of).toList();
-    Set<List<Long>> unread = ConcurrentHashMap.newKeySet();
-    unread.addAll(parts);
-    String lease = add(new Leased(rows, unread));
-    return parts.stream()
-        .map(part -> tokens.sign(new ScanToken(user, lease, snapshot, part)))
-        .toList();
+        tablets.isEmpty() ? List.of(WHOLE) : tablets.stream().map(List::of).toList();
+    Pin pin = new Pin(leases.add(ScanLease.of(rows, parts)), query.snapshot().sequence());
+    boolean alone = metadata.isAlone();
+    String packed = alone ? null : ScanTokens.pack(query.portable());
+    ScanLocations locations =
+        alone || tablets.isEmpty()
+            ? null
+            : new ScanLocations(query.plan(), query.snapshot(), peers);
+    if (locations != null || (lasting && !alone)) {
+      Peers.await(leases.share(List.of(pin)));
+    }
+    List<Reply.Part> signed = new ArrayList<>();
+    for (List<Long> part : parts) {
+      ScanToken token =
+          new ScanToken(user, peers.self(), pin.lease(), pin.snapshot(), part, packed);
+      signed.add(
+          new Reply.Part(
+              tokens.sign(token),
+              locations == null ? List.of() : locations.assign(part.getFirst())));
+    }
+    return signed;
   }
 
   /** Gives the reader the rows that the ticket stands for, and holds the lease meanwhile. */
-  void read(String ticket, String user, Consumer<Result.Rows> reader) {
-    ScanToken token = tokens.verify(ticket);
-    if (!token.user().equals(user)) {
-      throw new SteleException(ErrorCode.ACCESS_DENIED, "The ticket was issued to another user");
-    }
-    try (Leases<Leased>.Hold hold = hold(token)) {
-      Leased leased = hold.value();
-      reader.accept(
-          leased.rows() instanceof Result.QueryRows query && !token.tablets().isEmpty()
-              ? new OpenedRows(query.columns(), () -> query.open(token.tablets()))
-              : leased.rows());
-      leased.unreadParts().remove(token.tablets());
-      if (leased.unreadParts().isEmpty()) {
-        hold.expireAfter(RETRY_TIME);
+  void read(String ticket, Session session, Consumer<Result.Rows> reader) {
+    ScanToken token = verify(ticket, session.user());
+    try (Leases<ScanLease>.Hold hold = hold(token)) {
+      Result.Rows rows =
+          hold.value()
+              .rows(
+                  snapshot ->
+                      session.plan(
+                          ScanTokens.unpack(Objects.requireNonNull(token.query())), snapshot));
+      countReaders(token, 1);
+      try {
+        reader.accept(
+            rows instanceof Result.QueryRows query && !token.tablets().isEmpty()
+                ? new TabletRows(query, token.tablets().getFirst())
+                : rows);
+      } finally {
+        countReaders(token, -1);
+      }
+      if (hold.value().finish(token.tablets())) {
+        hold.expireAfter(ClusterLeases.RETRY_TIME);
+        readers.remove(pin(token), 0);
       }
     }
   }
 
+  void renew(String ticket, String user) {
+    ScanToken token = verify(ticket, user);
+    try (Leases<ScanLease>.Hold hold = hold(token)) {
+      hold.value().renew();
+      hold.expireAfter(ClusterLeases.IDLE_TIME);
+      if (token.query() != null) {
+        Peers.await(leases.share(List.of(pin(token))));
+      }
+    }
+  }
+
+  void release(String ticket, String user) {
+    leases.release(verify(ticket, user).lease());
+  }
+
+  /** Lets go of expired leases, and renews those that are being read at their other keepers. */
   void sweep() {
     leases.sweep();
-  }
-
-  private String add(Leased leased) {
-    try {
-      return leases.add(leased);
-    } catch (RuntimeException e) {
-      leased.rows().close();
-      throw e;
+    List<Pin> read = List.copyOf(readers.keySet());
+    read.forEach(pin -> readers.remove(pin, 0));
+    if (!read.isEmpty()) {
+      var _ = leases.share(read);
     }
   }
 
-  private Leases<Leased>.Hold hold(ScanToken token) {
-    Leases<Leased>.Hold hold = leases.hold(token.lease());
-    if (hold == null) {
+  private ScanToken verify(String ticket, String user) {
+    ScanToken token = tokens.verify(ticket);
+    if (!token.user().equals(user)) {
+      throw new SteleException(ErrorCode.ACCESS_DENIED, "The ticket was issued to another user");
+    }
+    return token;
+  }
+
+  private Leases<ScanLease>.Hold hold(ScanToken token) {
+    if (token.query() != null) {
+      return leases.hold(pin(token), token.planner());
+    }
+    if (token.planner() != peers.self()) {
       throw new SteleException(
-          ErrorCode.INVALID_TICKET,
-          "The ticket's lease on snapshot %d has expired. Run the query again."
-              .formatted(token.snapshot()));
+          ErrorCode.INVALID_TICKET, "This ticket can be read only at the server that issued it.");
     }
-    return hold;
+    return leases.holdOwn(token.lease());
+  }
+
+  private void countReaders(ScanToken token, int change) {
+    if (token.query() != null) {
+      readers.merge(pin(token), change, Integer::sum);
+    }
+  }
+
+  private static Pin pin(ScanToken token) {
+    return new Pin(token.lease(), token.snapshot());
   }
 }

@@ -35,15 +35,38 @@ final class Leases<V> {
     this.capacity = capacity;
   }
 
-  synchronized String add(V value) {
-    if (leases.size() >= capacity) {
-      remove(nearestToExpiry());
-    }
+  String add(V value) {
+    String id = newId();
+    holdOrAdd(id, value).close();
+    return id;
+  }
+
+  String newId() {
     byte[] bytes = new byte[ID_BYTES];
     random.nextBytes(bytes);
-    String id = HexFormat.of().formatHex(bytes);
-    leases.put(id, new Lease(value));
-    return id;
+    return HexFormat.of().formatHex(bytes);
+  }
+
+  /** Holds the value that has this id, and lets the given one go; if none has, adds that one. */
+  synchronized Hold holdOrAdd(String id, V value) {
+    Hold existing = hold(id);
+    if (existing != null) {
+      release.accept(value);
+      return existing;
+    }
+    remove(id);
+    if (leases.size() >= capacity) {
+      try {
+        remove(nearestToExpiry());
+      } catch (SteleException full) {
+        release.accept(value);
+        throw full;
+      }
+    }
+    Lease lease = new Lease(value);
+    leases.put(id, lease);
+    lease.holds++;
+    return new Hold(lease);
   }
 
   /** Keeps a value until the hold is closed, which renews it; null if it has expired. */

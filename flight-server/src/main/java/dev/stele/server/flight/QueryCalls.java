@@ -6,6 +6,7 @@ import dev.stele.api.error.SteleException;
 import dev.stele.client.arrow.ArrowMessage;
 import dev.stele.client.arrow.ArrowTypes;
 import dev.stele.client.wire.FlightData;
+import dev.stele.client.wire.Reply;
 import dev.stele.engine.session.Session;
 import dev.stele.engine.sql.analyze.ResultColumn;
 import dev.stele.engine.statement.Result;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class QueryCalls {
   private static final long UNKNOWN = -1;
+  private static final String THIS_SERVER = "arrow-flight-reuse-connection://?";
 
   private final LeasedResults results;
 
@@ -38,14 +40,14 @@ final class QueryCalls {
             .setTotalBytes(UNKNOWN);
     if (statement == null) {
       info.setSchema(ArrowOutput.framed(Listings.schemaMessage(command)));
-      info.addEndpoint(endpoint(descriptor.getCmd()));
+      info.addEndpoint(endpoint(descriptor.getCmd(), List.of()));
     } else {
       Session session = login.session();
       Result.Rows rows =
           OpenedRows.of(
               session.execute(statement.sql(), statement.parameters(), call.newCancellation()));
-      for (String ticket : results.lease(rows, session.user())) {
-        info.addEndpoint(endpoint(ByteString.copyFromUtf8(ticket)));
+      for (Reply.Part part : results.lease(rows, session.user(), false)) {
+        info.addEndpoint(endpoint(ByteString.copyFromUtf8(part.ticket()), part.locations()));
       }
       info.setSchema(ArrowOutput.framed(schema(rows.columns())));
     }
@@ -70,7 +72,7 @@ final class QueryCalls {
     ByteString ticket = call.receiveRequired(Flight.Ticket.parser()).getTicket();
     String text = ticket.toStringUtf8();
     if (text.startsWith(ScanTokens.PREFIX)) {
-      results.read(text, login.session().user(), rows -> send(rows, call));
+      results.read(text, login.session(), rows -> send(rows, call));
     } else {
       Listings.send(listing(ticket), login.session().snapshot(), call);
     }
@@ -105,10 +107,14 @@ final class QueryCalls {
     };
   }
 
-  /** With no location, which tells the client to read it from this server. */
-  private static Flight.FlightEndpoint endpoint(ByteString ticket) {
-    return Flight.FlightEndpoint.newBuilder()
-        .setTicket(Flight.Ticket.newBuilder().setTicket(ticket))
-        .build();
+  /** No location means this server, which is otherwise listed last, for a client's last resort. */
+  private static Flight.FlightEndpoint endpoint(ByteString ticket, List<String> locations) {
+    Flight.FlightEndpoint.Builder endpoint =
+        Flight.FlightEndpoint.newBuilder().setTicket(Flight.Ticket.newBuilder().setTicket(ticket));
+    locations.forEach(address -> endpoint.addLocationBuilder().setUri("grpc+tcp://" + address));
+    if (!locations.isEmpty()) {
+      endpoint.addLocationBuilder().setUri(THIS_SERVER);
+    }
+    return endpoint.build();
   }
 }

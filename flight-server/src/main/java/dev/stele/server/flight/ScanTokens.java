@@ -3,19 +3,28 @@ package dev.stele.server.flight;
 import dev.stele.api.Json;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.engine.statement.PortableQuery;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
-import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.List;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Signs and checks tickets. A ticket is {@code scan1.TOKEN.SIGNATURE}: a token's JSON and the
- * HMAC-SHA256 of what precedes the last dot, both in URL-safe Base64. The key lasts as long as the
- * process, as the leases do.
+ * HMAC-SHA256 of what precedes the last dot, both in URL-safe Base64. Every node of a cluster has
+ * the same key.
  */
 final class ScanTokens {
   static final String PREFIX = "scan1.";
@@ -28,16 +37,42 @@ final class ScanTokens {
   /**
    * The right to read a part of a result.
    *
-   * @param lease names the plan and the snapshot, which the server keeps
+   * @param planner the node that issued it
+   * @param lease names the hold on the snapshot, which all the parts share
    * @param snapshot the snapshot's commit sequence; 0 if the result reads none
    * @param tablets none for the whole result
+   * @param query a {@link #pack packed} query; null if only the planner can give the rows
    */
-  record ScanToken(String user, String lease, long snapshot, List<Long> tablets) {}
+  record ScanToken(
+      String user,
+      long planner,
+      String lease,
+      long snapshot,
+      List<Long> tablets,
+      @Nullable String query) {}
 
-  ScanTokens() {
-    byte[] secret = new byte[32];
-    new SecureRandom().nextBytes(secret);
+  ScanTokens(byte[] secret) {
     key = new SecretKeySpec(secret, ALGORITHM);
+  }
+
+  /** A query as gzipped JSON in Base64, since each of a result's tickets repeats it. */
+  static String pack(PortableQuery query) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(bytes)) {
+      out.write(Json.write(query));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return BASE64.encodeToString(bytes.toByteArray());
+  }
+
+  static PortableQuery unpack(String packed) {
+    byte[] bytes = Base64.getUrlDecoder().decode(packed);
+    try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(bytes))) {
+      return Json.read(in.readAllBytes(), PortableQuery.class);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   String sign(ScanToken token) {
@@ -56,8 +91,7 @@ final class ScanTokens {
   static SteleException invalid() {
     return new SteleException(
         ErrorCode.INVALID_TICKET,
-        "The ticket was changed, or was not issued by this server since it started."
-            + " Run the query again.");
+        "The ticket was changed, or was not issued by this cluster." + " Run the query again.");
   }
 
   private String withSignature(String text) {

@@ -3,11 +3,13 @@ package dev.stele.engine.sql.analyze;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.TableName;
 import dev.stele.engine.sql.parse.EditSyntax;
+import dev.stele.engine.sql.parse.InsertHead;
 import dev.stele.engine.sql.parse.Lexer;
 import dev.stele.engine.sql.parse.Target;
 import dev.stele.engine.sql.parse.Token;
 import dev.stele.engine.sql.parse.Tokens;
 import java.util.List;
+import java.util.Objects;
 
 /** Turns the text of a query, INSERT, UPDATE or DELETE into a plan. Make one for each statement. */
 public final class QueryAnalyzer {
@@ -37,6 +39,19 @@ public final class QueryAnalyzer {
     Target target = EditSyntax.parse(tokens).target();
     TableBinder binder = new TableBinder(tables, session.database());
     return tokens.at(target.tableAt(), () -> binder.find(target.table())).name();
+  }
+
+  /**
+   * The label of an INSERT, an UPDATE or a DELETE. Its table need not exist any more.
+   *
+   * @param otherwise the label of a statement that names none
+   */
+  public WriteLabel labelOf(String sql, String otherwise) {
+    Tokens tokens = new Tokens(sql);
+    Target target =
+        edits(sql) ? EditSyntax.parse(tokens).target() : InsertHead.parse(tokens).target();
+    TableName table = new TableBinder(tables, session.database()).qualify(target.table());
+    return new WriteLabel(table.database(), Objects.requireNonNullElse(target.label(), otherwise));
   }
 
   /** Loads and exercises the analyzer's code, so that the first statement does not wait for it. */

@@ -101,7 +101,7 @@ final class TableBinder {
     return notNullColumns;
   }
 
-  private TableName qualify(List<String> name) {
+  TableName qualify(List<String> name) {
     return switch (name.size()) {
       case 1 -> {
         if (database == null) {
