@@ -1,5 +1,6 @@
 package dev.stele.client;
 
+import java.util.concurrent.atomic.AtomicLong;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -9,12 +10,15 @@ import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** A loopback relay to a test's server, which can lose its replies and cut its connections. */
+/** A loopback relay to a test's server, which can lose what it carries and cut its connections. */
 final class Relay implements AutoCloseable {
   private final ServerSocket listener = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
   private final Thread acceptor;
+  private final AtomicLong repliedBytes = new AtomicLong();
+  private final AtomicLong lostBytes = new AtomicLong();
   private volatile boolean losingReplies;
+  private volatile boolean losingRequests;
 
   Relay(int serverPort) throws IOException {
     acceptor =
@@ -22,9 +26,10 @@ final class Relay implements AutoCloseable {
             () -> {
               while (true) {
                 Socket client = listener.accept();
-                sockets.add(client);
                 Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
-                sockets.add(server);
+                synchronized (this) {
+                  sockets.addAll(List.of(client, server));
+                }
                 untilCut(() -> pump(client, server, false));
                 untilCut(() -> pump(server, client, true));
               }
@@ -39,19 +44,42 @@ final class Relay implements AutoCloseable {
     losingReplies = true;
   }
 
-  void cut() {
+  void loseRequests() {
+    losingRequests = true;
+  }
+
+  long repliedBytes() {
+    return repliedBytes.get();
+  }
+
+  long lostBytes() {
+    return lostBytes.get();
+  }
+
+  /** Breaks the connections that it has, and carries new ones faithfully. */
+  synchronized void reset() {
     try {
-      listener.close();
-      // The port takes connections for as long as a thread is still inside accept.
-      acceptor.join();
       for (Socket socket : sockets) {
         socket.close();
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+    losingReplies = false;
+    losingRequests = false;
+  }
+
+  void cut() {
+    try {
+      listener.close();
+      // The port takes connections for as long as a thread is still inside accept.
+      acceptor.join();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     } catch (InterruptedException e) {
       throw new IllegalStateException(e);
     }
+    reset();
   }
 
   @Override
@@ -63,8 +91,11 @@ final class Relay implements AutoCloseable {
     InputStream in = from.getInputStream();
     byte[] buffer = new byte[1 << 16];
     for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
-      if (!(replies && losingReplies)) {
+      if (replies ? losingReplies : losingRequests) {
+        lostBytes.addAndGet(length);
+      } else {
         to.getOutputStream().write(buffer, 0, length);
+        repliedBytes.addAndGet(replies ? length : 0);
       }
     }
   }

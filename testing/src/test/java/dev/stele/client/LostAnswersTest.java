@@ -1,0 +1,194 @@
+package dev.stele.client;
+
+import static dev.stele.client.Clients.NUMBER;
+import static dev.stele.client.Clients.appendNumbers;
+import static dev.stele.client.Clients.assertFails;
+import static dev.stele.client.Clients.awaitLabel;
+import static dev.stele.client.Clients.createNumbers;
+import static dev.stele.client.Clients.lines;
+import static dev.stele.client.UpdateCount.UNKNOWN_ROWS;
+import static dev.stele.testing.SharedServer.SERVER;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.expression.Literal;
+import dev.stele.api.table.LabelState;
+import dev.stele.api.table.TableName;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** Writes through a relay that loses their requests or their answers, and then recovers. */
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class LostAnswersTest {
+  private static SteleClient direct;
+
+  private Relay relay;
+  private SteleClient client;
+
+  @BeforeAll
+  static void connect() {
+    direct = Clients.inNewDatabase("lost");
+  }
+
+  @AfterAll
+  static void disconnect() {
+    direct.close();
+    assertThat(SERVER.warnings()).isEmpty();
+  }
+
+  @BeforeEach
+  void openRelay() throws IOException {
+    relay = new Relay(SERVER.flightPort());
+    client = SteleClient.connect(relay.address() + "/lost", "root", "");
+  }
+
+  @AfterEach
+  void closeRelay() {
+    relay.close();
+    client.close();
+  }
+
+  @Test
+  void eachKindOfStatementLandsOnceAndItsCountIsNotInvented() {
+    direct.execute("CREATE TABLE sums (k INT, v INT) UNIQUE KEY(k) DISTRIBUTED BY HASH(k)");
+    createNumbers(direct, "log", 0);
+    assertLandsOnce("/* select */ INSERT INTO log VALUES (1), (2)", "count(*) FROM log", "2");
+    assertLandsOnce("DELETE FROM log WHERE n = 1", "count(*) FROM log", "1");
+    direct.execute("INSERT INTO sums VALUES (1, 10)");
+    assertLandsOnce("UPDATE sums SET v = v + 1 WHERE k = 1", "v FROM sums", "11");
+
+    List<List<Literal>> rows = List.of(List.of(Literal.of(5)), List.of(Literal.of(6)));
+    assertThat(
+            losingTheAnswer(
+                () -> client.executeBatch("INSERT INTO log VALUES (?)", rows, new Cancellation()),
+                () -> gives("count(*) FROM log", "3")))
+        .extracting(UpdateCount::rows)
+        .containsExactly(UNKNOWN_ROWS, UNKNOWN_ROWS);
+    assertThat(gives("count(*) FROM log", "3")).isTrue();
+  }
+
+  @Test
+  void aStatementsOwnLabelIsAskedForInItsTablesDatabase() {
+    direct.execute("CREATE DATABASE lost_elsewhere");
+    direct.execute("CREATE TABLE lost_elsewhere.t (n INT)");
+    String insert = "INSERT INTO lost_elsewhere.t WITH LABEL mine VALUES (1)";
+    assertThat(assertLandsOnce(insert, "count(*) FROM lost_elsewhere.t", "1").label())
+        .isEqualTo("mine");
+    assertFails(ErrorCode.LABEL_EXISTS, () -> client.execute(insert));
+  }
+
+  @Test
+  void aStatementThatNeverArrivedIsSentAgainAndCounted() {
+    createNumbers(direct, "resent", 0);
+    String sql = "INSERT INTO resent VALUES (1), (2), (3) -- " + "x".repeat(1000);
+    relay.loseRequests();
+    CompletableFuture<StatementResult> insert = inBackground(() -> client.execute(sql));
+    awaitThat(() -> relay.lostBytes() > 1000);
+    relay.reset();
+    assertThat(((UpdateCount) insert.join()).rows()).isEqualTo(3);
+    assertThat(gives("count(*) FROM resent", "3")).isTrue();
+  }
+
+  @Test
+  void aLoadIsReplayedAfterABreakButNotAfterItsCommit() {
+    TableName table = createNumbers(direct, "replayed", 0);
+    AtomicInteger attempts = new AtomicInteger();
+    LoadSource breaksOnce =
+        load -> {
+          appendNumbers(load, 0, 50);
+          if (attempts.incrementAndGet() == 1) {
+            load.flush();
+            awaitLabel(direct, "broken", LabelState.PREPARE);
+            relay.reset();
+          }
+          appendNumbers(load, 50, 100);
+        };
+    assertThat(client.load(table, "broken", NUMBER, breaksOnce).rows()).isEqualTo(100);
+    assertThat(attempts).hasValueGreaterThan(1);
+
+    attempts.set(1);
+    UpdateCount unheard =
+        losingTheAnswer(
+            () -> client.load(table, null, NUMBER, breaksOnce),
+            () -> gives("count(*) FROM replayed", "200"));
+    assertThat(unheard.rows()).isEqualTo(UNKNOWN_ROWS);
+    assertThat(attempts).hasValue(2);
+    assertFails(ErrorCode.LABEL_EXISTS, () -> client.load(table, "broken", NUMBER, breaksOnce));
+    assertThat(gives("count(*) FROM replayed", "200")).isTrue();
+  }
+
+  @Test
+  void ddlAndASingleAttemptAtALoadAreLeftUnknown() {
+    losingTheAnswer(
+        () -> assertFails(ErrorCode.OUTCOME_UNKNOWN, () -> client.execute("CREATE TABLE d (n INT)")),
+        () -> lines(direct, "SHOW TABLES").contains("d"));
+    assertThat(client.database()).contains("lost");
+    LoadStream load = client.beginLoad(TableName.internal("lost", "d"), null, NUMBER);
+    appendNumbers(load, 0, 10);
+    losingTheAnswer(
+        () -> assertFails(ErrorCode.OUTCOME_UNKNOWN, load::commit),
+        () -> gives("count(*) FROM d", "10"));
+  }
+
+  @Test
+  void aWriteThatNeverLeftFailsDefinitelyAndOneInDoubtCanBeGivenUp() {
+    createNumbers(direct, "doubted", 0);
+    String sql = "INSERT INTO doubted WITH LABEL doubted VALUES (1)";
+    Cancellation cancellation = new Cancellation();
+    relay.loseReplies();
+    CompletableFuture<?> insert =
+        inBackground(
+            () ->
+                assertThat(
+                        assertFails(
+                            ErrorCode.OUTCOME_UNKNOWN,
+                            () -> client.execute(sql, List.of(), cancellation)))
+                    .hasMessageContaining("label"));
+    awaitLabel(direct, "doubted", LabelState.VISIBLE);
+    relay.cut();
+    cancellation.cancel();
+    insert.join();
+    assertFails(ErrorCode.UNAVAILABLE, () -> client.execute("INSERT INTO doubted VALUES (2)"));
+  }
+
+  private UpdateCount assertLandsOnce(String sql, String select, String expected) {
+    UpdateCount count =
+        (UpdateCount) losingTheAnswer(() -> client.execute(sql), () -> gives(select, expected));
+    assertThat(count.rows()).isEqualTo(UNKNOWN_ROWS);
+    assertThat(count.warnings()).singleElement().asString().contains(count.label());
+    assertThat(gives(select, expected)).isTrue();
+    return count;
+  }
+
+  private <T> T losingTheAnswer(Supplier<T> write, Callable<Boolean> landed) {
+    relay.loseReplies();
+    CompletableFuture<T> result = inBackground(write);
+    awaitThat(landed);
+    relay.reset();
+    return result.join();
+  }
+
+  private static boolean gives(String select, String expected) {
+    return lines(direct, "SELECT " + select).equals(List.of(expected));
+  }
+
+  private static void awaitThat(Callable<Boolean> condition) {
+    await().pollInterval(Duration.ofMillis(10)).atMost(Duration.ofMinutes(1)).until(condition);
+  }
+
+  private static <T> CompletableFuture<T> inBackground(Supplier<T> work) {
+    return CompletableFuture.supplyAsync(work, task -> new Thread(task).start());
+  }
+}
