@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A data folder that is locked against every other engine until it is closed. */
-final class DataFolder implements AutoCloseable {
+public final class DataFolder implements AutoCloseable {
   /**
    * The folders that this process holds. A file lock cannot tell, and closing a second channel to
    * the file would release it.
@@ -30,7 +30,7 @@ final class DataFolder implements AutoCloseable {
   }
 
   /** Creates the folder if need be, and fails with UNAVAILABLE if another engine holds it. */
-  static DataFolder lock(Path folder) {
+  public static DataFolder lock(Path folder) {
     try {
       Path path = Files.createDirectories(folder).toRealPath();
       if (!HELD.add(path)) {

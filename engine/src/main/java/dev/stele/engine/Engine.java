@@ -63,13 +63,9 @@ public final class Engine implements AutoCloseable {
           new SegmentStore(
               node.disk().apply(folders.open(held -> closers.push(held::close))), cacheBytes);
       closers.push(store::close);
-      CommitMark mark = new CommitMark(folders.main());
-      closers.push(mark::close);
       metadata = Metadata.recover(node.log(), folders.main());
       closers.push(node.log()::close);
       folders.check(metadata.snapshot(), store.fileIds());
-      mark.check(metadata.snapshot().sequence());
-      metadata.observe((_, snapshot) -> mark.advance(snapshot.sequence()));
       enter(node);
       peers = new Peers(node.id(), node.transport(), metadata, clock);
       heartbeats = new Heartbeats(peers, node.transport(), metadata, clock);

@@ -2,9 +2,10 @@ package dev.stele.server;
 
 import dev.stele.engine.DataFolders;
 import dev.stele.engine.Engine;
-import dev.stele.engine.NodeParts;
+import dev.stele.engine.cluster.Transport;
 import dev.stele.engine.memory.MemoryBudget;
-import dev.stele.server.raft.RatisLog;
+import dev.stele.engine.metadata.NodeAddress;
+import dev.stele.server.raft.RaftTimeouts;
 import java.time.Clock;
 import java.time.ZoneId;
 
@@ -17,21 +18,26 @@ public final class LocalEngine {
 
   private LocalEngine() {}
 
+  /** Opens a single node's folder with no port. The folder of a member of several is refused. */
   public static Engine open(DataFolders folders, String rootPassword) {
-    long percent = Runtime.getRuntime().maxMemory() / 100;
-    Engine engine =
-        new Engine(
-            folders,
-            NodeParts.embedded(new RatisLog(folders.main()), Clock.system(ZoneId.systemDefault())),
-            new MemoryBudget(percent * WORK_PERCENT),
-            threads(),
-            rootPassword);
-    engine.background().start();
-    return engine;
+    ClusterNode node =
+        new ClusterNode(
+            folders, Enrolment.embedded(folders.main()), Transport.NONE, RaftTimeouts.DEFAULT);
+    return start(node, folders, NodeAddress.EMBEDDED, rootPassword);
   }
 
   /** How many threads one query or one load may keep busy. */
   public static int threads() {
     return Runtime.getRuntime().availableProcessors();
+  }
+
+  static Engine start(
+      ClusterNode node, DataFolders folders, NodeAddress address, String rootPassword) {
+    MemoryBudget memory = new MemoryBudget(Runtime.getRuntime().maxMemory() / 100 * WORK_PERCENT);
+    return node.start(
+        address,
+        Clock.system(ZoneId.systemDefault()),
+        files -> files,
+        parts -> new Engine(folders, parts, memory, threads(), rootPassword));
   }
 }

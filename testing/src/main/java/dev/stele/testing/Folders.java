@@ -13,6 +13,15 @@ import java.util.stream.Stream;
 public final class Folders {
   private Folders() {}
 
+  /** A new, empty folder, which the caller deletes. */
+  static Path temporary() {
+    try {
+      return Files.createTempDirectory("stele-server");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** Deletes the folder, if it exists. */
   public static void delete(Path folder) {
     if (!Files.exists(folder)) {

@@ -21,6 +21,7 @@ public final class Launcher {
     builder.environment().put("STELE_SKIP_BUILD", "true");
     builder.environment().put("STELE_JAVA_OPTIONS", String.join(" ", javaOptions));
     builder.environment().remove("STELE_PASSWORD");
+    builder.environment().remove(ClusterProcess.SECRET_VARIABLE);
     return builder;
   }
 

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -24,38 +25,58 @@ public final class ServerProcess implements AutoCloseable {
 
   private static final int FLIGHT_PORT = 8070;
   private static final int HTTP_PORT = 8030;
+  private static final int PEER_PORT = 9010;
   private static final String READY = "Stele is ready";
   private static final Duration PATIENCE = Duration.ofMinutes(3);
 
   private final Path scratch;
   private final Path dataFolder;
   private final List<String> javaOptions;
-  private final List<String> serverOptions;
-  private final int portOffset = freePortOffset();
+  private final Map<String, String> environment;
+  private List<String> serverOptions;
+  private volatile int portOffset = freePortOffset();
   private Child child;
 
   private record Child(Process server, Process watchdog) {}
 
   private ServerProcess(
-      Path scratch, Path dataFolder, List<String> javaOptions, List<String> serverOptions)
-      throws IOException {
+      Path scratch,
+      Path dataFolder,
+      List<String> javaOptions,
+      List<String> serverOptions,
+      Map<String, String> environment) {
     this.scratch = scratch;
     this.dataFolder = dataFolder;
     this.javaOptions = List.copyOf(javaOptions);
     this.serverOptions = List.copyOf(serverOptions);
+    this.environment = Map.copyOf(environment);
     this.child = spawn();
   }
 
   /** Starts a small server on a temporary folder, which {@link #close} deletes. */
   public static ServerProcess start() {
-    Path scratch = temporaryFolder();
-    return start(scratch, scratch.resolve("data"), Launcher.QUICK_START, List.of("--memory", "1g"));
+    Path scratch = Folders.temporary();
+    List<String> small = List.of("--memory", "1g");
+    return new ServerProcess(
+            scratch, scratch.resolve("data"), Launcher.QUICK_START, small, Map.of())
+        .healthyOrClosed();
   }
 
   /** Starts a server on a folder that outlives it, with more options for its JVM and for itself. */
   public static ServerProcess start(
       Path dataFolder, List<String> javaOptions, List<String> serverOptions) {
-    return start(temporaryFolder(), dataFolder, javaOptions, serverOptions);
+    return start(dataFolder, javaOptions, serverOptions, Map.of());
+  }
+
+  /** Starts a server as above, with more environment variables. */
+  public static ServerProcess start(
+      Path dataFolder,
+      List<String> javaOptions,
+      List<String> serverOptions,
+      Map<String, String> environment) {
+    return new ServerProcess(
+            Folders.temporary(), dataFolder, javaOptions, serverOptions, environment)
+        .healthyOrClosed();
   }
 
   public int flightPort() {
@@ -120,15 +141,46 @@ public final class ServerProcess implements AutoCloseable {
     }
   }
 
+  public boolean isRunning() {
+    return child.server.isAlive();
+  }
+
+  /** Freezes the server, as a long garbage collection would. */
+  public void pause() {
+    signal("STOP");
+  }
+
+  public void resume() {
+    signal("CONT");
+  }
+
   /** Kills the server if it still runs, and starts it again on the same folder and ports. */
   public void restart() {
-    kill();
-    try {
-      child = spawn();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    relaunch();
     awaitHealth();
+  }
+
+  /** Restarts the server without waiting for it, as it may be waiting for others. */
+  public void relaunch() {
+    kill();
+    child = spawn();
+  }
+
+  /** Relaunches the server on other ports, and with these options in place of its own. */
+  public void relaunchElsewhere(List<String> newOptions) {
+    portOffset = freePortOffset();
+    serverOptions = List.copyOf(newOptions);
+    relaunch();
+  }
+
+  /** Fails, with the server's log, if the server exits before it can serve. */
+  public void awaitHealth() {
+    Instant deadline = Instant.now().plus(PATIENCE);
+    while (!log().contains(READY) || !http().isHealthy()) {
+      if (hasExited(Duration.ofMillis(20)) || Instant.now().isAfter(deadline)) {
+        throw new IllegalStateException("The server did not start:\n" + log());
+      }
+    }
   }
 
   @Override
@@ -137,42 +189,43 @@ public final class ServerProcess implements AutoCloseable {
     Folders.delete(scratch);
   }
 
-  private static ServerProcess start(
-      Path scratch, Path dataFolder, List<String> javaOptions, List<String> serverOptions) {
-    ServerProcess server;
+  private ServerProcess healthyOrClosed() {
     try {
-      server = new ServerProcess(scratch, dataFolder, javaOptions, serverOptions);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    try {
-      server.awaitHealth();
-      return server;
+      awaitHealth();
+      return this;
     } catch (RuntimeException e) {
-      server.close();
+      close();
       throw e;
     }
   }
 
-  private Child spawn() throws IOException {
+  private Child spawn() {
     Stream<String> arguments =
         Stream.of("server", "--data", dataFolder.toString(), "--port-offset", "" + portOffset);
-    Process server =
+    ProcessBuilder command =
         Launcher.command(javaOptions, Stream.concat(arguments, serverOptions.stream()).toList())
             .redirectErrorStream(true)
-            .redirectOutput(scratch.resolve("log").toFile())
-            .start();
-    // Only this JVM holds the watchdog's input, so the read ends when this JVM does.
-    String watch = "trap '' INT HUP; read -r line; kill -9 " + server.pid();
-    return new Child(server, new ProcessBuilder("sh", "-c", watch).start());
+            .redirectOutput(scratch.resolve("log").toFile());
+    command.environment().putAll(environment);
+    try {
+      Process server = command.start();
+      // Only this JVM holds the watchdog's input, so the read ends when this JVM does.
+      String watch = "trap '' INT HUP; read -r line; kill -9 " + server.pid();
+      return new Child(server, new ProcessBuilder("sh", "-c", watch).start());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
-  private void awaitHealth() {
-    Instant deadline = Instant.now().plus(PATIENCE);
-    while (!log().contains(READY) || !http().isHealthy()) {
-      if (hasExited(Duration.ofMillis(20)) || Instant.now().isAfter(deadline)) {
-        throw new IllegalStateException("The server did not start:\n" + log());
+  private void signal(String name) {
+    try {
+      String kill = "kill -" + name + " " + pid();
+      if (!isRunning()
+          || new ProcessBuilder("sh", "-c", kill).start().onExit().join().exitValue() != 0) {
+        throw new IllegalStateException("The server is not running:\n" + log());
       }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
@@ -185,19 +238,13 @@ public final class ServerProcess implements AutoCloseable {
     }
   }
 
-  private static Path temporaryFolder() {
-    try {
-      return Files.createTempDirectory("stele-server");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
   /** Stays below the ports that the system gives to outgoing connections. */
   private static int freePortOffset() {
     while (true) {
       int offset = ThreadLocalRandom.current().nextInt(2_000, 23_000);
-      if (isFree(FLIGHT_PORT + offset) && isFree(HTTP_PORT + offset)) {
+      if (isFree(FLIGHT_PORT + offset)
+          && isFree(HTTP_PORT + offset)
+          && isFree(PEER_PORT + offset)) {
         return offset;
       }
     }

@@ -1,6 +1,5 @@
 package dev.stele.engine.cluster;
 
-import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -14,7 +13,7 @@ public interface Transport {
         public CompletableFuture<byte[]> call(
             long node, String method, byte[] request, Duration timeout) {
           return CompletableFuture.failedFuture(
-              new SteleException(ErrorCode.UNAVAILABLE, "This node has no cluster secret."));
+              new NotDeliveredException("This node has no cluster secret.", null));
         }
 
         @Override
@@ -30,7 +29,8 @@ public interface Transport {
   /**
    * Sends a request at most once, without waiting. The future fails only with a {@link
    * SteleException}: the handler's own, with its code, or else UNAVAILABLE, which says nothing
-   * about whether the handler ran or will. What depends on the future must not block.
+   * about whether the handler ran or will, unless it is a {@link NotDeliveredException}. What
+   * depends on the future must not block.
    */
   CompletableFuture<byte[]> call(long node, String method, byte[] request, Duration timeout);
 

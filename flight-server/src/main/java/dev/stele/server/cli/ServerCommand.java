@@ -1,8 +1,16 @@
 package dev.stele.server.cli;
 
+import dev.stele.engine.metadata.Node;
+import dev.stele.server.Ports;
+import dev.stele.server.ServerOptions;
 import dev.stele.server.SteleServer;
+import dev.stele.server.peer.ClusterSecret;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -30,20 +38,40 @@ final class ServerCommand implements Callable<Integer> {
   @Option(
       names = "--port-offset",
       paramLabel = "N",
-      description = "Added to the ports: 8070 for Flight and JDBC, 8030 for HTTP.")
+      description = "Added to the ports: 8070 for Flight and JDBC, 8030 for HTTP, 9010 for peers.")
   int portOffset;
+
+  @Option(
+      names = "--join",
+      paramLabel = "HOST:FLIGHT_PORT",
+      description = "Any member of the cluster to join. All need the same STELE_CLUSTER_SECRET.")
+  @Nullable String join;
+
+  @Option(
+      names = "--roles",
+      split = ",",
+      paramLabel = "ROLE",
+      description =
+          "frontend (votes on the metadata), backend (holds replicas), or both: the default.")
+  List<Node.Role> roles = new ArrayList<>();
 
   @Mixin MemoryOption memory = new MemoryOption();
   @Mixin PasswordOptions password = new PasswordOptions();
 
   @Override
-  public Integer call() throws InterruptedException {
-    SteleServer.Options options =
-        new SteleServer.Options(cold.beside(data), host, portOffset, password.read());
+  public Integer call() {
+    String secret = System.getenv(ClusterSecret.VARIABLE);
+    ServerOptions options =
+        new ServerOptions(
+            cold.beside(data),
+            Ports.at(host, portOffset),
+            password.read(),
+            secret == null || secret.isEmpty() ? null : new ClusterSecret(secret),
+            Set.copyOf(roles),
+            join == null ? null : Ports.parse(join));
     SteleServer server = SteleServer.start(options);
     Runtime.getRuntime().addShutdownHook(new Thread(server::close, "shutdown"));
     System.err.println("Stele is ready at " + options);
-    Thread.currentThread().join();
-    return 0;
+    throw server.awaitFailure();
   }
 }

@@ -30,23 +30,27 @@ public final class HttpService implements AutoCloseable {
 
   private final Engine engine;
   private final int threadsPerLoad;
+  private final Runnable healthCheck;
   private final HttpServer server;
   private final ExecutorService requests =
       Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("http-", 0).factory());
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(1, Thread.ofPlatform().daemon().name("http-timer").factory());
 
-  private HttpService(Engine engine, int threadsPerLoad, HttpServer server) {
+  private HttpService(Engine engine, int threadsPerLoad, Runnable healthCheck, HttpServer server) {
     this.engine = engine;
     this.threadsPerLoad = threadsPerLoad;
+    this.healthCheck = healthCheck;
     this.server = server;
     timer.setRemoveOnCancelPolicy(true);
   }
 
-  public static HttpService start(Engine engine, String host, int port, int threadsPerLoad)
+  /** Listens at the address. The health check fails with UNAVAILABLE unless the node can serve. */
+  public static HttpService start(
+      Engine engine, String host, int port, int threadsPerLoad, Runnable healthCheck)
       throws IOException {
     HttpServer server = HttpServer.create(new InetSocketAddress(host, port), BACKLOG);
-    HttpService service = new HttpService(engine, threadsPerLoad, server);
+    HttpService service = new HttpService(engine, threadsPerLoad, healthCheck, server);
     server.setExecutor(service.requests);
     server.createContext("/", service::handle);
     server.start();
@@ -69,6 +73,7 @@ public final class HttpService implements AutoCloseable {
       try {
         if (request.path().equals("/api/health")) {
           if (request.require("GET")) {
+            healthCheck.run();
             request.reply(200, Envelope.success(Map.of()));
           }
         } else if (streamLoad.matches()) {
@@ -101,6 +106,7 @@ public final class HttpService implements AutoCloseable {
       case ACCESS_DENIED -> 403;
       case DATABASE_NOT_FOUND -> 404;
       case INVALID_ARGUMENT, INVALID_LABEL -> 400;
+      case UNAVAILABLE -> 503;
       default -> 500;
     };
   }

@@ -2,86 +2,87 @@ package dev.stele.server.raft;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.engine.cluster.Transport;
 import dev.stele.engine.metadata.MetadataLog;
-import dev.stele.engine.metadata.Node;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
-import java.util.List;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicLong;
-import org.apache.ratis.RaftConfigKeys;
-import org.apache.ratis.conf.RaftProperties;
-import org.apache.ratis.protocol.ClientId;
-import org.apache.ratis.protocol.Message;
-import org.apache.ratis.protocol.RaftClientReply;
-import org.apache.ratis.protocol.RaftClientRequest;
+import org.apache.ratis.proto.RaftProtos.RaftPeerRole;
 import org.apache.ratis.protocol.RaftGroup;
-import org.apache.ratis.protocol.RaftGroupId;
-import org.apache.ratis.protocol.RaftPeer;
-import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.server.RaftServer;
-import org.apache.ratis.server.RaftServerConfigKeys;
 import org.apache.ratis.server.storage.RaftStorage;
-import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
-import org.apache.ratis.util.SizeInBytes;
-import org.apache.ratis.util.TimeDuration;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * The metadata log as a Raft group of one, in the {@code metadata} folder of a data folder. The
- * member has no address, so the folder opens on any host and under any ports.
+ * One member's part of the metadata log, in the {@code metadata} folder of its data folder. The log
+ * knows members only by id, so the folder opens on any host and under any ports.
  */
 public final class RatisLog implements MetadataLog {
-  private static final int MAX_ENTRY_BYTES = 32 << 20;
+  public static final String FOLDER = "metadata";
+
+  private static final Logger LOG = LoggerFactory.getLogger(RatisLog.class);
   private static final int CLOSE_SECONDS = 20;
 
-  /** Room for what Ratis puts around an entry. */
-  private static final int ENVELOPE_BYTES = 1 << 10;
-
-  private static final RaftPeerId MEMBER = RaftPeerId.valueOf("1");
-  private static final RaftGroupId GROUP =
-      RaftGroupId.valueOf(UUID.fromString("7374656c-6500-4000-8000-000000000001"));
-
+  private final Path dataFolder;
   private final Path folder;
-  private final ClientId client = ClientId.randomId();
-  private final AtomicLong calls = new AtomicLong();
+  private final long self;
+  private final boolean startsAlone;
+  private final Transport transport;
+  private final RaftTimeouts timeouts;
+  private final boolean staysAlone;
   private final LogHealth health = new LogHealth();
   private volatile @Nullable RaftServer server;
+  private volatile @Nullable Running running;
 
-  /** Touches nothing until it is started. */
-  public RatisLog(Path dataFolder) {
-    folder = dataFolder.resolve("metadata");
+  private record Running(Group group, Reads reads, Writes writes, Membership membership) {}
+
+  /**
+   * Touches nothing until it is started.
+   *
+   * @param startsAlone whether the node knows of no other. If so, an empty folder founds a group;
+   *     if not, it waits until a leader takes it in
+   */
+  public RatisLog(
+      Path dataFolder, long self, boolean startsAlone, Transport transport, RaftTimeouts timeouts) {
+    this.dataFolder = dataFolder;
+    this.folder = dataFolder.resolve(FOLDER);
+    this.self = self;
+    this.startsAlone = startsAlone;
+    this.transport = transport;
+    this.timeouts = timeouts;
+    this.staysAlone = transport.equals(Transport.NONE);
   }
 
+  /** Waits for a majority for as long as it takes, or until the log is closed or stopped. */
   @Override
   public void start(Machine machine) {
-    RatisMachine adapter = new RatisMachine(machine, health);
+    Progress progress = new Progress();
+    RatisMachine adapter = new RatisMachine(machine, health, progress, new CommitMark(dataFolder));
     try {
-      RaftServer built =
-          RaftServer.newBuilder()
-              .setServerId(MEMBER)
-              .setGroup(RaftGroup.valueOf(GROUP, RaftPeer.newBuilder().setId(MEMBER).build()))
-              .setProperties(properties())
-              .setOption(RaftStorage.StartupOption.RECOVER)
-              .setStateMachine(adapter)
-              .build();
-      server = built;
-      built.start();
-      health.await(adapter.replayed());
-      LogFiles.syncFolders(folder, GROUP);
+      Running started = open(adapter, progress);
+      while (!started.reads.catchUp(new Wait(health, timeouts.patience()))) {
+        if (health.hasStopped()) {
+          throw new IOException(health.stopped().join());
+        }
+        if (!started.group.isAlone()) {
+          LOG.warn("Node {} is waiting for a majority of the cluster's frontends", self);
+        }
+      }
+      LogFiles.syncFolders(folder, Group.ID);
     } catch (IOException | RuntimeException e) {
       close();
       try {
-        adapter.unlockStorage();
+        adapter.release();
       } catch (IOException alsoFailed) {
         e.addSuppressed(alsoFailed);
       }
@@ -91,64 +92,145 @@ public final class RatisLog implements MetadataLog {
 
   @Override
   public byte[] append(byte[] entry) {
-    if (entry.length > MAX_ENTRY_BYTES) {
+    if (entry.length > RatisSettings.MAX_ENTRY_BYTES) {
       throw new SteleException(
           ErrorCode.LIMIT_EXCEEDED,
           "The change takes %d MB of metadata, and the limit is %d MB. Make it in parts."
-              .formatted(entry.length >> 20, MAX_ENTRY_BYTES >> 20));
+              .formatted(entry.length >> 20, RatisSettings.MAX_ENTRY_BYTES >> 20));
     }
-    health.check();
-    try {
-      RaftClientReply reply = health.await(submit(entry));
-      if (!reply.isSuccess()) {
-        throw outcomeUnknown(reply.getException());
-      }
-      return reply.getMessage().getContent().toByteArray();
-    } catch (IOException | CompletionException e) {
-      throw outcomeUnknown(e);
+    return running().writes.append(entry);
+  }
+
+  @Override
+  public void sync() {
+    if (!isAlone()) {
+      sync(timeouts.patience());
+    }
+  }
+
+  /** As {@link #sync()}, within a limit, but fails on a lone member too if its log has stopped. */
+  public void sync(Duration limit) {
+    Wait wait = new Wait(health, limit);
+    if (!running().reads.catchUp(wait)) {
+      throw wait.gaveUp();
     }
   }
 
   @Override
-  public void sync() {}
-
-  @Override
   public boolean isAlone() {
-    return true;
+    Running now = running;
+    return staysAlone || (now != null && now.group.isAlone() && now.group.termLed().isPresent());
   }
 
   @Override
   public OptionalLong leader() {
-    return OptionalLong.of(Node.FOUNDER);
+    Running now = running;
+    Group.Leadership known = now == null || health.hasStopped() ? null : now.group.leadership();
+    return known == null ? OptionalLong.empty() : OptionalLong.of(known.leader());
+  }
+
+  /** On the leader, takes the group one step towards these members. Call it again and again. */
+  public void approach(Members wanted) {
+    running().membership.approach(wanted);
+  }
+
+  /** Says that this node has wholly started, so that the group may depend on its vote. */
+  public void volunteer() {
+    running().membership.volunteer();
+  }
+
+  /** Waits until this node has its vote, and tells whether it got it in time. */
+  public boolean awaitVote() {
+    Group group = running().group;
+    for (Wait wait = new Wait(health, timeouts.patience()); !wait.isOver(); wait.pause()) {
+      if (group.members().voters().contains(self) && group.isSettled()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether the group surely does without the node. It may not yet, just after its removal. */
+  public boolean excludes(long node) {
+    Running now = running;
+    return now != null && !now.group.members().contains(node);
+  }
+
+  /** Completes, with the reason, when the log has stopped for good or was closed. */
+  public CompletableFuture<Throwable> stopped() {
+    return health.stopped();
+  }
+
+  /** Takes no further part in the group, and fails all who wait for the log. */
+  public void stop(Throwable reason) {
+    health.stop(reason);
   }
 
   @Override
   public void close() {
-    RaftServer running = server;
+    stop(new IOException("it was closed"));
+    RaftServer built = server;
     try {
-      if (running != null) {
-        closeOrAbandon(running);
+      if (built != null) {
+        closeOrAbandon(built);
       }
     } catch (ExecutionException e) {
       throw new SteleException(
           ErrorCode.IO_ERROR, "Cannot close the metadata log: " + rootCause(e), e);
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
-    } finally {
-      health.stop(new IOException("it was closed"));
     }
+  }
+
+  private Running open(RatisMachine adapter, Progress progress) throws IOException {
+    RatisRpc rpc = new RatisRpc(transport, timeouts, health);
+    // A configuration in the folder takes the place of this one.
+    RaftPeerRole role = startsAlone ? RaftPeerRole.FOLLOWER : RaftPeerRole.LISTENER;
+    RaftServer built =
+        RaftServer.newBuilder()
+            .setServerId(Group.peerId(self))
+            .setGroup(RaftGroup.valueOf(Group.ID, Group.peer(self, role)))
+            .setProperties(RatisSettings.of(folder, timeouts, startsAlone, staysAlone))
+            .setParameters(rpc.asParameters())
+            .setOption(RaftStorage.StartupOption.RECOVER)
+            .setStateMachine(adapter)
+            .build();
+    server = built;
+    built.start();
+    Group group = new Group(built.getDivision(Group.ID));
+    if (staysAlone && !group.isAlone()) {
+      throw new SteleException(
+          ErrorCode.INVALID_ARGUMENT,
+          "it is shared with other nodes. Start a server on it, with STELE_CLUSTER_SECRET set.");
+    }
+    Running started =
+        new Running(
+            group,
+            new Reads(group, progress, health, transport, timeouts),
+            new Writes(group, progress, health, transport, timeouts),
+            new Membership(group, health, transport, timeouts));
+    running = started;
+    rpc.serve(built);
+    started.reads.serve();
+    started.writes.serve();
+    started.membership.serve();
+    return started;
+  }
+
+  private Running running() {
+    return Objects.requireNonNull(running, "The log has not been started");
   }
 
   /**
    * After its state machine has failed, Ratis can wait for ever on a request that it will never
    * answer. Every acknowledged entry is synced, so nothing is lost by leaving that wait behind.
    */
-  private static void closeOrAbandon(RaftServer running)
+  private static void closeOrAbandon(RaftServer server)
       throws ExecutionException, InterruptedException {
     FutureTask<Boolean> closing =
         new FutureTask<>(
             () -> {
-              running.close();
+              server.close();
               return true;
             });
     Thread.ofPlatform().daemon().name("stele-log-close").start(closing);
@@ -157,53 +239,6 @@ public final class RatisLog implements MetadataLog {
     } catch (TimeoutException _) {
       closing.cancel(true);
     }
-  }
-
-  private CompletableFuture<RaftClientReply> submit(byte[] entry) throws IOException {
-    return Objects.requireNonNull(server, "The log has not been started")
-        .submitClientRequestAsync(
-            RaftClientRequest.newBuilder()
-                .setClientId(client)
-                .setServerId(MEMBER)
-                .setGroupId(GROUP)
-                .setCallId(calls.incrementAndGet())
-                .setType(RaftClientRequest.writeRequestType())
-                .setMessage(Message.valueOf(UnsafeByteOperations.unsafeWrap(entry)))
-                .build());
-  }
-
-  private RaftProperties properties() {
-    RaftProperties properties = new RaftProperties();
-    RaftConfigKeys.Rpc.setType(properties, new NoNetwork());
-    RaftServerConfigKeys.setStorageDir(properties, List.of(folder.toFile()));
-
-    // A lone member has nobody to wait for, and nobody to yield to after a long pause.
-    TimeDuration never = TimeDuration.valueOf(10_000, TimeUnit.DAYS);
-    RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMin(properties, TimeDuration.ONE_MILLISECOND);
-    RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMax(
-        properties, TimeDuration.ONE_MILLISECOND.multiply(2));
-    RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, never);
-    RaftServerConfigKeys.setCloseThreshold(properties, never);
-
-    RaftServerConfigKeys.Log.Appender.setBufferByteLimit(
-        properties, SizeInBytes.valueOf(MAX_ENTRY_BYTES + ENVELOPE_BYTES));
-    RaftServerConfigKeys.Log.setWriteBufferSize(
-        properties, SizeInBytes.valueOf(MAX_ENTRY_BYTES + 2 * ENVELOPE_BYTES));
-    // A snapshot purges only whole files, so they are small.
-    RaftServerConfigKeys.Log.setSegmentSizeMax(properties, SizeInBytes.valueOf("512KB"));
-    RaftServerConfigKeys.Log.setPreallocatedSize(properties, SizeInBytes.valueOf("256KB"));
-    RaftServerConfigKeys.Log.setUnsafeFlushEnabled(properties, false);
-    // Recording the commit index would cost a second synced write for each entry.
-    RaftServerConfigKeys.Log.setLogMetadataEnabled(properties, false);
-
-    // Ratis offers a snapshot after every entry, and RatisMachine decides when to take one.
-    RaftServerConfigKeys.Snapshot.setAutoTriggerEnabled(properties, true);
-    RaftServerConfigKeys.Snapshot.setAutoTriggerThreshold(properties, 1);
-    RaftServerConfigKeys.Log.setPurgeUptoSnapshotIndex(properties, true);
-    RaftServerConfigKeys.Log.setPurgeGap(properties, 1);
-    // LogFiles takes an empty log for a lost one.
-    RaftServerConfigKeys.Log.setPurgePreservationLogNum(properties, 2);
-    return properties;
   }
 
   private SteleException cannotOpen(Throwable failure) {
@@ -216,15 +251,6 @@ public final class RatisLog implements MetadataLog {
       case Throwable other ->
           new SteleException(ErrorCode.CORRUPT_DATA, prefix + other.getMessage(), failure);
     };
-  }
-
-  private static SteleException outcomeUnknown(Throwable failure) {
-    return new SteleException(
-        ErrorCode.OUTCOME_UNKNOWN,
-        "The metadata log failed, and the change may or may not have been committed: "
-            + rootCause(failure).getMessage()
-            + ". Retry a load under the same label.",
-        failure);
   }
 
   private static Throwable rootCause(Throwable failure) {

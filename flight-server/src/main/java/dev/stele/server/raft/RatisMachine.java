@@ -2,7 +2,7 @@ package dev.stele.server.raft;
 
 import dev.stele.engine.metadata.MetadataLog;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.io.UncheckedIOException;
 import java.util.concurrent.CompletableFuture;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.protocol.Message;
@@ -15,6 +15,7 @@ import org.apache.ratis.statemachine.TransactionContext;
 import org.apache.ratis.statemachine.impl.BaseStateMachine;
 import org.apache.ratis.statemachine.impl.SingleFileSnapshotInfo;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.apache.ratis.util.LifeCycle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,24 +33,23 @@ final class RatisMachine extends BaseStateMachine {
 
   private final MetadataLog.Machine machine;
   private final LogHealth health;
+  private final Progress progress;
+  private final CommitMark mark;
   private final SnapshotFiles snapshots = new SnapshotFiles();
-  private final CompletableFuture<Boolean> replayed = new CompletableFuture<>();
   private volatile @Nullable RaftStorage storage;
   private long snapshotBytes;
   private long bytesSinceSnapshot;
 
-  RatisMachine(MetadataLog.Machine machine, LogHealth health) {
+  RatisMachine(MetadataLog.Machine machine, LogHealth health, Progress progress, CommitMark mark) {
     this.machine = machine;
     this.health = health;
+    this.progress = progress;
+    this.mark = mark;
   }
 
-  /** Completes when every entry of earlier terms has been applied. */
-  CompletableFuture<Boolean> replayed() {
-    return replayed;
-  }
-
-  /** Ratis keeps the lock on its folder when it fails to start. */
-  void unlockStorage() throws IOException {
+  /** Ratis closes neither its folder nor this machine when it fails to start. */
+  void release() throws IOException {
+    mark.close();
     RaftStorage opened = storage;
     if (opened != null) {
       opened.close();
@@ -63,11 +63,41 @@ final class RatisMachine extends BaseStateMachine {
     this.storage = storage;
     snapshots.init(storage);
     SingleFileSnapshotInfo latest = snapshots.getLatestSnapshot();
-    LogFiles.recover(storage, latest == null ? RaftLog.INVALID_LOG_INDEX : latest.getIndex());
-    if (latest != null) {
-      SnapshotFiles.read(latest.getFile().getPath(), machine);
-      snapshotBytes = Files.size(latest.getFile().getPath());
-      setLastAppliedTermIndex(latest.getTermIndex());
+    long snapshotIndex = latest == null ? RaftLog.INVALID_LOG_INDEX : latest.getIndex();
+    mark.open(LogFiles.recover(storage, snapshotIndex, snapshots.isLatestReceived()));
+    reinitialize();
+  }
+
+  /** Ratis calls this when a leader's snapshot has arrived, just before it discards the log. */
+  @Override
+  public void pause() {
+    try {
+      snapshots.adoptReceived();
+    } catch (IOException e) {
+      health.stop(e);
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Ratis asks only before it has the machine reloaded, which never overlaps with an entry. */
+  @Override
+  public LifeCycle.State getLifeCycleState() {
+    return LifeCycle.State.PAUSED;
+  }
+
+  @Override
+  public void reinitialize() throws IOException {
+    try {
+      SingleFileSnapshotInfo restored = snapshots.restore(machine);
+      if (restored != null) {
+        snapshotBytes = restored.getFile().getFileSize();
+        bytesSinceSnapshot = 0;
+        setLastAppliedTermIndex(restored.getTermIndex());
+        progress.leap(restored.getTerm(), restored.getIndex());
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      health.stop(e);
+      throw e;
     }
   }
 
@@ -81,9 +111,17 @@ final class RatisMachine extends BaseStateMachine {
     LogEntryProto entry = transaction.getLogEntry();
     ByteString command = entry.getStateMachineLogEntry().getLogData();
     try {
-      byte[] reply = machine.apply(command.toByteArray());
+      WriteId write = WriteId.of(entry.getStateMachineLogEntry());
+      // The writer takes an entry that missed its term for lost, and repeats it.
+      boolean valid = write.term() == entry.getTerm();
+      byte[] reply = valid ? machine.apply(command.toByteArray()) : new byte[0];
+      mark.advance(entry.getIndex());
       bytesSinceSnapshot += command.size();
       updateLastAppliedTermIndex(entry.getTerm(), entry.getIndex());
+      progress.advance(entry.getTerm(), entry.getIndex());
+      if (valid) {
+        progress.reply(write, reply);
+      }
       return CompletableFuture.completedFuture(Message.valueOf(ByteString.copyFrom(reply)));
     } catch (RuntimeException | Error e) {
       // Throwing stops Ratis, which would skip the entry if it were given a failed future.
@@ -96,6 +134,7 @@ final class RatisMachine extends BaseStateMachine {
   public void notifyTermIndexUpdated(long term, long index) {
     super.notifyTermIndexUpdated(term, index);
     bytesSinceSnapshot += BYTES_PER_TERM;
+    progress.advance(term, index);
   }
 
   @Override
@@ -105,13 +144,8 @@ final class RatisMachine extends BaseStateMachine {
       return RaftLog.INVALID_LOG_INDEX;
     }
     bytesSinceSnapshot = 0;
-    snapshotBytes = Files.size(snapshots.write(getLastAppliedTermIndex(), machine));
+    snapshotBytes = snapshots.write(getLastAppliedTermIndex(), machine);
     return getLastAppliedTermIndex().getIndex();
-  }
-
-  @Override
-  public void notifyLeaderReady() {
-    replayed.complete(true);
   }
 
   @Override
@@ -120,7 +154,8 @@ final class RatisMachine extends BaseStateMachine {
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     health.stop(new IOException("Raft has shut down"));
+    mark.close();
   }
 }

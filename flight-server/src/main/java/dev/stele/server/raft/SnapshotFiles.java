@@ -10,6 +10,7 @@ import dev.stele.engine.metadata.MetadataLog;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -34,11 +35,14 @@ import org.apache.ratis.statemachine.SnapshotRetentionPolicy;
 import org.apache.ratis.statemachine.StateMachineStorage;
 import org.apache.ratis.statemachine.impl.SimpleStateMachineStorage;
 import org.apache.ratis.statemachine.impl.SingleFileSnapshotInfo;
+import org.apache.ratis.util.FileUtils;
+import org.apache.ratis.util.MD5FileUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the latest snapshot, in a file named {@code snapshot.TERM_INDEX} that appears whole or not
- * at all. Integers are big-endian.
+ * at all. An empty {@code snapshot.TERM_INDEX.received} beside it says that it came from a leader.
+ * Integers are big-endian.
  *
  * <pre>
  * version:i32  CRC-32C of the rest:i32  the state in gzip form
@@ -48,6 +52,7 @@ final class SnapshotFiles implements StateMachineStorage {
   private static final int VERSION = 1;
   private static final int HEADER_BYTES = 2 * Integer.BYTES;
   private static final int BUFFER_BYTES = 64 << 10;
+  private static final String RECEIVED = ".received";
 
   private volatile @Nullable Path folder;
   private volatile @Nullable SingleFileSnapshotInfo latest;
@@ -55,8 +60,10 @@ final class SnapshotFiles implements StateMachineStorage {
   @Override
   public void init(RaftStorage storage) throws IOException {
     folder = Files.createDirectories(storage.getStorageDir().getStateMachineDir().toPath());
+    FileUtils.deleteFully(getTmpDir());
     latest =
         list().stream()
+            .filter(file -> SimpleStateMachineStorage.SNAPSHOT_REGEX.matcher(name(file)).matches())
             .map(SnapshotFiles::describe)
             .max(Comparator.comparingLong(SingleFileSnapshotInfo::getIndex))
             .orElse(null);
@@ -65,6 +72,21 @@ final class SnapshotFiles implements StateMachineStorage {
   @Override
   public @Nullable SingleFileSnapshotInfo getLatestSnapshot() {
     return latest;
+  }
+
+  /** Where Ratis gathers the chunks of a leader's snapshot, and then adds its MD5 file. */
+  @Override
+  public File getTmpDir() {
+    return folder().resolveSibling("tmp").toFile();
+  }
+
+  /**
+   * Ratis replaces this folder with the one that it has gathered, without a sync and not in one
+   * step. So it gets a spare one, and {@link #adoptReceived} takes the snapshot out first.
+   */
+  @Override
+  public File getSnapshotDir() {
+    return folder().resolveSibling("spare").toFile();
   }
 
   @Override
@@ -77,8 +99,8 @@ final class SnapshotFiles implements StateMachineStorage {
     // Writing a snapshot removes the older ones.
   }
 
-  /** Returns the new file, which is synced, so that the log before it may be purged. */
-  Path write(TermIndex last, MetadataLog.Machine machine) throws IOException {
+  /** Returns the size of the new file, which is synced, so that the log before it may go. */
+  long write(TermIndex last, MetadataLog.Machine machine) throws IOException {
     Path draft = folder().resolve("draft");
     try (FileChannel channel = FileChannel.open(draft, CREATE, WRITE, TRUNCATE_EXISTING)) {
       CRC32C checksum = new CRC32C();
@@ -97,24 +119,61 @@ final class SnapshotFiles implements StateMachineStorage {
               .array());
       channel.force(true);
     }
-    List<Path> older = list();
-    Path file =
-        folder()
-            .resolve(
-                SimpleStateMachineStorage.getSnapshotFileName(last.getTerm(), last.getIndex()));
-    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-    LogFiles.sync(folder());
-    latest = describe(file);
-    for (Path superseded : older) {
-      if (!superseded.equals(file)) {
-        Files.delete(superseded);
+    long size = Files.size(draft);
+    publish(draft, last);
+    return size;
+  }
+
+  /** Makes durable the snapshot that has just arrived whole, and removes abandoned transfers. */
+  synchronized void adoptReceived() throws IOException {
+    for (Path transfer : list(getTmpDir().toPath())) {
+      Path file = list(transfer).stream().min(Comparator.naturalOrder()).orElse(transfer);
+      if (Files.deleteIfExists(MD5FileUtil.getDigestFileForFile(file.toFile()).toPath())) {
+        LogFiles.sync(file);
+        Files.write(folder().resolve(name(file) + RECEIVED), new byte[0]);
+        LogFiles.sync(folder());
+        publish(file, describe(file).getTermIndex());
+      } else {
+        FileUtils.deleteFully(transfer);
       }
     }
-    return file;
+  }
+
+  boolean isLatestReceived() {
+    SingleFileSnapshotInfo current = latest;
+    return current != null && Files.exists(Path.of(current.getFile().getPath() + RECEIVED));
+  }
+
+  /** Gives the machine the latest snapshot, if there is one, and returns it. */
+  synchronized @Nullable SingleFileSnapshotInfo restore(MetadataLog.Machine machine)
+      throws IOException {
+    SingleFileSnapshotInfo current = latest;
+    if (current != null) {
+      read(current.getFile().getPath(), machine);
+    }
+    return current;
+  }
+
+  /** A leader's snapshot can overtake one that this member is writing. */
+  private synchronized void publish(Path synced, TermIndex last) throws IOException {
+    SingleFileSnapshotInfo current = latest;
+    if (current != null && current.getIndex() > last.getIndex()) {
+      Files.delete(synced);
+      return;
+    }
+    String name = SimpleStateMachineStorage.getSnapshotFileName(last.getTerm(), last.getIndex());
+    Path file = Files.move(synced, folder().resolve(name), StandardCopyOption.ATOMIC_MOVE);
+    LogFiles.sync(folder());
+    latest = describe(file);
+    for (Path other : list()) {
+      if (!name(other).replace(RECEIVED, "").equals(name)) {
+        Files.delete(other);
+      }
+    }
   }
 
   /** Checks the whole file before the machine sees any of it. */
-  static void read(Path file, MetadataLog.Machine machine) throws IOException {
+  private static void read(Path file, MetadataLog.Machine machine) throws IOException {
     if (Files.size(file) < HEADER_BYTES) {
       throw damaged(file);
     }
@@ -155,15 +214,17 @@ final class SnapshotFiles implements StateMachineStorage {
   }
 
   private List<Path> list() throws IOException {
-    try (Stream<Path> files = Files.list(folder())) {
-      return files
-          .filter(
-              file ->
-                  SimpleStateMachineStorage.SNAPSHOT_REGEX
-                      .matcher(file.getFileName().toString())
-                      .matches())
-          .toList();
+    return list(folder()).stream().filter(file -> name(file).startsWith("snapshot.")).toList();
+  }
+
+  private static List<Path> list(Path folder) throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.toList();
     }
+  }
+
+  private static String name(Path file) {
+    return file.getFileName().toString();
   }
 
   private Path folder() {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.engine.cluster.Transport;
 import dev.stele.engine.metadata.MetadataLog;
 import java.io.IOException;
 import java.io.InputStream;
@@ -72,7 +73,7 @@ class RatisLogTest {
   @Test
   void concurrentEntriesEachGetTheirOwnReply() {
     Words machine = new Words();
-    try (RatisLog log = new RatisLog(folder)) {
+    try (RatisLog log = lone()) {
       log.start(machine);
       List<Integer> replies =
           IntStream.range(0, 200)
@@ -88,7 +89,7 @@ class RatisLogTest {
 
   @Test
   void takesLargeEntriesUpToItsLimit() {
-    try (RatisLog log = new RatisLog(folder)) {
+    try (RatisLog log = lone()) {
       log.start(new Words());
       assertFails(() -> log.append(entry("x", 32 * BIG)), ErrorCode.LIMIT_EXCEEDED);
       log.append(entry("y", 32 * BIG - 1));
@@ -103,6 +104,9 @@ class RatisLogTest {
     Path file = files("log_inprogress").getFirst();
     Files.write(file, Arrays.copyOf(Arrays.copyOf(Files.readAllBytes(file), 3072), 8192));
 
+    // A crash in the middle of the entry would have come before its commit was marked.
+    assertThatThrownBy(() -> run(0)).hasMessageContaining("the end of its log is missing");
+    Files.delete(folder.resolve("last-commit"));
     run(0, "later");
     assertThat(run(0).words).containsExactly("whole", "later");
   }
@@ -136,7 +140,7 @@ class RatisLogTest {
 
   @Test
   void anEntryThatCannotBeAppliedStopsTheLogAndIsNeverSkipped() {
-    try (RatisLog log = new RatisLog(folder)) {
+    try (RatisLog log = lone()) {
       log.start(new Words());
       assertFails(() -> log.append(entry("unreadable", 0)), ErrorCode.OUTCOME_UNKNOWN);
       assertFails(() -> log.append(entry("next", 0)), ErrorCode.UNAVAILABLE);
@@ -144,10 +148,14 @@ class RatisLogTest {
     assertFails(() -> run(0), ErrorCode.UNSUPPORTED_FORMAT);
   }
 
+  private RatisLog lone() {
+    return new RatisLog(folder, 1, true, Transport.NONE, RaftTimeouts.DEFAULT);
+  }
+
   /** Starts the log, appends an entry for each word, and closes it. */
   private Words run(int padding, String... words) {
     Words machine = new Words();
-    try (RatisLog log = new RatisLog(folder)) {
+    try (RatisLog log = lone()) {
       log.start(machine);
       for (String word : words) {
         log.append(entry(word, padding));
