@@ -176,6 +176,11 @@ public final class SteleClient implements AutoCloseable {
     return new LoadStream(openPut(), table, orGenerated(label), columns);
   }
 
+  /** Loads that many writers fill, and that commit in two phases if need be. */
+  public Transactions transactions() {
+    return new Transactions(servers);
+  }
+
   public LabelState labelState(String database, String label) {
     return writes.state(database, label);
   }

@@ -10,12 +10,12 @@ public final class LabelExistsException extends SteleException {
 
   /** Doris's connectors match this wording, which makes it the refusal's form on every wire. */
   private static final String WORDING =
-      "Label [%s] has already been used, relate to txn [%s], status [%s].";
+      "Label [%s] has already been used, relate to txn [%s], status [%s]. This load was skipped.";
 
   private static final Pattern WORDED =
       Pattern.compile(
           "Label \\[(.*)] has already been used, relate to txn \\[(\\d{1,18})],"
-              + " status \\[(PREPARE|PRECOMMITTED|COMMITTED|VISIBLE)]\\.");
+              + " status \\[(PREPARE|PRECOMMITTED|COMMITTED|VISIBLE)].*");
 
   private final long transactionId;
   private final LabelState state;

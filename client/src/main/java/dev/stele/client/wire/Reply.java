@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableDescriptor;
+import dev.stele.api.transaction.TransactionHandle;
 import dev.stele.api.type.DataType;
 import dev.stele.client.arrow.Column;
 import java.util.List;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(Reply.Described.class),
   @JsonSubTypes.Type(Reply.Planned.class),
   @JsonSubTypes.Type(Reply.Label.class),
+  @JsonSubTypes.Type(Reply.Begun.class),
   @JsonSubTypes.Type(Reply.SessionState.class),
   @JsonSubTypes.Type(Reply.Databases.class),
   @JsonSubTypes.Type(Reply.Tables.class),
@@ -69,6 +71,9 @@ public sealed interface Reply {
 
   /** A ticket, and the nodes at which it is best read. */
   record Part(String ticket, List<String> locations) {}
+
+  /** A transaction that is open. */
+  record Begun(TransactionHandle handle) implements Reply {}
 
   /** The state of a label. */
   record Label(LabelState state) implements Reply {}

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(Request.RenewScan.class),
   @JsonSubTypes.Type(Request.ReleaseScan.class),
   @JsonSubTypes.Type(Request.GetLabelState.class),
+  @JsonSubTypes.Type(Request.Transact.class),
   @JsonSubTypes.Type(Request.GetSession.class),
   @JsonSubTypes.Type(Request.SetSession.class),
   @JsonSubTypes.Type(Request.ListDatabases.class),
@@ -64,6 +65,9 @@ public sealed interface Request {
 
   /** Gets a {@link Reply.Done}. */
   record ReleaseScan(String ticket) implements Request {}
+
+  /** Gets the reply that the step names. */
+  record Transact(TransactionStep step) implements Request {}
 
   /** Gets a {@link Reply.Label}. */
   record GetLabelState(String database, String label) implements Request {}

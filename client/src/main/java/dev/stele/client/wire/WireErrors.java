@@ -1,6 +1,7 @@
 package dev.stele.client.wire;
 
 import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.LabelExistsException;
 import dev.stele.api.error.SteleException;
 import io.grpc.Metadata;
 import io.grpc.Status;
@@ -23,10 +24,11 @@ public final class WireErrors {
   public static Status status(SteleException failure) {
     Status status =
         switch (failure.code()) {
-          case DATABASE_NOT_FOUND, TABLE_NOT_FOUND -> Status.NOT_FOUND;
+          case DATABASE_NOT_FOUND, TABLE_NOT_FOUND, TRANSACTION_NOT_FOUND -> Status.NOT_FOUND;
           case DATABASE_EXISTS, TABLE_EXISTS, LABEL_EXISTS -> Status.ALREADY_EXISTS;
           case NOT_SUPPORTED -> Status.UNIMPLEMENTED;
-          case CONFLICT -> Status.ABORTED;
+          case CONFLICT, TRANSACTION_ABORTED -> Status.ABORTED;
+          case TRANSACTION_COMMITTED, INVALID_TRANSACTION_STATE -> Status.FAILED_PRECONDITION;
           case OUTCOME_UNKNOWN -> Status.UNKNOWN;
           case AUTHENTICATION_FAILED -> Status.UNAUTHENTICATED;
           case ACCESS_DENIED -> Status.PERMISSION_DENIED;
@@ -72,12 +74,12 @@ public final class WireErrors {
 
   /** A code that only a newer server knows becomes INTERNAL_ERROR. */
   static SteleException failure(String code, String message) {
-    return new SteleException(
+    return LabelExistsException.recognize(new SteleException(
         Arrays.stream(ErrorCode.values())
             .filter(known -> known.name().equals(code))
             .findAny()
             .orElse(ErrorCode.INTERNAL_ERROR),
-        message);
+        message));
   }
 
   private static String describe(@Nullable Throwable cause, String otherwise) {

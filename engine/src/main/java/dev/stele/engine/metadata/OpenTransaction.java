@@ -29,10 +29,12 @@ public record OpenTransaction(
   /**
    * What was settled when it began.
    *
+   * @param nonce tells a repeat of the request that began it from another with the same label
    * @param partitionIds the only partitions that rows may belong to; null for any
    */
   public record Terms(
       String user,
+      long nonce,
       long timeoutSeconds,
       WriteMode mode,
       @Nullable List<Long> partitionIds,

@@ -33,7 +33,7 @@ public final class OpenTransactions {
     return all().stream().flatMap(OpenTransaction::segments);
   }
 
-  Optional<OpenTransaction> find(Transaction.Key label) {
+  public Optional<OpenTransaction> find(Transaction.Key label) {
     return Optional.ofNullable(byLabel.get(label));
   }
 

@@ -7,6 +7,7 @@ import dev.stele.client.arrow.ArrowMessage;
 import dev.stele.client.wire.FlightData;
 import dev.stele.client.wire.Reply;
 import dev.stele.client.wire.Request;
+import dev.stele.client.wire.TransactionStep;
 import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.session.Session;
 import dev.stele.engine.sql.analyze.ResultColumn;
@@ -78,6 +79,8 @@ final class ExchangeCall {
         results.release(ticket, session.user());
         send(new Reply.Done());
       }
+      case Request.Transact(TransactionStep step) ->
+          send(TransactionSteps.take(step, session.transactions()));
       case Request.GetLabelState(String database, String label) ->
           send(new Reply.Label(session.labelState(database, label)));
       case Request.GetSession() ->

@@ -8,8 +8,11 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.TableName;
+import dev.stele.api.transaction.AttemptToken;
 import dev.stele.client.wire.FlightData;
 import dev.stele.client.wire.Reply;
+import dev.stele.client.wire.TransactionStep;
+import dev.stele.engine.load.commit.Attempt;
 import dev.stele.engine.load.commit.Load;
 import dev.stele.engine.session.Session;
 import dev.stele.engine.statement.Result;
@@ -77,14 +80,20 @@ final class PutCall {
   }
 
   private void loadAtPath(List<String> path) {
-    if (path.size() != 2 && path.size() != 3) {
+    boolean attempt = path.size() == 4 && path.get(2).equals(TransactionStep.PATH_MARK);
+    if (attempt ? !path.get(3).matches("\\d{1,18}") : path.size() != 2 && path.size() != 3) {
       throw new SteleException(
           ErrorCode.INVALID_ARGUMENT,
-          "Expected the path [database, table] or [database, table, label], but found " + path);
+          "Expected the path [database, table], [database, table, label] or"
+              + " [database, table, 'transaction', id], but found "
+              + path);
     }
     TableName table = TableName.internal(path.get(0), path.get(1));
-    Reply.Count count = load(table, path.size() == 3 ? path.get(2) : null, Ending.COMMIT_MESSAGE);
-    sendMetadata(ByteString.copyFrom(Json.write(count)));
+    Record answer =
+        attempt
+            ? stage(table, Long.parseLong(path.get(3)))
+            : load(table, path.size() == 3 ? path.get(2) : null, Ending.COMMIT_MESSAGE);
+    sendMetadata(ByteString.copyFrom(Json.write(answer)));
   }
 
   private Reply.Count ingest(FlightSql.CommandStatementIngest ingest) {
@@ -120,23 +129,41 @@ final class PutCall {
                     "No database is selected. Give the ingestion a schema, or run USE first."));
   }
 
-  /** Commits only when the client ends its stream well; any other end throws. */
   private Reply.Count load(TableName table, @Nullable String label, Ending ending) {
+    ArrowInput input = openRows();
+    try (Load load = session.beginLoad(table, label, input.names())) {
+      feed(load, input, ending);
+      return new Reply.Count(load.commit(), load.label(), List.of());
+    }
+  }
+
+  private AttemptToken stage(TableName table, long transactionId) {
+    ArrowInput input = openRows();
+    try (Attempt attempt =
+        session.transactions().openAttempt(table, transactionId, input.names(), false)) {
+      feed(attempt.load(), input, Ending.COMMIT_MESSAGE);
+      return attempt.finish();
+    }
+  }
+
+  private ArrowInput openRows() {
     ArrowInput input = new ArrowInput(call, first);
     if (input.names().isEmpty()) {
       throw new SteleException(ErrorCode.MALFORMED_INPUT, "A load needs a schema with a column");
     }
-    try (Load load = session.beginLoad(table, label, input.names())) {
-      for (Batch batch = input.next(); batch != null; batch = input.next()) {
-        load.append(batch, input.types(), input::rowName);
-      }
-      if (ending == Ending.COMMIT_MESSAGE && !input.commitAsked()) {
-        throw new SteleException(
-            ErrorCode.MALFORMED_INPUT,
-            "The stream ended early, so nothing was loaded."
-                + " A load's last message must have the application metadata 'commit'.");
-      }
-      return new Reply.Count(load.commit(), load.label(), List.of());
+    return input;
+  }
+
+  /** Returns only when the client ends its stream well; any other end throws. */
+  private static void feed(Load load, ArrowInput input, Ending ending) {
+    for (Batch batch = input.next(); batch != null; batch = input.next()) {
+      load.append(batch, input.types(), input::rowName);
+    }
+    if (ending == Ending.COMMIT_MESSAGE && !input.commitAsked()) {
+      throw new SteleException(
+          ErrorCode.MALFORMED_INPUT,
+          "The stream ended early, so nothing was loaded."
+              + " A load's last message must have the application metadata 'commit'.");
     }
   }
 

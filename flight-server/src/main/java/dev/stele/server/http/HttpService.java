@@ -19,6 +19,8 @@ import java.util.regex.Pattern;
 /** Listens for HTTP requests, and runs each on a thread of its own. */
 public final class HttpService implements AutoCloseable {
   private static final Pattern STREAM_LOAD = Pattern.compile("/api/([^/]+)/([^/]+)/_stream_load");
+  private static final Pattern SECOND_PHASE =
+      Pattern.compile("/api/([^/]+)(?:/[^/]+)?/_stream_load_2pc");
   private static final Pattern LOAD_STATE = Pattern.compile("/api/([^/]+)/get_load_state");
   private static final int BACKLOG = 1024;
   private static final int SHUTDOWN_SECONDS = 5;
@@ -69,6 +71,7 @@ public final class HttpService implements AutoCloseable {
     try (exchange) {
       Request request = new Request(exchange);
       Matcher streamLoad = STREAM_LOAD.matcher(request.path());
+      Matcher secondPhase = SECOND_PHASE.matcher(request.path());
       Matcher loadState = LOAD_STATE.matcher(request.path());
       try {
         if (request.path().equals("/api/health")) {
@@ -80,6 +83,10 @@ public final class HttpService implements AutoCloseable {
           if (request.require("PUT")) {
             TableName table = TableName.internal(streamLoad.group(1), streamLoad.group(2));
             new StreamLoad(request, timer, threadsPerLoad).run(request.login(engine), table);
+          }
+        } else if (secondPhase.matches()) {
+          if (request.require("PUT")) {
+            new SecondPhase(request, request.login(engine).transactions(), secondPhase.group(1)).run();
           }
         } else if (loadState.matches()) {
           if (request.require("GET")) {

@@ -6,8 +6,12 @@ import dev.stele.api.error.SteleException;
 import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
+import dev.stele.api.transaction.AttemptToken;
+import dev.stele.api.transaction.TransactionHandle;
+import dev.stele.engine.load.commit.Attempt;
 import dev.stele.engine.load.commit.Load;
 import dev.stele.engine.load.commit.LoadOptions;
+import dev.stele.engine.load.commit.Transactions;
 import dev.stele.engine.load.format.CsvReader;
 import dev.stele.engine.load.format.FieldMapping;
 import dev.stele.engine.load.format.RowSink;
@@ -19,7 +23,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One Stream Load: holds the label, reads the body, commits, and says how that went. */
+/** One Stream Load: holds the label, reads the body, commits or pre-commits, and says how that went. */
 final class StreamLoad {
   private static final Logger LOG = LoggerFactory.getLogger(StreamLoad.class);
 
@@ -27,7 +31,6 @@ final class StreamLoad {
   private final ScheduledExecutorService timer;
   private final int threads;
   private final StreamLoadReply reply = new StreamLoadReply();
-  private boolean committing;
 
   StreamLoad(Request request, ScheduledExecutorService timer, int threads) {
     this.request = request;
@@ -44,14 +47,13 @@ final class StreamLoad {
       reply.failed("Nothing was loaded, because the body broke off: " + e.getMessage());
     } catch (RuntimeException e) {
       SteleException failure = SteleException.from(e);
-      boolean unforeseen = failure.code() == ErrorCode.INTERNAL_ERROR;
-      if (failure.code() == ErrorCode.OUTCOME_UNKNOWN || (committing && unforeseen)) {
+      if (failure.code() == ErrorCode.OUTCOME_UNKNOWN) {
         // A client that read "Fail" might send the rows again under a new label. One that loses
         // its connection asks about the label.
         LOG.warn("The outcome of a load into {} is unknown", table, e);
         return;
       }
-      if (unforeseen) {
+      if (failure.code() == ErrorCode.INTERNAL_ERROR) {
         LOG.error("A load into {} failed", table, e);
       }
       reply.failed(failure.getMessage());
@@ -63,24 +65,60 @@ final class StreamLoad {
     String label = request.header("label").orElse(null);
     reply.requested(label, request.header("comment").orElse(""));
     StreamLoadOptions options = StreamLoadOptions.of(request);
+    if (options.twoPhase()) {
+      reply.twoPhase();
+    }
     TableDescriptor descriptor = session.snapshot().table(table).descriptor();
     StreamLoadFields fields = new StreamLoadFields(descriptor, options);
+    if (options.twoPhase()) {
+      Transactions transactions = session.transactions();
+      prepare(transactions, transactions.begin(table, options.transaction(label)), fields, options);
+      return;
+    }
     LoadOptions asked = loadOptions(options, descriptor).withLabel(label);
-    try (Load load = session.beginLoad(table, asked.withColumns(fields.columns()));
-        TimedBody body = new TimedBody(request.body(), options.timeout(), timer)) {
+    try (Load load = session.beginLoad(table, asked.withColumns(fields.columns()))) {
+      read(load, fields, options);
+      reply.committed(load.commit());
+    }
+  }
+
+  /** Writes the transaction's only attempt and pre-commits it, or else aborts the transaction. */
+  private void prepare(
+      Transactions transactions,
+      TransactionHandle handle,
+      StreamLoadFields fields,
+      StreamLoadOptions options)
+      throws IOException {
+    try (Attempt attempt =
+        transactions.openAttempt(
+            handle.tableName(), handle.id(), fields.columns(), options.singleTablet())) {
+      read(attempt.load(), fields, options);
+      AttemptToken token = attempt.finish();
+      transactions.preCommit(handle, List.of(token));
+      reply.committed(token.rows());
+    } catch (IOException | RuntimeException | Error e) {
+      // A client that finds the label PRECOMMITTED must be able to commit it.
+      if (SteleException.from(e).code() != ErrorCode.OUTCOME_UNKNOWN) {
+        transactions.abandon(handle);
+      }
+      throw e;
+    }
+  }
+
+  private void read(Load load, StreamLoadFields fields, StreamLoadOptions options)
+      throws IOException {
+    try (TimedBody body = new TimedBody(request.body(), options.bodyTimeout(), timer)) {
       reply.begun(load);
       CsvReader reader = new CsvReader(body, options.format(), options.skipLines());
       FieldMapping mapping = fields.mapping(load.columns(), readHeader(reader, options));
       reader.readInto(RowSink.into(load), mapping, threads);
       reply.received(body);
-      committing = true;
-      reply.committed(load.commit());
     }
   }
 
   private static LoadOptions loadOptions(StreamLoadOptions options, TableDescriptor table) {
     LoadOptions asked =
-        LoadOptions.DEFAULT.withMode(options.mode()).withSingleTablet(options.singleTablet());
+        LoadOptions.DEFAULT.withMode(LoadOptions.Mode.of(options.mode())).withSingleTablet(options.singleTablet());
     if (options.partitions().isEmpty()) {
       return asked;
     }

@@ -4,7 +4,8 @@ import static java.util.Map.entry;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
-import dev.stele.engine.load.commit.LoadOptions;
+import dev.stele.api.transaction.TransactionOptions;
+import dev.stele.api.transaction.WriteMode;
 import dev.stele.engine.load.format.CsvFormat;
 import dev.stele.engine.load.format.Delimiter;
 import java.time.Duration;
@@ -32,13 +33,13 @@ record StreamLoadOptions(
     List<String> hiddenColumns,
     @Nullable String sequenceField,
     List<String> partitions,
-    LoadOptions.Mode mode,
+    WriteMode mode,
     boolean singleTablet,
-    Duration timeout) {
+    boolean twoPhase,
+    Optional<Long> timeoutSeconds) {
   private static final List<String> FORMATS =
       List.of("csv", "csv_with_names", "csv_with_names_and_types");
   private static final long DEFAULT_TIMEOUT_SECONDS = 600;
-  private static final long MAX_TIMEOUT_SECONDS = 259_200;
 
   /** Options that Stele cannot vary, with the value that says what it does; empty if none does. */
   private static final Map<String, String> FIXED =
@@ -62,7 +63,6 @@ record StreamLoadOptions(
           entry("strip_outer_array", "false"),
           entry("temporary_partitions", ""),
           entry("timezone", ""),
-          entry("two_phase_commit", "false"),
           entry("where", ""));
 
   static StreamLoadOptions of(Request request) {
@@ -84,19 +84,30 @@ record StreamLoadOptions(
         given(request, "partitions").map(StreamLoadOptions::names).orElse(List.of()),
         mode(request),
         flag(request, "load_to_single_tablet"),
-        Duration.ofSeconds(
-            number(request, "timeout", 1, MAX_TIMEOUT_SECONDS).orElse(DEFAULT_TIMEOUT_SECONDS)));
+        flag(request, "two_phase_commit"),
+        number(request, "timeout", 1, TransactionOptions.MAX_TIMEOUT_SECONDS));
   }
 
-  private static LoadOptions.Mode mode(Request request) {
+  /** The time in which the body must arrive. */
+  Duration bodyTimeout() {
+    return Duration.ofSeconds(timeoutSeconds.orElse(DEFAULT_TIMEOUT_SECONDS));
+  }
+
+  /** The options of a two-phase load's transaction. */
+  TransactionOptions transaction(@Nullable String label) {
+    long seconds = timeoutSeconds.orElse(TransactionOptions.DEFAULT.timeoutSeconds());
+    return new TransactionOptions(label, seconds, mode, partitions, false);
+  }
+
+  private static WriteMode mode(Request request) {
     boolean deletes = choice(request, "merge_type", List.of("APPEND", "DELETE")) > 0;
     boolean updates =
         choice(request, "unique_key_update_mode", List.of("UPSERT", "UPDATE_FIXED_COLUMNS")) > 0;
     boolean partial = flag(request, "partial_columns") || updates;
     if (deletes) {
-      return LoadOptions.Mode.KEYS_TO_DELETE;
+      return WriteMode.KEYS_TO_DELETE;
     }
-    return partial ? LoadOptions.Mode.PARTIAL_ROWS : LoadOptions.Mode.WHOLE_ROWS;
+    return partial ? WriteMode.PARTIAL_ROWS : WriteMode.WHOLE_ROWS;
   }
 
   /** Which of the values a header has, in any letter case. The first is its default. */
@@ -148,7 +159,7 @@ record StreamLoadOptions(
     return Boolean.parseBoolean(value);
   }
 
-  private static Optional<Long> number(Request request, String name, long least, long most) {
+  static Optional<Long> number(Request request, String name, long least, long most) {
     return request
         .header(name)
         .map(

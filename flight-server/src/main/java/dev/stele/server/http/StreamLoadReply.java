@@ -45,6 +45,10 @@ final class StreamLoadReply {
     fields.put("Comment", comment);
   }
 
+  void twoPhase() {
+    fields.put("TwoPhaseCommit", "true");
+  }
+
   void begun(Load load) {
     fields.put("TxnId", load.transactionId());
     fields.put("Label", load.label());

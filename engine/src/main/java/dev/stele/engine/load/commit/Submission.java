@@ -36,6 +36,9 @@ final class Submission {
         outcome = Outcome.NOT_TAKEN;
       }
       throw e;
+    } catch (RuntimeException e) {
+      throw new SteleException(
+          ErrorCode.OUTCOME_UNKNOWN, "The write may or may not have committed: " + e, e);
     }
   }
 }

@@ -21,11 +21,13 @@ import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.metadata.Transaction;
 import dev.stele.engine.metadata.TransactionCommand;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * One user's transactions, which the log records from their beginning, and which any node can take
- * a step further. A step that fails leaves the transaction as it was, and any but {@link #begin}
- * may be repeated after OUTCOME_UNKNOWN. Thread-safe.
+ * a step further. A step that fails leaves the transaction as it was, and any may be
+ * repeated after OUTCOME_UNKNOWN. Thread-safe.
  */
 public final class Transactions {
   private final String user;
@@ -42,9 +44,22 @@ public final class Transactions {
 
   /** Takes the label, or fails as a load does if it is in use. */
   public TransactionHandle begin(TableName name, TransactionOptions options) {
+    return begin(name, options, ThreadLocalRandom.current().nextLong());
+  }
+
+  /** Begins a transaction, unless a request with this label and nonce has begun one already. */
+  public TransactionHandle begin(TableName name, TransactionOptions options, long nonce) {
     metadata.sync();
     Snapshot snapshot = metadata.snapshot();
-    OpenTransaction.Terms terms = terms(snapshot.table(name), options);
+    OpenTransaction.Terms terms = terms(snapshot.table(name), options, nonce);
+    long databaseId = snapshot.database(name.database()).id();
+    Optional<OpenTransaction> begun =
+        Optional.ofNullable(options.label())
+            .flatMap(label -> snapshot.transactions().find(new Transaction.Key(databaseId, label)))
+            .filter(open -> open.terms().nonce() == nonce);
+    if (begun.isPresent()) {
+      return own(begun.get()).transaction().handle();
+    }
     Transaction transaction = claims.claim(snapshot, name, options.label());
     Submission submission = new Submission(metadata);
     try {
@@ -56,8 +71,7 @@ public final class Transactions {
         claims.release(transaction);
       }
     }
-    return new TransactionHandle(
-        transaction.id(), transaction.label(), name.database(), name.table());
+    return transaction.handle();
   }
 
   /**
@@ -66,9 +80,13 @@ public final class Transactions {
    * @param columns the columns that the batches hold; none means the visible ones, in order
    * @param singleTablet as in {@link LoadOptions}
    */
-  public Attempt openAttempt(
-      TransactionHandle handle, List<String> columns, boolean singleTablet) {
-    OpenTransaction open = open(find(handle));
+  public Attempt openAttempt(TableName table, long id, List<String> columns, boolean singleTablet) {
+    OpenTransaction open = open(find(table.database(), id));
+    if (!open.transaction().table().equals(table)) {
+      throw new SteleException(
+          ErrorCode.INVALID_ARGUMENT,
+          "Transaction %d writes to %s, not to %s.".formatted(id, open.transaction().table(), table));
+    }
     if (open.precommitted()) {
       throw open.standing().refuseStep();
     }
@@ -147,9 +165,11 @@ public final class Transactions {
     }
   }
 
-  /** Starts the timeout anew. */
-  public void renew(TransactionHandle handle) {
-    metadata.submit(new TransactionCommand.Renew(open(find(handle)).id()));
+  /** Starts the timeout anew, and returns the state. */
+  public LabelState renew(TransactionHandle handle) {
+    OpenTransaction open = open(find(handle));
+    metadata.submit(new TransactionCommand.Renew(open.id()));
+    return open.standing().state();
   }
 
   /** The state of this very transaction, even if another has its label now. */
@@ -228,7 +248,7 @@ public final class Transactions {
     return open;
   }
 
-  private OpenTransaction.Terms terms(TableState table, TransactionOptions options) {
+  private OpenTransaction.Terms terms(TableState table, TransactionOptions options, long nonce) {
     if (options.mode() != WriteMode.WHOLE_ROWS) {
       var _ = LoadColumns.of(table.descriptor(), List.of(), LoadOptions.Mode.of(options.mode()));
     }
@@ -240,7 +260,7 @@ public final class Transactions {
                 .toList();
     Overwrite overwrite = options.overwrites() ? Overwrite.of(table, partitionIds) : null;
     return new OpenTransaction.Terms(
-        user, options.timeoutSeconds(), options.mode(), partitionIds, overwrite);
+        user, nonce, options.timeoutSeconds(), options.mode(), partitionIds, overwrite);
   }
 
   private static List<Long> ids(TransactionHandle handle, List<AttemptToken> attempts) {

@@ -139,7 +139,8 @@ class LoadTest {
     second.commit();
     assertThatThrownBy(() -> begin("once"))
         .hasMessage(
-            "Label [once] has already been used, relate to txn [%d], status [VISIBLE].",
+            "Label [once] has already been used, relate to txn [%d], status [VISIBLE]."
+                + " This load was skipped.",
             second.transactionId());
   }
 

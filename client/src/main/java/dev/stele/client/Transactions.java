@@ -1,0 +1,102 @@
+package dev.stele.client;
+
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.api.table.LabelState;
+import dev.stele.api.table.TableName;
+import dev.stele.api.transaction.AttemptToken;
+import dev.stele.api.transaction.TransactionHandle;
+import dev.stele.api.transaction.TransactionOptions;
+import dev.stele.client.arrow.Column;
+import dev.stele.client.wire.FlightProtocol;
+import dev.stele.client.wire.Reply;
+import dev.stele.client.wire.Request;
+import dev.stele.client.wire.TransactionStep;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Loads that many writers fill and one caller commits. The writers may be in other processes and on
+ * other nodes, but must log in as the same user. Each step follows the {@link RetryPolicy}, and may
+ * be repeated if it still fails. Thread-safe.
+ */
+public final class Transactions {
+  private final Servers servers;
+
+  Transactions(Servers servers) {
+    this.servers = servers;
+  }
+
+  /** Takes the label, and holds it until the transaction commits, aborts or times out. */
+  public TransactionHandle begin(TableName table, TransactionOptions options) {
+    TransactionOptions labelled =
+        options.label() != null ? options : options.withLabel("txn_" + UUID.randomUUID());
+    long nonce = ThreadLocalRandom.current().nextLong();
+    return ((Reply.Begun) take(new TransactionStep.Begin(table, labelled, nonce))).handle();
+  }
+
+  /**
+   * Begins one try at a writer's part. The server converts each column to the type of the table's
+   * column of the same name.
+   */
+  public AttemptStream openAttempt(TransactionHandle handle, List<Column> columns) {
+    return new AttemptStream(servers.current().open(FlightProtocol.DO_PUT), handle, columns);
+  }
+
+  /** Fixes the attempts that count and drops all others, for a commit of the same ones later. */
+  public void preCommit(TransactionHandle handle, List<AttemptToken> attempts) {
+    take(new TransactionStep.PreCommit(handle, attempts));
+  }
+
+  /**
+   * Makes the rows of these attempts visible at once, and drops all others. In a keyed table, a
+   * later attempt's rows come after an earlier one's. Does nothing if exactly these have committed.
+   */
+  public void commit(TransactionHandle handle, List<AttemptToken> attempts) {
+    take(new TransactionStep.Commit(handle, attempts));
+  }
+
+  /** Drops every attempt and frees the label. Fails with TRANSACTION_COMMITTED if it is too late. */
+  public void abort(TransactionHandle handle) {
+    take(new TransactionStep.Abort(handle));
+  }
+
+  /** Starts the timeout anew. */
+  public void renew(TransactionHandle handle) {
+    take(new TransactionStep.Renew(handle));
+  }
+
+  /** The state of this very transaction, even if another has its label now. */
+  public LabelState state(TransactionHandle handle) {
+    Request request = new Request.Transact(new TransactionStep.GetState(handle));
+    return ((Reply.Label) servers.ask(request)).state();
+  }
+
+  /** Repeating a step tells more than the label would, so the policy is told always to resend. */
+  private Reply take(TransactionStep step) {
+    Cancellation never = new Cancellation();
+    Reply reply =
+        servers
+            .retryPolicy(never)
+            .run(() -> send(step, never), () -> LabelState.UNKNOWN)
+            .orElseThrow();
+    if (reply instanceof Reply.Failure ended) {
+      throw ended.toException();
+    }
+    return reply;
+  }
+
+  /** That the transaction has ended is an answer, since it settles any earlier doubt. */
+  private Reply send(TransactionStep step, Cancellation cancellation) {
+    try {
+      return servers.tell(new Request.Transact(step), cancellation);
+    } catch (SteleException e) {
+      if (e.code() == ErrorCode.TRANSACTION_ABORTED
+          || e.code() == ErrorCode.TRANSACTION_COMMITTED) {
+        return Reply.Failure.of(e);
+      }
+      throw e;
+    }
+  }
+}
