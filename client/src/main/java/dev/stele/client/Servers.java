@@ -51,6 +51,11 @@ final class Servers {
     return anywhere(connection -> Answer.to(request, connection, false, cancellation));
   }
 
+  /** Sends a change that has no label. It goes to another server only after a definite failure. */
+  Answer change(Request request, Cancellation cancellation) {
+    return anywhere(connection -> Answer.to(request, connection, true, cancellation));
+  }
+
   /** Sends a request once. If its answer is lost, the failure is OUTCOME_UNKNOWN. */
   Reply tell(Request request, Cancellation cancellation) {
     return Answer.to(request, current(), true, cancellation).finish();

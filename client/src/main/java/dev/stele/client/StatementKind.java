@@ -13,7 +13,7 @@ enum StatementKind {
   EDIT("update|delete"),
   /** May leave the session without a database. */
   DROP("drop"),
-  /** Has no label, so it is never sent twice. */
+  /** Has no label, so it is not sent again once it may have run. */
   OTHER("");
 
   private static final String BEFORE_KEYWORD = "(?is)(?:[\\s(]++|(?:--|#)[^\\n]*+|/\\*.*?\\*/)*+";

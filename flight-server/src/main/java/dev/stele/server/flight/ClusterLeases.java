@@ -1,5 +1,8 @@
 package dev.stele.server.flight;
 
+import java.util.stream.Stream;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import dev.stele.api.error.SteleException;
 import dev.stele.engine.cluster.PeerMethod;
 import dev.stele.engine.cluster.PeerMethod.Empty;
@@ -115,14 +118,18 @@ final class ClusterLeases {
     }
     metadata.sync();
     SteleException silence = null;
-    for (var answer :
-        liveOthers().stream().map(n -> peers.call(n, FIND, lease, TIMEOUT)).toList()) {
+    // Those that seem dead are asked too, since a node that has just started has heard from none.
+    Map<Long, CompletableFuture<Boolean>> answers = new LinkedHashMap<>();
+    others()
+        .sorted(Comparator.comparing(node -> !peers.isAlive(node)))
+        .forEach(node -> answers.put(node, peers.call(node, FIND, lease, TIMEOUT)));
+    for (var answer : answers.entrySet()) {
       try {
-        if (Peers.await(answer)) {
+        if (Peers.await(answer.getValue())) {
           return true;
         }
       } catch (SteleException e) {
-        silence = e;
+        silence = peers.isAlive(answer.getKey()) ? e : silence;
       }
     }
     if (silence != null) {
@@ -166,9 +173,12 @@ final class ClusterLeases {
   }
 
   private List<Long> liveOthers() {
+    return others().filter(peers::isAlive).toList();
+  }
+
+  private Stream<Long> others() {
     return metadata.snapshot().cluster().nodes().stream()
         .map(Node::id)
-        .filter(node -> node != peers.self() && peers.isAlive(node))
-        .toList();
+        .filter(node -> node != peers.self());
   }
 }
