@@ -81,8 +81,7 @@ public final class SteleClient implements AutoCloseable {
       case INSERT, EDIT -> writes.run(sql, List.of(parameters), cancellation).get(0);
       case SESSION -> UpdateCount.of((Reply.Count) servers.changeSession(request, cancellation));
       case DROP, OTHER -> {
-        Answer answer = Answer.to(request, servers.current(), true, cancellation);
-        StatementResult result = result(answer, cancellation);
+        StatementResult result = result(servers.change(request, cancellation), cancellation);
         if (kind == StatementKind.DROP) {
           servers.refreshSession();
         }

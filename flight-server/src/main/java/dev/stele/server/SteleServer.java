@@ -106,7 +106,10 @@ public final class SteleServer implements AutoCloseable {
     parts.push(engine);
 
     String host = address.host();
-    listen(address.flightPort(), () -> FlightService.start(engine, host, address.flightPort()));
+    byte[] ticketKey = secret == null ? null : secret.ticketKey(roster.cluster());
+    listen(
+        address.flightPort(),
+        () -> FlightService.start(engine, host, address.flightPort(), ticketKey));
     listen(
         address.httpPort(),
         () ->

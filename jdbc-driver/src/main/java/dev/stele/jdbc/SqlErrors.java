@@ -26,7 +26,9 @@ final class SqlErrors {
 
   /** The subclass that JDBC prescribes for the SQLSTATE. */
   static SQLException of(SteleException failure) {
-    String message = failure.getMessage();
+    String message =
+        failure.getMessage()
+            + (failure.code() == ErrorCode.LABEL_EXISTS ? " The write was skipped." : "");
     String state = failure.code().sqlState();
     if (failure.code() == ErrorCode.OUTCOME_UNKNOWN) {
       // Not a rollback, which a framework would take as a reason to write the rows again.

@@ -66,7 +66,7 @@ class CommandLineTest {
                 "Warning: a.csv: skipped 1 row with nothing but separators\n"));
     Outcome repeated = load("b.tsv");
     assertThat(repeated.exitCode()).isEqualTo(3);
-    assertThat(repeated.err()).contains("Label [files] has already been used");
+    assertThat(repeated.err()).contains("Label [files] has already been used", "skipped");
     assertThat(sql.rows("SELECT * FROM d.t ORDER BY id")).containsExactly("1|x;y", "2|z");
   }
 

@@ -50,6 +50,9 @@ public final class Main {
   static int report(Exception exception) {
     SteleException failure = explain(exception);
     System.err.println("Error: " + TerminalText.printable(failure.getMessage()));
+    if (failure.code() == ErrorCode.LABEL_EXISTS) {
+      System.err.println("The load was skipped.");
+    }
     if (failure.code() == ErrorCode.INTERNAL_ERROR && failure.getCause() != null) {
       failure.getCause().printStackTrace(System.err);
     }

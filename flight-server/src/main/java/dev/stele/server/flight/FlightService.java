@@ -13,7 +13,6 @@ import io.grpc.Status;
 import io.grpc.netty.NettyServerBuilder;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.security.SecureRandom;
 import java.time.InstantSource;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -24,6 +23,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The Flight endpoint of a server. Each call has a thread of its own, on which it reads, works and
@@ -67,11 +67,15 @@ public final class FlightService implements AutoCloseable {
             .build();
   }
 
-  /** Listens at the address; port 0 takes any free one. The caller still owns the engine. */
-  public static FlightService start(Engine engine, String host, int port) throws IOException {
-    byte[] ticketKey = new byte[32];
-    new SecureRandom().nextBytes(ticketKey);
-    FlightService service = new FlightService(engine, new InetSocketAddress(host, port), ticketKey);
+  /**
+   * Listens at the address; port 0 takes any free one. The caller still owns the engine.
+   *
+   * @param ticketKey the same on every node; null on one that can have no peers
+   */
+  public static FlightService start(
+      Engine engine, String host, int port, byte @Nullable [] ticketKey) throws IOException {
+    byte[] key = ticketKey == null ? ScanTokens.randomKey() : ticketKey;
+    FlightService service = new FlightService(engine, new InetSocketAddress(host, port), key);
     service.server.start();
     var _ =
         service.sweeper.scheduleWithFixedDelay(

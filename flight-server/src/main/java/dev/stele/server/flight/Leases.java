@@ -36,15 +36,11 @@ final class Leases<V> {
   }
 
   String add(V value) {
-    String id = newId();
-    holdOrAdd(id, value).close();
-    return id;
-  }
-
-  String newId() {
     byte[] bytes = new byte[ID_BYTES];
     random.nextBytes(bytes);
-    return HexFormat.of().formatHex(bytes);
+    String id = HexFormat.of().formatHex(bytes);
+    holdOrAdd(id, value).close();
+    return id;
   }
 
   /** Holds the value that has this id, and lets the given one go; if none has, adds that one. */

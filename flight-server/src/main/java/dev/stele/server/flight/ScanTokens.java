@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
+import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.List;
 import java.util.zip.GZIPInputStream;
@@ -53,6 +54,12 @@ final class ScanTokens {
 
   ScanTokens(byte[] secret) {
     key = new SecretKeySpec(secret, ALGORITHM);
+  }
+
+  static byte[] randomKey() {
+    byte[] secret = new byte[32];
+    new SecureRandom().nextBytes(secret);
+    return secret;
   }
 
   /** A query as gzipped JSON in Base64, since each of a result's tickets repeats it. */
