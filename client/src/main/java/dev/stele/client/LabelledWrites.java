@@ -11,17 +11,27 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs loads, and statements that write rows, under the {@link RetryPolicy}. Thread-safe. */
 record LabelledWrites(Servers servers) {
-  /** Runs a load, which {@code begin} begins under the label for each attempt. */
-  UpdateCount load(String database, String label, Supplier<LoadStream> begin, LoadSource source) {
+  /**
+   * Runs a load, which {@code begin} begins under a label for each attempt.
+   *
+   * @param given generated if null
+   */
+  UpdateCount load(
+      String database,
+      @Nullable String given,
+      Function<String, LoadStream> begin,
+      LoadSource source) {
+    String label = orGenerated(given);
     RetryPolicy policy = servers.retryPolicy(new Cancellation());
     Supplier<UpdateCount> attempt =
         () -> {
-          try (LoadStream load = begin.get()) {
+          try (LoadStream load = begin.apply(label)) {
             source.appendTo(load);
             return load.commit();
           }
@@ -29,7 +39,7 @@ record LabelledWrites(Servers servers) {
     try {
       return (source.isReplayable() ? policy : policy.withoutResending())
           .run(attempt, () -> state(database, label))
-          .orElseGet(() -> UpdateCount.uncounted(label));
+          .orElseGet(() -> given == null ? recount(database, label) : UpdateCount.uncounted(label));
     } catch (SteleException e) {
       throw advised(e, "label '" + label + "'");
     }
@@ -59,6 +69,21 @@ record LabelledWrites(Servers servers) {
     return ((Reply.Label) servers.ask(new Request.GetLabelState(database, label))).state();
   }
 
+  static String orGenerated(@Nullable String label) {
+    return label != null ? label : UUID.randomUUID().toString();
+  }
+
+  /** Only for a generated label, since a caller's may have been committed by another write. */
+  private UpdateCount recount(String database, String label) {
+    try {
+      return ((Reply.Counts) servers.ask(new Request.GetCount(database, label)))
+          .counts().stream().findAny().map(UpdateCount::of).orElse(UpdateCount.uncounted(label));
+    } catch (SteleException e) {
+      // The write has committed, and must not be reported as a failure.
+      return UpdateCount.uncounted(label);
+    }
+  }
+
   private static SteleException advised(SteleException failure, String label) {
     return failure.code() == ErrorCode.OUTCOME_UNKNOWN
         ? new SteleException(
@@ -74,8 +99,7 @@ record LabelledWrites(Servers servers) {
 
     Statement(String sql, List<List<Literal>> parameterRows, Cancellation cancellation) {
       // The database goes with it, since another thread may change the session's between attempts.
-      write =
-          new Request.Write(sql, parameterRows, servers.database(), UUID.randomUUID().toString());
+      write = new Request.Write(sql, parameterRows, servers.database(), orGenerated(null));
       this.cancellation = cancellation;
     }
 
@@ -92,10 +116,15 @@ record LabelledWrites(Servers servers) {
       }
       return reply
           .map(answered -> answered.counts().stream().map(UpdateCount::of).toList())
-          .orElseGet(
-              () ->
-                  Collections.nCopies(
-                      write.parameterRows().size(), UpdateCount.uncounted(target().label())));
+          .orElseGet(this::lostCounts);
+    }
+
+    /** A label keeps only its total, which says nothing of each of several runs. */
+    private List<UpdateCount> lostCounts() {
+      int runs = write.parameterRows().size();
+      return runs == 1 && target().label().equals(write.label())
+          ? List.of(recount(target().database(), write.label()))
+          : Collections.nCopies(runs, UpdateCount.uncounted(target().label()));
     }
 
     private Reply.Counts attempt() {

@@ -14,7 +14,6 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -157,8 +156,7 @@ public final class SteleClient implements AutoCloseable {
    */
   public UpdateCount load(
       TableName table, @Nullable String label, List<Column> columns, LoadSource source) {
-    String chosen = orGenerated(label);
-    return writes.load(table.database(), chosen, () -> beginLoad(table, chosen, columns), source);
+    return writes.load(table.database(), label, used -> beginLoad(table, used, columns), source);
   }
 
   /**
@@ -172,7 +170,7 @@ public final class SteleClient implements AutoCloseable {
     if (!table.catalog().equals(TableName.INTERNAL)) {
       throw new SteleException(ErrorCode.TABLE_NOT_FOUND, "Table " + table + " does not exist");
     }
-    return new LoadStream(openPut(), table, orGenerated(label), columns);
+    return new LoadStream(openPut(), table, LabelledWrites.orGenerated(label), columns);
   }
 
   /** Loads that many writers fill, and that commit in two phases if need be. */
@@ -221,10 +219,6 @@ public final class SteleClient implements AutoCloseable {
 
   private FlightCall openPut() {
     return servers.current().open(FlightProtocol.DO_PUT);
-  }
-
-  private static String orGenerated(@Nullable String label) {
-    return label != null ? label : "put_" + UUID.randomUUID();
   }
 
   private static StatementResult result(Answer answer, Cancellation cancellation) {

@@ -78,7 +78,9 @@ class FailoverTest {
 
   @Test
   void aSilentServerIsLeftButAQuietOneIsNot() {
-    try (SteleClient patient = SteleClient.connect(second.address() + "," + SERVER.address() + "/failover", "root", "");
+    try (SteleClient patient =
+            SteleClient.connect(
+                second.address() + "," + SERVER.address() + "/failover", "root", "");
         Rows unread = patient.query(WIDE);
         SteleClient client = connectToBoth()) {
       assertThat(unread.next()).isNotNull();

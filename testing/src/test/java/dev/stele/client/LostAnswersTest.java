@@ -61,13 +61,14 @@ class LostAnswersTest {
   }
 
   @Test
-  void eachKindOfStatementLandsOnceAndItsCountIsNotInvented() {
+  void eachKindOfStatementLandsOnceWithItsTrueCountOrNone() {
     direct.execute("CREATE TABLE sums (k INT, v INT) UNIQUE KEY(k) DISTRIBUTED BY HASH(k)");
     createNumbers(direct, "log", 0);
-    assertLandsOnce("/* select */ INSERT INTO log VALUES (1), (2)", "count(*) FROM log", "2");
-    assertLandsOnce("DELETE FROM log WHERE n = 1", "count(*) FROM log", "1");
-    direct.execute("INSERT INTO sums VALUES (1, 10)");
-    assertLandsOnce("UPDATE sums SET v = v + 1 WHERE k = 1", "v FROM sums", "11");
+    assertLandsOnce("/* select */ INSERT INTO log VALUES (1), (2)", 2, "count(*) FROM log", "2");
+    assertLandsOnce("DELETE FROM log WHERE n = 1", 1, "count(*) FROM log", "1");
+    assertLandsOnce("INSERT INTO sums VALUES (1, 9), (2, 0), (1, 10)", 3, "sum(v) FROM sums", "10");
+    assertLandsOnce("UPDATE sums SET v = v + 1 WHERE k > 0", 2, "sum(v) FROM sums", "12");
+    assertLandsOnce("DELETE FROM sums WHERE k = 1", 1, "sum(v) FROM sums", "1");
 
     List<List<Literal>> rows = List.of(List.of(Literal.of(5)), List.of(Literal.of(6)));
     assertThat(
@@ -84,8 +85,10 @@ class LostAnswersTest {
     direct.execute("CREATE DATABASE lost_elsewhere");
     direct.execute("CREATE TABLE lost_elsewhere.t (n INT)");
     String insert = "INSERT INTO lost_elsewhere.t WITH LABEL mine VALUES (1)";
-    assertThat(assertLandsOnce(insert, "count(*) FROM lost_elsewhere.t", "1").label())
-        .isEqualTo("mine");
+    UpdateCount count =
+        assertLandsOnce(insert, UNKNOWN_ROWS, "count(*) FROM lost_elsewhere.t", "1");
+    assertThat(count.label()).isEqualTo("mine");
+    assertThat(count.warnings()).singleElement().asString().contains("mine");
     assertFails(ErrorCode.LABEL_EXISTS, () -> client.execute(insert));
   }
 
@@ -123,7 +126,7 @@ class LostAnswersTest {
         losingTheAnswer(
             () -> client.load(table, null, NUMBER, breaksOnce),
             () -> gives("count(*) FROM replayed", "200"));
-    assertThat(unheard.rows()).isEqualTo(UNKNOWN_ROWS);
+    assertThat(unheard.rows()).isEqualTo(100);
     assertThat(attempts).hasValue(2);
     assertFails(ErrorCode.LABEL_EXISTS, () -> client.load(table, "broken", NUMBER, breaksOnce));
     assertThat(gives("count(*) FROM replayed", "200")).isTrue();
@@ -132,7 +135,8 @@ class LostAnswersTest {
   @Test
   void ddlAndASingleAttemptAtALoadAreLeftUnknown() {
     losingTheAnswer(
-        () -> assertFails(ErrorCode.OUTCOME_UNKNOWN, () -> client.execute("CREATE TABLE d (n INT)")),
+        () ->
+            assertFails(ErrorCode.OUTCOME_UNKNOWN, () -> client.execute("CREATE TABLE d (n INT)")),
         () -> lines(direct, "SHOW TABLES").contains("d"));
     assertThat(client.database()).contains("lost");
     LoadStream load = client.beginLoad(TableName.internal("lost", "d"), null, NUMBER);
@@ -163,11 +167,10 @@ class LostAnswersTest {
     assertFails(ErrorCode.UNAVAILABLE, () -> client.execute("INSERT INTO doubted VALUES (2)"));
   }
 
-  private UpdateCount assertLandsOnce(String sql, String select, String expected) {
+  private UpdateCount assertLandsOnce(String sql, long rows, String select, String expected) {
     UpdateCount count =
         (UpdateCount) losingTheAnswer(() -> client.execute(sql), () -> gives(select, expected));
-    assertThat(count.rows()).isEqualTo(UNKNOWN_ROWS);
-    assertThat(count.warnings()).singleElement().asString().contains(count.label());
+    assertThat(count.rows()).isEqualTo(rows);
     assertThat(gives(select, expected)).isTrue();
     return count;
   }

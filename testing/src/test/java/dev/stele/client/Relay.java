@@ -1,6 +1,5 @@
 package dev.stele.client;
 
-import java.util.concurrent.atomic.AtomicLong;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -9,6 +8,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A loopback relay to a test's server, which can lose what it carries and cut its connections. */
 final class Relay implements AutoCloseable {

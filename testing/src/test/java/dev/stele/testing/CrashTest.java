@@ -1,13 +1,12 @@
 package dev.stele.testing;
 
-import java.util.stream.Stream;
-import dev.stele.client.Cancellation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.client.Cancellation;
 import dev.stele.client.Rows;
 import dev.stele.client.SteleClient;
 import dev.stele.client.arrow.Column;
@@ -24,6 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -56,7 +56,8 @@ class CrashTest {
       List<CompletableFuture<Void>> writers = new ArrayList<>();
       for (Cancellation insert : inserts) {
         writers.add(
-            CompletableFuture.runAsync(() -> loadUntilTheCrash(insert), task -> new Thread(task).start()));
+            CompletableFuture.runAsync(
+                () -> loadUntilTheCrash(insert), task -> new Thread(task).start()));
       }
       writers.add(
           CompletableFuture.runAsync(this::compactUntilTheCrash, task -> new Thread(task).start()));
@@ -92,10 +93,9 @@ class CrashTest {
           assertThat(streamLoad(load).path("Status").asText()).isEqualTo("Success");
         } else {
           client.execute(
-              "INSERT INTO d.t WITH LABEL "
-                  + label(load)
-                  + " VALUES "
-                  + rows(load, "(%d,%d)", ","), List.of(), cancellation);
+              "INSERT INTO d.t WITH LABEL " + label(load) + " VALUES " + rows(load, "(%d,%d)", ","),
+              List.of(),
+              cancellation);
         }
         acknowledged.add(load);
       }
@@ -117,7 +117,9 @@ class CrashTest {
   }
 
   private static void assertIsACrash(SteleException e) {
-    assertThat(e.code()).as(e.getMessage()).isIn(ErrorCode.UNAVAILABLE, ErrorCode.OUTCOME_UNKNOWN, ErrorCode.CANCELLED);
+    assertThat(e.code())
+        .as(e.getMessage())
+        .isIn(ErrorCode.UNAVAILABLE, ErrorCode.OUTCOME_UNKNOWN, ErrorCode.CANCELLED);
   }
 
   /** A client that never heard back sends its load again, under the same label. */

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(Request.RenewScan.class),
   @JsonSubTypes.Type(Request.ReleaseScan.class),
   @JsonSubTypes.Type(Request.GetLabelState.class),
+  @JsonSubTypes.Type(Request.GetCount.class),
   @JsonSubTypes.Type(Request.Transact.class),
   @JsonSubTypes.Type(Request.GetSession.class),
   @JsonSubTypes.Type(Request.SetSession.class),
@@ -71,6 +72,9 @@ public sealed interface Request {
 
   /** Gets a {@link Reply.Label}. */
   record GetLabelState(String database, String label) implements Request {}
+
+  /** Gets a {@link Reply.Counts} with the count of the write that committed the label, if any. */
+  record GetCount(String database, String label) implements Request {}
 
   /** Gets a {@link Reply.SessionState}. */
   record GetSession() implements Request {}

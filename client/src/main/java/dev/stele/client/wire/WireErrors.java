@@ -74,12 +74,13 @@ public final class WireErrors {
 
   /** A code that only a newer server knows becomes INTERNAL_ERROR. */
   static SteleException failure(String code, String message) {
-    return LabelExistsException.recognize(new SteleException(
-        Arrays.stream(ErrorCode.values())
-            .filter(known -> known.name().equals(code))
-            .findAny()
-            .orElse(ErrorCode.INTERNAL_ERROR),
-        message));
+    return LabelExistsException.recognize(
+        new SteleException(
+            Arrays.stream(ErrorCode.values())
+                .filter(known -> known.name().equals(code))
+                .findAny()
+                .orElse(ErrorCode.INTERNAL_ERROR),
+            message));
   }
 
   private static String describe(@Nullable Throwable cause, String otherwise) {

@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
  *
  * <pre>
  * block = entry[capacity]  slot[2 * capacity]
- * entry = digest:16  transactionId:i64  tableId:i64  phase:i32  attemptsHash:i32
+ * entry = digest:16  transactionId:i64  tableId:i64  phase:i32  attemptsHash:i32  rows:i64
  * slot  = 11 bits of the digest, and then 21 for the entry's position plus one; 0 if it is free
  * </pre>
  *
@@ -34,7 +34,7 @@ final class LabelBlock {
   private static final Logger LOG = LoggerFactory.getLogger(LabelBlock.class);
   private static final List<Standing.Phase> PHASES = List.of(Standing.Phase.values());
 
-  private static final int ENTRY_BYTES = 40;
+  private static final int ENTRY_BYTES = 48;
   private static final int MIN_ENTRIES = 1 << 10;
   private static final int MAX_HEAP_ENTRIES = 1 << 13;
   private static final int MAX_ENTRIES = 1 << 20;
@@ -77,7 +77,8 @@ final class LabelBlock {
         bytes.getLong(at + 16),
         bytes.getLong(at + 24),
         PHASES.get(bytes.getInt(at + 32)),
-        bytes.getInt(at + 36));
+        bytes.getInt(at + 36),
+        bytes.getLong(at + 40));
   }
 
   @SuppressWarnings("EnumOrdinal") // The positions are the stored format.
@@ -89,7 +90,8 @@ final class LabelBlock {
         .putLong(standing.transactionId())
         .putLong(standing.tableId())
         .putInt(standing.phase().ordinal())
-        .putInt(standing.attemptsHash());
+        .putInt(standing.attemptsHash())
+        .putLong(standing.rows());
     indexNext();
   }
 

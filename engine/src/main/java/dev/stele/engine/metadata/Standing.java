@@ -11,8 +11,9 @@ import java.util.Objects;
  * How far a transaction has come.
  *
  * @param attemptsHash tells which attempts it committed
+ * @param rows how many it wrote or deleted, if it committed
  */
-public record Standing(long transactionId, long tableId, Phase phase, int attemptsHash) {
+public record Standing(long transactionId, long tableId, Phase phase, int attemptsHash, long rows) {
   /** The labels store these by position. */
   public enum Phase {
     RUNNING,
@@ -23,7 +24,7 @@ public record Standing(long transactionId, long tableId, Phase phase, int attemp
   }
 
   public static Standing of(Transaction transaction, Phase phase) {
-    return new Standing(transaction.id(), transaction.tableId(), phase, 0);
+    return new Standing(transaction.id(), transaction.tableId(), phase, 0, 0);
   }
 
   static Standing of(LabelCommit commit) {
@@ -32,7 +33,8 @@ public record Standing(long transactionId, long tableId, Phase phase, int attemp
         transaction.id(),
         transaction.tableId(),
         Phase.COMMITTED,
-        Objects.hashCode(commit.attempts()));
+        Objects.hashCode(commit.attempts()),
+        commit.rows());
   }
 
   public LabelState state() {

@@ -173,6 +173,12 @@ public final class Session {
     return loader.labelState(database, label);
   }
 
+  /** The count of the write that committed this label; empty if none has. */
+  public Optional<Long> committedRows(String database, String label) {
+    metadata.sync();
+    return loader.committedRows(database, label);
+  }
+
   /** The databases and tables as they are now. */
   public Snapshot snapshot() {
     metadata.sync();

@@ -1,8 +1,5 @@
 package dev.stele.server.flight;
 
-import java.util.stream.Stream;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import dev.stele.api.error.SteleException;
 import dev.stele.engine.cluster.PeerMethod;
 import dev.stele.engine.cluster.PeerMethod.Empty;
@@ -12,8 +9,11 @@ import dev.stele.engine.metadata.Node;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /**
  * The leases of results, which live for as long as any node keeps them. A node that is given a

@@ -83,6 +83,12 @@ final class ExchangeCall {
           send(TransactionSteps.take(step, session.transactions()));
       case Request.GetLabelState(String database, String label) ->
           send(new Reply.Label(session.labelState(database, label)));
+      case Request.GetCount(String database, String label) ->
+          send(
+              new Reply.Counts(
+                  session.committedRows(database, label).stream()
+                      .map(rows -> new Reply.Count(rows, label, List.of()))
+                      .toList()));
       case Request.GetSession() ->
           send(
               new Reply.SessionState(

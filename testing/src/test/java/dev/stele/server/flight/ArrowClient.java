@@ -15,15 +15,23 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
-/** Arrow's own Flight client, logged in to the shared server. */
+/** Arrow's own Flight client, logged in to a server. */
 final class ArrowClient {
   final BufferAllocator allocator = new RootAllocator();
-  final FlightClient flight =
-      FlightClient.builder(
-              allocator, Location.forGrpcInsecure(ServerProcess.HOST, SERVER.flightPort()))
-          .build();
-  final FlightSqlClient sql = new FlightSqlClient(flight);
-  final CallOption token = flight.authenticateBasicToken("root", "").orElseThrow();
+  final FlightClient flight;
+  final FlightSqlClient sql;
+  final CallOption token;
+
+  ArrowClient() {
+    this(SERVER);
+  }
+
+  ArrowClient(ServerProcess server) {
+    Location location = Location.forGrpcInsecure(ServerProcess.HOST, server.flightPort());
+    flight = FlightClient.builder(allocator, location).build();
+    sql = new FlightSqlClient(flight);
+    token = flight.authenticateBasicToken("root", "").orElseThrow();
+  }
 
   static FlightRuntimeException assertFails(ErrorCode code, ThrowingCallable action) {
     FlightRuntimeException failure = catchThrowableOfType(FlightRuntimeException.class, action);

@@ -117,7 +117,7 @@ public final class Load implements AutoCloseable {
       }
       List<SegmentRef> segments = writer.finish();
       ending.finish(segments);
-      return segments.stream().mapToLong(SegmentRef::rowCount).sum();
+      return rowsIn(segments);
     } finally {
       close();
     }
@@ -137,6 +137,10 @@ public final class Load implements AutoCloseable {
     } finally {
       ending.close();
     }
+  }
+
+  static long rowsIn(List<SegmentRef> segments) {
+    return segments.stream().mapToLong(SegmentRef::rowCount).sum();
   }
 
   private void guard(Runnable step) {

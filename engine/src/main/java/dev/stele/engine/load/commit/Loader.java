@@ -1,32 +1,34 @@
 package dev.stele.engine.load.commit;
 
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.Set;
-import dev.stele.engine.load.claim.Claims;
-import dev.stele.engine.metadata.LabelCommit;
-import dev.stele.engine.metadata.SegmentRef;
-import dev.stele.engine.metadata.OpenTransaction;
-import dev.stele.engine.metadata.Overwrite;
 import dev.stele.api.table.KeyModel;
 import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
+import dev.stele.engine.load.claim.Claims;
 import dev.stele.engine.load.merge.Merge;
 import dev.stele.engine.load.route.LoadWriter;
 import dev.stele.engine.load.route.Router;
 import dev.stele.engine.memory.MemoryBudget;
 import dev.stele.engine.metadata.AutoPartitions;
+import dev.stele.engine.metadata.LabelCommit;
 import dev.stele.engine.metadata.Metadata;
+import dev.stele.engine.metadata.OpenTransaction;
+import dev.stele.engine.metadata.Overwrite;
+import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.SnapshotLease;
+import dev.stele.engine.metadata.Standing;
 import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.metadata.Transaction;
 import dev.stele.engine.storage.compaction.Compactor;
 import dev.stele.engine.storage.tablet.SegmentStore;
 import java.time.Clock;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +78,8 @@ public final class Loader {
         displacement,
         supplied -> {
           Committer committer = committer(state.descriptor(), displacement, supplied);
-          return new OneShotEnding(claims.claim(snapshot, name, options.label()), committer, claims);
+          return new OneShotEnding(
+              claims.claim(snapshot, name, options.label()), committer, displacement, claims);
         });
   }
 
@@ -107,7 +110,19 @@ public final class Loader {
   }
 
   public LabelState labelState(String database, String label) {
-    return claims.state(new Transaction.Key(metadata.snapshot().database(database).id(), label));
+    return claims.state(key(database, label));
+  }
+
+  /** How many rows the load that committed this label wrote or deleted; empty if none has. */
+  public Optional<Long> committedRows(String database, String label) {
+    return metadata
+        .standing(key(database, label))
+        .filter(standing -> standing.state().isCommitted())
+        .map(Standing::rows);
+  }
+
+  private Transaction.Key key(String database, String label) {
+    return new Transaction.Key(metadata.snapshot().database(database).id(), label);
   }
 
   /** Begins an attempt of an open transaction, under the table's definition of now. */
@@ -134,7 +149,7 @@ public final class Loader {
       supplied.addAll(attempt.columnIds());
     }
     committer(state.descriptor(), new Displacement(state, open.terms().overwrite()), supplied)
-        .commit(new LabelCommit(transaction, attemptIds), segments);
+        .commit(new LabelCommit(transaction, attemptIds, Load.rowsIn(segments)), segments);
   }
 
   /** The ending is given the ids of the columns whose values count. */

@@ -7,11 +7,13 @@ import dev.stele.engine.metadata.Transaction;
 import java.util.List;
 
 /** Commits a load in the only entry that it gives the log. Until then it has claimed its label. */
-record OneShotEnding(Transaction transaction, Committer committer, Claims claims)
+record OneShotEnding(
+    Transaction transaction, Committer committer, Displacement displacement, Claims claims)
     implements Ending {
   @Override
   public void finish(List<SegmentRef> written) {
-    committer.commit(new LabelCommit(transaction, null), written);
+    long rows = written.isEmpty() ? displacement.deletedRows() : Load.rowsIn(written);
+    committer.commit(new LabelCommit(transaction, null, rows), written);
   }
 
   @Override
