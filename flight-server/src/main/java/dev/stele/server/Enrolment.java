@@ -16,13 +16,9 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Settles, before anything else opens a data folder, which node of which cluster it is. */
 final class Enrolment {
-  private static final Logger LOG = LoggerFactory.getLogger(Enrolment.class);
-
   private Enrolment() {}
 
   /** For a command that runs embedded, with no peers. */
@@ -74,21 +70,25 @@ final class Enrolment {
     if (secret == null) {
       requireAlone(folder, roster, "so it needs their secret. Set " + ClusterSecret.VARIABLE + ".");
     } else if (join != null && !join.equals(options.address())) {
-      try {
-        new Seed(join, secret).revisit(roster, options.address());
-      } catch (SteleException e) {
-        if (roster.others().isEmpty()) {
-          throw invalid(
-              "%s holds a database of its own, and only an empty folder can join a cluster. %s"
-                  .formatted(folder, e.getMessage()));
-        }
-        if (e.code() != ErrorCode.UNAVAILABLE) {
-          throw e;
-        }
-        LOG.info("Going on with the members that this node knows", e);
-      }
+      revisit(new Seed(join, secret), roster, options);
     }
     return roster;
+  }
+
+  private static void revisit(Seed seed, Roster roster, ServerOptions options) {
+    try {
+      seed.revisit(roster, options.address());
+    } catch (SteleException e) {
+      if (roster.id() == Node.FOUNDER && roster.others().isEmpty()) {
+        throw invalid(
+            "%s holds a database of its own, and only an empty folder can join a cluster. %s"
+                .formatted(options.folders().main(), e.getMessage()));
+      }
+      if (e.code() != ErrorCode.UNAVAILABLE) {
+        throw e;
+      }
+      seed.revisitLater(roster, options.address());
+    }
   }
 
   /** A node that had lost its log would vote as if it had never promised anything. */

@@ -45,6 +45,12 @@ public record ServerOptions(
     }
   }
 
+  /** The cluster's secret, unless its variable is unset or empty. */
+  public static @Nullable ClusterSecret secretFromEnvironment() {
+    String secret = System.getenv(ClusterSecret.VARIABLE);
+    return secret == null || secret.isEmpty() ? null : new ClusterSecret(secret);
+  }
+
   @Override
   public String toString() {
     String host = address.host().contains(":") ? "[" + address.host() + "]" : address.host();

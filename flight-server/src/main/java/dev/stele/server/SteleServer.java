@@ -100,6 +100,8 @@ public final class SteleServer implements AutoCloseable {
     if (peers != null) {
       var _ = peers.removed().thenAccept(log::stop);
       var _ = log.stopped().thenAccept(reason -> leave(roster, reason));
+      // Closing the rest can take long, and the others must not count on this node meanwhile.
+      var _ = failure.thenRun(peers::close);
       peers.start(roster, log::excludes);
     }
     Engine engine = LocalEngine.start(node, options.folders(), address, options.rootPassword());

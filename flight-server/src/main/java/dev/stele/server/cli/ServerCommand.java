@@ -4,7 +4,6 @@ import dev.stele.engine.metadata.Node;
 import dev.stele.server.Ports;
 import dev.stele.server.ServerOptions;
 import dev.stele.server.SteleServer;
-import dev.stele.server.peer.ClusterSecret;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,13 +59,12 @@ final class ServerCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    String secret = System.getenv(ClusterSecret.VARIABLE);
     ServerOptions options =
         new ServerOptions(
             cold.beside(data),
             Ports.at(host, portOffset),
             password.read(),
-            secret == null || secret.isEmpty() ? null : new ClusterSecret(secret),
+            ServerOptions.secretFromEnvironment(),
             Set.copyOf(roles),
             join == null ? null : Ports.parse(join));
     SteleServer server = SteleServer.start(options);

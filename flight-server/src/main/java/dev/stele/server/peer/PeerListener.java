@@ -59,8 +59,12 @@ final class PeerListener implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
-    port.close();
+  public void close() {
+    try {
+      port.close();
+    } catch (IOException e) {
+      LOG.warn("Cannot close the peer port: {}", e.toString());
+    }
     wires.forEach(Wire::close);
   }
 

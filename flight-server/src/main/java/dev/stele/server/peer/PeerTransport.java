@@ -119,7 +119,7 @@ public final class PeerTransport implements Transport, AutoCloseable {
 
   /** Breaks every connection. Handlers that are running are left to finish. */
   @Override
-  public void close() throws IOException {
+  public void close() {
     threads.shutdown();
     timer.shutdown();
     routes.values().forEach(Route::close);

@@ -9,6 +9,8 @@ import java.net.ConnectException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,20 +42,10 @@ public final class Seed {
   public Admission apply(Applicant applicant) {
     Hello hello =
         new Hello("", Hello.NOBODY, applicant.incarnation(), applicant.address(), Hello.NOBODY);
-    long started = System.nanoTime();
-    for (boolean first = true; ; first = false) {
-      try {
-        return Json.read(call(hello, JOIN, Json.write(applicant)), Admission.class);
-      } catch (SteleException e) {
-        if (!isTransient(e) || System.nanoTime() - started > PATIENCE.toNanos()) {
-          throw e;
-        }
-        if (first && e.getCause() instanceof IOException) {
-          LOG.warn("{} Trying for {} s.", e.getMessage(), PATIENCE.toSeconds());
-        }
-        LockSupport.parkNanos(PAUSE.toNanos());
-      }
-    }
+    byte[] request = Json.write(applicant);
+    return persist(
+        () -> Json.read(call(hello, JOIN, request), Admission.class),
+        first -> LOG.warn("{} Trying for {} s.", first.getMessage(), PATIENCE.toSeconds()));
   }
 
   /**
@@ -61,8 +53,42 @@ public final class Seed {
    * others are. Fails with UNAVAILABLE if the seed is down.
    */
   public void revisit(Roster roster, NodeAddress own) {
+    roster.learn(whereabouts(roster, own));
+  }
+
+  /** Revisits a seed that is not up yet, while the node goes on with the addresses that it has. */
+  public void revisitLater(Roster roster, NodeAddress own) {
+    Runnable visit =
+        () -> {
+          try {
+            roster.learn(persist(() -> whereabouts(roster, own), _ -> {}));
+          } catch (SteleException e) {
+            LOG.info("The node named by --join is not needed unless all have moved", e);
+          }
+        };
+    Thread.ofPlatform().daemon().name("peer-seed").start(visit);
+  }
+
+  private Roster.Whereabouts whereabouts(Roster roster, NodeAddress own) {
     byte[] answer = call(roster.hello(own, Hello.NOBODY), ADDRESSES, new byte[0]);
-    roster.learn(Json.read(answer, Roster.Whereabouts.class));
+    return Json.read(answer, Roster.Whereabouts.class);
+  }
+
+  private static <T> T persist(Supplier<T> request, Consumer<SteleException> whenFirstDown) {
+    long started = System.nanoTime();
+    for (boolean first = true; ; first = false) {
+      try {
+        return request.get();
+      } catch (SteleException e) {
+        if (!isTransient(e) || System.nanoTime() - started > PATIENCE.toNanos()) {
+          throw e;
+        }
+        if (first && e.getCause() instanceof IOException) {
+          whenFirstDown.accept(e);
+        }
+        LockSupport.parkNanos(PAUSE.toNanos());
+      }
+    }
   }
 
   private byte[] call(Hello hello, String method, byte[] request) {

@@ -1,7 +1,6 @@
 package dev.stele.server.raft;
 
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -15,7 +14,6 @@ import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotResult;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
-import org.apache.ratis.proto.RaftProtos.RaftPeerRole;
 import org.apache.ratis.rpc.CallId;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.leader.FollowerInfo;
@@ -64,7 +62,7 @@ final class Appender extends LogAppenderBase {
   public void run() throws InterruptedException {
     while (isRunning()) {
       try {
-        endBootstrap();
+        ListenerFixes.endBootstrap(getServer(), getLeaderState(), getFollower());
         SnapshotInfo snapshot = shouldInstallSnapshot();
         if (snapshot == null) {
           append();
@@ -97,7 +95,7 @@ final class Appender extends LogAppenderBase {
       throw new IOException("The entry before " + first + " has been purged");
     }
     List<LogEntryProto> entries = entriesFrom(first);
-    // Whatever Ratis has started outside the voters must not start an election timer.
+    // A listener that restarts early in its log takes itself for a voter unless it is told this.
     boolean passive = getServer().getRaftConf().getPeer(getFollowerId()) == null;
     AppendEntriesRequestProto request =
         getLeaderState()
@@ -115,7 +113,8 @@ final class Appender extends LogAppenderBase {
         follower.increaseNextIndex(last + 1);
         // A heartbeat's reply waits for no sync, but what a follower has committed is synced.
         long synced = entries.isEmpty() ? Math.min(last, reply.getFollowerCommit()) : last;
-        if (follower.updateMatchIndex(synced) || isBootstrapping()) {
+        if (follower.updateMatchIndex(synced)
+            || getLeaderState().isFollowerBootstrapping(follower)) {
           getLeaderState().onFollowerSuccessAppendEntries(follower);
         }
       }
@@ -173,30 +172,5 @@ final class Appender extends LogAppenderBase {
   private IOException outranked(long term) {
     onFollowerTerm(term);
     return new IOException("The follower is in term " + term);
-  }
-
-  private boolean isBootstrapping() {
-    return getLeaderState().isFollowerBootstrapping(getFollower());
-  }
-
-  /**
-   * Ratis 3.3.0 ends the bootstrap of a new voter, but never that of a new listener. One that was
-   * down would then fail every later change of members, and cut off all other listeners with it.
-   * The method that ends it is not public.
-   */
-  private void endBootstrap() {
-    if (isBootstrapping()
-        && getServer()
-                .getRaftConf()
-                .getPeer(getFollowerId(), RaftPeerRole.FOLLOWER, RaftPeerRole.LISTENER)
-            != null) {
-      try {
-        Method catchUp = getFollower().getClass().getDeclaredMethod("catchUp");
-        catchUp.setAccessible(true);
-        catchUp.invoke(getFollower());
-      } catch (ReflectiveOperationException e) {
-        throw new LinkageError("This version of Ratis bootstraps followers differently", e);
-      }
-    }
   }
 }

@@ -82,7 +82,7 @@ final class Membership {
         running.stream()
             .filter(node -> wanted.contains(node) && !now.contains(node))
             .map(node -> new Members(voters, with(listeners, node)));
-    // Ratis's listener cannot vote before the change is complete, so the others must suffice.
+    // The group should not come to depend on the newcomer, which only a second voter cannot avoid.
     Set<Long> runningVoters = voters.stream().filter(running::contains).collect(Collectors.toSet());
     Stream<Members> promoted =
         listeners.stream()

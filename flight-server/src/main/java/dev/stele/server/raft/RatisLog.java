@@ -75,7 +75,10 @@ public final class RatisLog implements MetadataLog {
           throw new IOException(health.stopped().join());
         }
         if (!started.group.isAlone()) {
-          LOG.warn("Node {} is waiting for a majority of the cluster's frontends", self);
+          LOG.warn(
+              "Node {} is waiting for a majority of the cluster's frontends. If all have moved,"
+                  + " restart it with --join and a new address.",
+              self);
         }
       }
       LogFiles.syncFolders(folder, Group.ID);

@@ -72,7 +72,12 @@ final class RatisRpc implements ServerFactory, RaftServerRpc {
 
   /** Passes the other members' messages to a server that has started. */
   void serve(RaftServer server) {
-    serve(VOTE, bytes -> server.requestVote(RequestVoteRequestProto.parseFrom(bytes)));
+    serve(
+        VOTE,
+        bytes -> {
+          ListenerFixes.allowVote(server.getDivision(Group.ID));
+          return server.requestVote(RequestVoteRequestProto.parseFrom(bytes));
+        });
     serve(APPEND, bytes -> server.appendEntries(AppendEntriesRequestProto.parseFrom(bytes)));
     serve(SNAPSHOT, bytes -> server.installSnapshot(InstallSnapshotRequestProto.parseFrom(bytes)));
   }

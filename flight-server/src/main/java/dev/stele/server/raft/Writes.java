@@ -83,7 +83,8 @@ final class Writes {
     // A lone member waits only for its disk.
     Wait wait = new Wait(health, group.isAlone() ? Wait.FOR_EVER : timeouts.write(entry.length));
     long call = calls.incrementAndGet();
-    while (!wait.isOver()) {
+    health.check();
+    do {
       Leadership known = group.leadership();
       if (known != null) {
         WriteId id = new WriteId(origin, known.term(), call);
@@ -97,7 +98,7 @@ final class Writes {
         }
       }
       wait.pause();
-    }
+    } while (!wait.isOver());
     throw wait.gaveUp();
   }
 

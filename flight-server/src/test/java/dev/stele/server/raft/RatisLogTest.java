@@ -1,5 +1,6 @@
 package dev.stele.server.raft;
 
+import static dev.stele.server.raft.Words.entry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,13 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.engine.cluster.Transport;
-import dev.stele.engine.metadata.MetadataLog;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -28,33 +25,6 @@ class RatisLogTest {
   private static final int BIG = 1 << 20;
 
   @TempDir Path folder;
-
-  /** Keeps the first word of each entry, and replies with how many it has. */
-  private static final class Words implements MetadataLog.Machine {
-    final List<String> words = new ArrayList<>();
-    int restored;
-
-    @Override
-    public byte[] apply(byte[] entry) {
-      String text = new String(entry, UTF_8);
-      if (text.startsWith("unreadable")) {
-        throw new SteleException(ErrorCode.UNSUPPORTED_FORMAT, "an unreadable entry");
-      }
-      words.add(text.strip());
-      return Integer.toString(words.size()).getBytes(UTF_8);
-    }
-
-    @Override
-    public void save(OutputStream out) throws IOException {
-      out.write(String.join(" ", words).getBytes(UTF_8));
-    }
-
-    @Override
-    public void restore(InputStream in) throws IOException {
-      words.addAll(List.of(new String(in.readAllBytes(), UTF_8).split(" ", -1)));
-      restored = words.size();
-    }
-  }
 
   @Test
   void restartsFromASnapshotAndTheLogAfterIt() throws IOException {
@@ -164,10 +134,6 @@ class RatisLogTest {
     return machine;
   }
 
-  private static byte[] entry(String word, int padding) {
-    return (word + " ".repeat(padding)).getBytes(UTF_8);
-  }
-
   private List<Path> files(String prefix) throws IOException {
     try (Stream<Path> paths = Files.walk(folder)) {
       return paths.filter(path -> path.getFileName().toString().startsWith(prefix)).toList();
@@ -180,7 +146,7 @@ class RatisLogTest {
     Files.write(file, bytes);
   }
 
-  private static void assertFails(ThrowingCallable action, ErrorCode code) {
+  static void assertFails(ThrowingCallable action, ErrorCode code) {
     assertThatThrownBy(action)
         .isInstanceOfSatisfying(SteleException.class, e -> assertThat(e.code()).isEqualTo(code));
   }
