@@ -21,6 +21,7 @@
   <modules>
     <module>api</module>
     <module>sql-cases</module>
+    <module>history</module>
     <module>client</module>
     <module>engine</module>
     <module>flight-server</module>
