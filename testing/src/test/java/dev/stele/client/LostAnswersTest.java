@@ -15,19 +15,24 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableName;
+import dev.stele.testing.Launcher;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Writes through a relay that loses their requests or their answers, and then recovers. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -96,7 +101,7 @@ class LostAnswersTest {
   void aStatementThatNeverArrivedIsSentAgainAndCounted() {
     createNumbers(direct, "resent", 0);
     String sql = "INSERT INTO resent VALUES (1), (2), (3) -- " + "x".repeat(1000);
-    relay.loseRequests();
+    relay.loseRequestsAfter(0);
     CompletableFuture<StatementResult> insert = inBackground(() -> client.execute(sql));
     awaitThat(() -> relay.lostBytes() > 1000);
     relay.reset();
@@ -133,6 +138,17 @@ class LostAnswersTest {
   }
 
   @Test
+  void theLoadCommandReadsItsFilesAgainButNotItsInput(@TempDir Path folder) throws Exception {
+    createNumbers(direct, "files", 0);
+    List<String> numbers = IntStream.range(0, 100_000).mapToObj(Integer::toString).toList();
+    Path file = Files.write(folder.resolve("numbers.csv"), numbers);
+    assertThat(loadThroughABreak(file, file.toString(), file.toString())).isZero();
+    assertThat(gives("count(*), count(DISTINCT n) FROM files", "200000|100000")).isTrue();
+    assertThat(loadThroughABreak(file, "-")).isNotZero();
+    assertThat(gives("count(*) FROM files", "200000")).isTrue();
+  }
+
+  @Test
   void ddlAndASingleAttemptAtALoadAreLeftUnknown() {
     losingTheAnswer(
         () ->
@@ -165,6 +181,25 @@ class LostAnswersTest {
     cancellation.cancel();
     insert.join();
     assertFails(ErrorCode.UNAVAILABLE, () -> client.execute("INSERT INTO doubted VALUES (2)"));
+  }
+
+  /** Returns the exit code of a load whose first attempt is cut short. */
+  private int loadThroughABreak(Path input, String... files) throws Exception {
+    ProcessBuilder command =
+        Launcher.command(
+            Launcher.QUICK_START,
+            List.of("load", "--url", relay.address(), "--table", "lost.files"));
+    command.command().addAll(List.of(files));
+    long lost = relay.lostBytes();
+    relay.loseRequestsAfter(300_000);
+    Process process = command.redirectInput(input.toFile()).start();
+    try {
+      awaitThat(() -> relay.lostBytes() > lost);
+      relay.reset();
+      return process.waitFor();
+    } finally {
+      process.destroyForcibly();
+    }
   }
 
   private UpdateCount assertLandsOnce(String sql, long rows, String select, String expected) {

@@ -17,8 +17,8 @@ final class Relay implements AutoCloseable {
   private final Thread acceptor;
   private final AtomicLong repliedBytes = new AtomicLong();
   private final AtomicLong lostBytes = new AtomicLong();
+  private final AtomicLong requestBytesToCarry = new AtomicLong(Long.MAX_VALUE);
   private volatile boolean losingReplies;
-  private volatile boolean losingRequests;
 
   Relay(int serverPort) throws IOException {
     acceptor =
@@ -44,8 +44,8 @@ final class Relay implements AutoCloseable {
     losingReplies = true;
   }
 
-  void loseRequests() {
-    losingRequests = true;
+  void loseRequestsAfter(long bytes) {
+    requestBytesToCarry.set(bytes);
   }
 
   long repliedBytes() {
@@ -66,7 +66,7 @@ final class Relay implements AutoCloseable {
       throw new UncheckedIOException(e);
     }
     losingReplies = false;
-    losingRequests = false;
+    loseRequestsAfter(Long.MAX_VALUE);
   }
 
   void cut() {
@@ -91,7 +91,7 @@ final class Relay implements AutoCloseable {
     InputStream in = from.getInputStream();
     byte[] buffer = new byte[1 << 16];
     for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
-      if (replies ? losingReplies : losingRequests) {
+      if (replies ? losingReplies : requestBytesToCarry.addAndGet(-length) < 0) {
         lostBytes.addAndGet(length);
       } else {
         to.getOutputStream().write(buffer, 0, length);
