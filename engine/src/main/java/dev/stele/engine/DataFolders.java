@@ -2,7 +2,6 @@ package dev.stele.engine;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
-import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.storage.file.LocalSegmentFiles;
 import dev.stele.engine.storage.file.SegmentFiles;
@@ -13,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -43,7 +41,7 @@ public record DataFolders(Path main, @Nullable Path cold) {
     held.accept(own);
     // Opening the segments syncs the folder above them, and with it the name of a new id file.
     return new TieredSegmentFiles(
-        new LocalSegmentFiles(segments), new LocalSegmentFiles(own.path()));
+        new LocalSegmentFiles(segments), new LocalSegmentFiles(own.path()), coldMark());
   }
 
   /** Refuses folders that do not go with the metadata, before anything is removed from them. */
@@ -55,19 +53,31 @@ public record DataFolders(Path main, @Nullable Path cold) {
                   .formatted(main)
               + " Restore its metadata folder from a backup, or use another data folder.");
     }
-    List<Long> moved =
-        recovered
-            .segments()
-            .map(SegmentRef::fileId)
-            .filter(id -> Tier.of(id) == Tier.COLD)
-            .toList();
+  }
+
+  /**
+   * Refuses a start without the cold folder that has some of the node's rows.
+   *
+   * @param lacksSome whether the node holds a segment that none of the files has
+   */
+  void checkCold(boolean lacksSome, Set<Long> fileIds) throws IOException {
     // A single lost file fails only the queries that need it, as it does in the main folder.
-    if (!moved.isEmpty() && (cold == null || moved.stream().noneMatch(fileIds::contains))) {
+    if (fileIds.stream().anyMatch(id -> Tier.of(id) == Tier.COLD)) {
+      return;
+    }
+    if (!lacksSome) {
+      Files.deleteIfExists(coldMark());
+    } else if (Files.exists(coldMark())) {
       throw new SteleException(
           ErrorCode.INVALID_ARGUMENT,
           "Some data of %s was moved to a cold data folder, %s. Name that folder with --cold-data."
-              .formatted(main, cold == null ? "but none was given" : "and is not in " + cold));
+                  .formatted(main, cold == null ? "but none was given" : "and is not in " + cold)
+              + " If it is lost, remove %s to start without it.".formatted(coldMark()));
     }
+  }
+
+  private Path coldMark() {
+    return main.resolve("has-cold-data");
   }
 
   private static String id(Path main) throws IOException {

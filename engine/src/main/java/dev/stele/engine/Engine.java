@@ -13,11 +13,19 @@ import dev.stele.engine.memory.MemoryBudget;
 import dev.stele.engine.metadata.ClusterCommand;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.Node;
+import dev.stele.engine.replication.PeerCopies;
+import dev.stele.engine.replication.Replication;
+import dev.stele.engine.replication.Replicator;
 import dev.stele.engine.session.Session;
 import dev.stele.engine.statement.CatalogUpkeep;
 import dev.stele.engine.statement.StatementRunner;
 import dev.stele.engine.storage.background.Scheduler;
 import dev.stele.engine.storage.compaction.Compactor;
+import dev.stele.engine.storage.file.ReservingSegmentFiles;
+import dev.stele.engine.storage.file.SegmentFiles;
+import dev.stele.engine.storage.local.LocalCopies;
+import dev.stele.engine.storage.local.Repacker;
+import dev.stele.engine.storage.local.Stocktaking;
 import dev.stele.engine.storage.tablet.FileReaper;
 import dev.stele.engine.storage.tablet.SegmentStore;
 import java.io.IOException;
@@ -44,6 +52,7 @@ public final class Engine implements AutoCloseable {
   private final Peers peers;
   private final Heartbeats heartbeats;
   private final SegmentStore store;
+  private final Replication replication;
   private final Compactor compactor;
   private final Loader loader;
   private final StatementRunner statements;
@@ -58,34 +67,41 @@ public final class Engine implements AutoCloseable {
       DataFolders folders, NodeParts node, MemoryBudget memory, int threads, String rootPassword) {
     Clock clock = node.clock();
     try {
-      long cacheBytes = (long) (Runtime.getRuntime().maxMemory() * CACHE_SHARE);
-      store =
-          new SegmentStore(
-              node.disk().apply(folders.open(held -> closers.push(held::close))), cacheBytes);
-      closers.push(store::close);
+      SegmentFiles files = node.disk().apply(folders.open(held -> closers.push(held::close)));
+      LocalCopies local = new LocalCopies(new ReservingSegmentFiles(files));
+      closers.push(local::close);
       metadata = Metadata.recover(node.log(), folders.main());
       closers.push(node.log()::close);
-      folders.check(metadata.snapshot(), store.fileIds());
+      folders.check(metadata.snapshot(), local.fileIds());
       enter(node);
       peers = new Peers(node.id(), node.transport(), metadata, clock);
       heartbeats = new Heartbeats(peers, node.transport(), metadata, clock);
       scheduler.every("heartbeat", Heartbeats.INTERVAL, heartbeats::beat);
       scheduler.every("liveness", Heartbeats.INTERVAL, heartbeats::judge);
-      FileReaper reaper = FileReaper.start(metadata, store);
+      Stocktaking stock = Stocktaking.of(local, metadata.snapshot().holders(), node.id());
+      folders.checkCold(stock.lacksSome(), local.fileIds());
+      long cacheBytes = (long) (Runtime.getRuntime().maxMemory() * CACHE_SHARE);
+      store = new SegmentStore(local, new PeerCopies(metadata, peers), cacheBytes);
+      FileReaper reaper = new FileReaper(metadata, store, node.id(), stock.unused());
+      reaper.reap();
       closers.push(reaper::reap);
+      replication = new Replication(metadata, peers, store, scheduler, clock);
+      Replicator replicator = replication.replicator();
       CatalogUpkeep upkeep = new CatalogUpkeep(metadata, clock);
       upkeep.dropDrafts();
       scheduler.every("catalog", CatalogUpkeep.INTERVAL, upkeep::run);
-      compactor = new Compactor(metadata, store, reaper, memory, clock);
+      compactor =
+          new Compactor(metadata, peers, store, reaper, replicator::beginCompaction, memory, clock);
       scheduler.every("compaction", STORAGE_PAUSE, compactor::runDueWork);
       scheduler.every("file-removal", STORAGE_PAUSE, reaper::reap);
+      scheduler.every("repacking", STORAGE_PAUSE, new Repacker(local, metadata, clock)::run);
       QueryRunner queries = new QueryRunner(threads, memory);
       closers.push(queries::close);
       authenticator = new Authenticator(rootPassword);
       Claims claims = Claims.start(metadata, peers);
       scheduler.every("claims", Claims.SWEEP_INTERVAL, claims::sweep);
       scheduler.every("expiry", Expiry.INTERVAL, new Expiry(metadata, peers, clock)::run);
-      loader = new Loader(metadata, claims, store, compactor, memory, clock);
+      loader = new Loader(metadata, claims, store, replicator, compactor, memory, clock);
       statements = new StatementRunner(metadata, store, queries, loader, compactor, clock, VERSION);
       closers.push(scheduler::close);
       closers.push(compactor::close);
@@ -121,6 +137,14 @@ public final class Engine implements AutoCloseable {
 
   public Heartbeats heartbeats() {
     return heartbeats;
+  }
+
+  public SegmentStore store() {
+    return store;
+  }
+
+  public Replication replication() {
+    return replication;
   }
 
   public Compactor compactor() {

@@ -12,6 +12,8 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
   @JsonSubTypes.Type(CatalogCommand.class),
   @JsonSubTypes.Type(DataCommand.class),
   @JsonSubTypes.Type(TransactionCommand.class),
+  @JsonSubTypes.Type(HolderCommand.class),
   @JsonSubTypes.Type(ClusterCommand.class)
 })
-public sealed interface Command permits CatalogCommand, DataCommand, TransactionCommand, ClusterCommand {}
+public sealed interface Command
+    permits CatalogCommand, DataCommand, TransactionCommand, HolderCommand, ClusterCommand {}

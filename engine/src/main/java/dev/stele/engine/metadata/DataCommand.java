@@ -17,18 +17,24 @@ public sealed interface DataCommand extends Command {
   /**
    * Changes the segments of the table that has this name and id, all at once.
    *
+   * @param receipts for those added segments that the metadata does not have yet
    * @param label the load whose label the command records, if any
    */
-  record ChangeRows(TableName table, long tableId, RowChange change, @Nullable LabelCommit label)
+  record ChangeRows(
+      TableName table,
+      long tableId,
+      RowChange change,
+      Receipts receipts,
+      @Nullable LabelCommit label)
       implements DataCommand {
     /** A change that records no label, such as a compaction. */
-    public static ChangeRows of(TableDescriptor table, RowChange change) {
-      return new ChangeRows(table.name(), table.id(), change, null);
+    public static ChangeRows of(TableDescriptor table, RowChange change, Receipts receipts) {
+      return new ChangeRows(table.name(), table.id(), change, receipts, null);
     }
 
-    public static ChangeRows labelled(LabelCommit label, RowChange change) {
+    public static ChangeRows labelled(LabelCommit label, RowChange change, Receipts receipts) {
       Transaction transaction = label.transaction();
-      return new ChangeRows(transaction.table(), transaction.tableId(), change, label);
+      return new ChangeRows(transaction.table(), transaction.tableId(), change, receipts, label);
     }
   }
 }

@@ -103,8 +103,8 @@ record Ledger(Labels labels) {
   private Snapshot stage(TransactionCommand.Stage stage, Snapshot snapshot) {
     OpenTransaction open = open(stage.transactionId(), snapshot).staging(stage.attempt());
     TableState table = snapshot.sameTable(open.transaction().table(), open.transaction().tableId());
-    stage.attempt().segments().forEach(segment -> table.existing(segment.tabletId()));
-    return put(open, snapshot);
+    List<SegmentRef> segments = stage.attempt().segments();
+    return put(open, Admission.admit(snapshot, table.descriptor(), segments, stage.receipts()));
   }
 
   private Snapshot abort(Transaction transaction, Phase phase, Snapshot snapshot) {
@@ -130,8 +130,7 @@ record Ledger(Labels labels) {
     return snapshot
         .transactions()
         .find(id)
-        .orElseThrow(
-            () -> labels.find(id).map(Standing::refuseStep).orElse(Standing.notFound(id)));
+        .orElseThrow(() -> labels.find(id).map(Standing::refuseStep).orElse(Standing.notFound(id)));
   }
 
   private static Snapshot put(OpenTransaction open, Snapshot snapshot) {

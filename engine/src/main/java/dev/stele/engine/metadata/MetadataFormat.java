@@ -21,7 +21,7 @@ import org.pcollections.TreePMap;
  *
  * <pre>
  * entry    = version:u8  JSON of a Command
- * state    = version:u8  Header  database*  dropped*  OpenTransaction*  labels
+ * state    = version:u8  Header  database*  dropped*  Holders.Group*  OpenTransaction*  labels
  * database = DatabaseHeader  TableState.Stored*
  * dropped  = DroppedHeader  TableState.Stored*
  * </pre>
@@ -39,6 +39,8 @@ final class MetadataFormat {
       Cluster.Stored cluster,
       int databases,
       int dropped,
+      List<Holders.Fence> fences,
+      int holderGroups,
       int transactions) {}
 
   private record DatabaseHeader(long id, String name, int tables) {}
@@ -60,6 +62,7 @@ final class MetadataFormat {
   static void writeState(MetadataState state, OutputStream stream) throws IOException {
     DataOutputStream out = new DataOutputStream(stream);
     Snapshot snapshot = state.snapshot();
+    List<Holders.Group> groups = snapshot.holders().groups();
     out.writeByte(VERSION);
     write(
         new Header(
@@ -69,6 +72,8 @@ final class MetadataFormat {
             snapshot.cluster().stored(),
             snapshot.databases().size(),
             snapshot.bin().items().size(),
+            snapshot.holders().fences(),
+            groups.size(),
             snapshot.transactions().all().size()),
         out);
     for (Database database : snapshot.databases().values()) {
@@ -79,6 +84,9 @@ final class MetadataFormat {
     for (RecycleBin.Item item : snapshot.bin().items()) {
       write(new DroppedHeader(item.receipt(), item.tables().size()), out);
       writeTables(item.tables(), out);
+    }
+    for (Holders.Group group : groups) {
+      write(group, out);
     }
     for (OpenTransaction open : snapshot.transactions().all()) {
       write(open, out);
@@ -101,6 +109,10 @@ final class MetadataFormat {
       DroppedHeader dropped = read(in, DroppedHeader.class);
       bin = bin.plus(new RecycleBin.Item(dropped.receipt(), readTables(dropped.tables(), in)));
     }
+    List<Holders.Group> groups = new ArrayList<>();
+    for (int i = 0; i < header.holderGroups(); i++) {
+      groups.add(read(in, Holders.Group.class));
+    }
     OpenTransactions transactions = OpenTransactions.EMPTY;
     for (int i = 0; i < header.transactions(); i++) {
       transactions = transactions.with(read(in, OpenTransaction.class));
@@ -112,7 +124,7 @@ final class MetadataFormat {
             databases,
             bin,
             header.cluster().restore(),
-            Holders.EMPTY,
+            Holders.restore(groups, header.fences()),
             transactions),
         labels,
         header.nextObjectId(),

@@ -2,7 +2,9 @@ package dev.stele.engine.metadata;
 
 import dev.stele.api.error.SteleException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The state that commands change. One thread applies commands, and any thread reads the snapshot
@@ -54,13 +56,14 @@ final class MetadataState {
    */
   synchronized long apply(Command command) {
     switch (command) {
-      case CatalogCommand change -> snapshot = catalog.apply(change, snapshot);
+      case CatalogCommand change -> publish(catalog.apply(change, snapshot), null);
       case ClusterCommand change -> {
         ClusterChanges.Outcome outcome = ClusterChanges.apply(change, snapshot.cluster());
-        snapshot = snapshot.with(outcome.cluster());
+        publish(snapshot.with(outcome.cluster()), null);
         return outcome.reply();
       }
-      case TransactionCommand step -> snapshot = ledger.apply(step, snapshot);
+      case TransactionCommand step -> publish(ledger.apply(step, snapshot), null);
+      case HolderCommand change -> publish(HolderChanges.apply(change, snapshot), null);
       case DataCommand.ChangeRows change -> changeRows(change);
       case DataCommand.ReserveTransactionIds(int count) -> {
         nextTransactionId += count;
@@ -77,6 +80,13 @@ final class MetadataState {
     }
     TableState table = snapshot.sameTable(command.table(), command.tableId());
     Snapshot next = snapshot.with(table.apply(command.change(), snapshot.sequence() + 1));
-    snapshot = label == null ? next : ledger.committed(label, next);
+    List<SegmentRef> added = command.change().added().stream().map(SegmentState::ref).toList();
+    next = Admission.admit(next, table.descriptor(), added, command.receipts());
+    publish(label == null ? next : ledger.committed(label, next), command.change());
+  }
+
+  /** Ends a command. The change, if there is one, is all that it did to tables. */
+  private void publish(Snapshot next, @Nullable RowChange change) {
+    snapshot = HolderChanges.settle(snapshot, next, change);
   }
 }

@@ -150,11 +150,15 @@ public final class TableState {
   public TabletState existing(long tabletId) {
     TabletState tablet = tablets.get(tabletId);
     if (tablet == null) {
-      throw new SteleException(
-          ErrorCode.CONFLICT,
-          "A partition of %s was dropped or truncated in the meantime. Nothing was changed."
-              .formatted(descriptor.name()));
+      throw partitionGone(descriptor);
     }
     return tablet;
+  }
+
+  static SteleException partitionGone(TableDescriptor table) {
+    return new SteleException(
+        ErrorCode.CONFLICT,
+        "A partition of %s was dropped or truncated in the meantime. Nothing was changed."
+            .formatted(table.name()));
   }
 }

@@ -19,7 +19,8 @@ public sealed interface TransactionCommand extends Command {
       implements TransactionCommand {}
 
   /** Adds a finished attempt. */
-  record Stage(long transactionId, OpenTransaction.Attempt attempt) implements TransactionCommand {}
+  record Stage(long transactionId, OpenTransaction.Attempt attempt, Receipts receipts)
+      implements TransactionCommand {}
 
   /** Fixes the attempts that count and their order, drops the others, and renews. */
   record PreCommit(long transactionId, List<Long> attempts) implements TransactionCommand {}

@@ -4,16 +4,27 @@ import dev.stele.engine.metadata.OpenTransaction;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.Transaction;
 import dev.stele.engine.metadata.TransactionCommand;
+import dev.stele.engine.replication.Write;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Stages a load's segments as one attempt of an open transaction. */
 record AttemptEnding(
-    Transaction transaction, long attemptId, List<Integer> columnIds, Submission submission)
+    Transaction transaction,
+    long attemptId,
+    List<Integer> columnIds,
+    Supplier<Write> writes,
+    Submission submission)
     implements Ending {
   @Override
   public void finish(List<SegmentRef> written) {
     OpenTransaction.Attempt attempt = new OpenTransaction.Attempt(attemptId, columnIds, written);
-    submission.submit(new TransactionCommand.Stage(transaction.id(), attempt));
+    try (Write write = writes.get()) {
+      submission.submit(
+          write,
+          written,
+          receipts -> new TransactionCommand.Stage(transaction.id(), attempt, receipts));
+    }
   }
 
   @Override

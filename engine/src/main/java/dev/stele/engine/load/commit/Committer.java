@@ -14,6 +14,8 @@ import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.SnapshotLease;
 import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.metadata.TabletState;
+import dev.stele.engine.replication.Replicator;
+import dev.stele.engine.replication.Write;
 import dev.stele.engine.storage.compaction.Compactor;
 import dev.stele.engine.storage.tablet.SegmentStore;
 import java.util.ArrayList;
@@ -33,6 +35,7 @@ final class Committer {
 
   private final Metadata metadata;
   private final SegmentStore store;
+  private final Replicator replicator;
   private final Compactor compactor;
   private final TableDescriptor table;
   private final Displacement displacement;
@@ -47,6 +50,7 @@ final class Committer {
   Committer(
       Metadata metadata,
       SegmentStore store,
+      Replicator replicator,
       Compactor compactor,
       TableDescriptor table,
       Displacement displacement,
@@ -58,6 +62,7 @@ final class Committer {
     this.displacement = displacement;
     this.merge = merge;
     this.submission = new Submission(metadata);
+    this.replicator = replicator;
   }
 
   Submission.Outcome outcome() {
@@ -93,7 +98,7 @@ final class Committer {
 
   private void submit(LabelCommit label, List<SegmentRef> written) {
     if (displacement.isEmpty() && (merge == null || written.isEmpty())) {
-      submission.submit(DataCommand.ChangeRows.labelled(label, RowChange.adding(written)));
+      submit(label, RowChange.adding(written));
       return;
     }
     if (merge != null) {
@@ -111,7 +116,7 @@ final class Committer {
     try (SnapshotLease lease = metadata.lease()) {
       RowChange change = derive(lease.snapshot(), written);
       try {
-        submission.submit(DataCommand.ChangeRows.labelled(label, change));
+        submit(label, change);
         return true;
       } catch (SteleException e) {
         if (e.code() != ErrorCode.CONFLICT || last) {
@@ -119,6 +124,15 @@ final class Committer {
         }
         return false;
       }
+    }
+  }
+
+  private void submit(LabelCommit label, RowChange change) {
+    try (Write write = replicator.begin(table)) {
+      submission.submit(
+          write,
+          change.added().stream().map(SegmentState::ref).toList(),
+          receipts -> DataCommand.ChangeRows.labelled(label, change, receipts));
     }
   }
 

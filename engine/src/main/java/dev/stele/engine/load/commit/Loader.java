@@ -20,6 +20,7 @@ import dev.stele.engine.metadata.SnapshotLease;
 import dev.stele.engine.metadata.Standing;
 import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.metadata.Transaction;
+import dev.stele.engine.replication.Replicator;
 import dev.stele.engine.storage.compaction.Compactor;
 import dev.stele.engine.storage.tablet.SegmentStore;
 import java.time.Clock;
@@ -37,6 +38,7 @@ public final class Loader {
   private final Metadata metadata;
   private final Claims claims;
   private final SegmentStore store;
+  private final Replicator replicator;
   private final Compactor compactor;
   private final MemoryBudget memory;
   private final Clock clock;
@@ -45,12 +47,14 @@ public final class Loader {
       Metadata metadata,
       Claims claims,
       SegmentStore store,
+      Replicator replicator,
       Compactor compactor,
       MemoryBudget memory,
       Clock clock) {
     this.metadata = metadata;
     this.claims = claims;
     this.store = store;
+    this.replicator = replicator;
     this.compactor = compactor;
     this.memory = memory;
     this.clock = clock;
@@ -132,7 +136,11 @@ public final class Loader {
     Function<Set<Integer>, Ending> ending =
         supplied ->
             new AttemptEnding(
-                transaction, id, supplied.stream().sorted().toList(), new Submission(metadata));
+                transaction,
+                id,
+                supplied.stream().sorted().toList(),
+                () -> replicator.begin(state.descriptor()),
+                new Submission(metadata));
     return new Attempt(
         id, begin(state.descriptor(), options, new Displacement(state, null), ending));
   }
@@ -171,7 +179,7 @@ public final class Loader {
       TableDescriptor table, Displacement displacement, Set<Integer> supplied) {
     Merge merge =
         table.keyModel() == KeyModel.DUPLICATE ? null : new Merge(store, memory, table, supplied);
-    return new Committer(metadata, store, compactor, table, displacement, merge);
+    return new Committer(metadata, store, replicator, compactor, table, displacement, merge);
   }
 
   /** A load that is confined to some partitions creates none. */

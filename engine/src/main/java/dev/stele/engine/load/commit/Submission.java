@@ -4,6 +4,11 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.engine.metadata.Command;
 import dev.stele.engine.metadata.Metadata;
+import dev.stele.engine.metadata.Receipts;
+import dev.stele.engine.metadata.SegmentRef;
+import dev.stele.engine.replication.Write;
+import java.util.List;
+import java.util.function.Function;
 
 /** Gives the log the command that names some files, and remembers what came of it. */
 final class Submission {
@@ -23,6 +28,12 @@ final class Submission {
 
   Outcome outcome() {
     return outcome;
+  }
+
+  /** Copies the segments that a command adds, and submits it with their receipts. */
+  void submit(Write write, List<SegmentRef> added, Function<Receipts, Command> command) {
+    write.copy(added);
+    write.submit(receipts -> submit(command.apply(receipts)));
   }
 
   /** May be called again after a refusal. */

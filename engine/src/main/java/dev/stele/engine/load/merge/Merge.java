@@ -85,13 +85,14 @@ public final class Merge {
     segments.forEach(segment -> files.add(segment.fileId()));
     MergeRules rules = new MergeRules(table, supplied);
     Queue<SegmentState> deletes = new ConcurrentLinkedQueue<>();
-    reduced = edit(
-        table,
-        segments.stream().map(SegmentState::of).toList(),
-        (id, edited, computed) -> {
-          new Reduction(rules, batch -> computed.append(batch, id)).run(edited);
-          edited.forEach(segment -> segment.precedingDeletes().ifPresent(deletes::add));
-        });
+    reduced =
+        edit(
+            table,
+            segments.stream().map(SegmentState::of).toList(),
+            (id, edited, computed) -> {
+              new Reduction(rules, batch -> computed.append(batch, id)).run(edited);
+              edited.forEach(segment -> segment.precedingDeletes().ifPresent(deletes::add));
+            });
     precedingDeletes = deletes.stream().collect(groupingBy(segment -> segment.ref().tabletId()));
     return reduced.stream().map(SegmentState::ref).toList();
   }
@@ -106,23 +107,24 @@ public final class Merge {
     TableDescriptor current = source.descriptor();
     MergeRules rules = new MergeRules(current, supplied);
     Queue<RowChange.Deletion> deleted = new ConcurrentLinkedQueue<>();
-    applied = edit(
-        current,
-        reduced,
-        (id, edited, computed) -> {
-          List<EditedSegment> stored = standing(tablets.apply(id), source.splits(id));
-          Upsert upsert = new Upsert(rules, stored, batch -> computed.append(batch, id));
-          for (SegmentState deletes : precedingDeletes.getOrDefault(id, List.of())) {
-            upsert.erase(open(current, deletes));
-          }
-          edited.forEach(upsert::apply);
-          for (EditedSegment segment : stored) {
-            RowSet ended = segment.ended();
-            if (!ended.isEmpty()) {
-              deleted.add(new RowChange.Deletion(segment.before().ref(), ended));
-            }
-          }
-        });
+    applied =
+        edit(
+            current,
+            reduced,
+            (id, edited, computed) -> {
+              List<EditedSegment> stored = standing(tablets.apply(id), source.splits(id));
+              Upsert upsert = new Upsert(rules, stored, batch -> computed.append(batch, id));
+              for (SegmentState deletes : precedingDeletes.getOrDefault(id, List.of())) {
+                upsert.erase(open(current, deletes));
+              }
+              edited.forEach(upsert::apply);
+              for (EditedSegment segment : stored) {
+                RowSet ended = segment.ended();
+                if (!ended.isEmpty()) {
+                  deleted.add(new RowChange.Deletion(segment.before().ref(), ended));
+                }
+              }
+            });
     if (current.sequenceColumnId() != null) {
       ColumnDescriptor sign = current.deleteSignColumn().orElseThrow();
       applied = applied.stream().map(each -> open(current, each).withTombstones(sign)).toList();
@@ -142,7 +144,8 @@ public final class Merge {
   }
 
   /** Works on each tablet, and returns what is left of the segments and what was computed. */
-  private List<SegmentState> edit(TableDescriptor definition, List<SegmentState> staged, TabletWork work) {
+  private List<SegmentState> edit(
+      TableDescriptor definition, List<SegmentState> staged, TabletWork work) {
     LoadWriter computed = new LoadWriter(store, definition, memory);
     writers.add(computed);
     List<EditedSegment> edited = staged.stream().map(each -> open(definition, each)).toList();
@@ -156,15 +159,14 @@ public final class Merge {
     List<SegmentRef> written = computed.finish();
     written.forEach(segment -> files.add(segment.fileId()));
     return Stream.concat(
-                edited.stream().map(segment -> segment.before().without(segment.ended())),
-                written.stream().map(SegmentState::of))
-            .filter(segment -> segment.liveRows() > 0)
-            .toList();
+            edited.stream().map(segment -> segment.before().without(segment.ended())),
+            written.stream().map(SegmentState::of))
+        .filter(segment -> segment.liveRows() > 0)
+        .toList();
   }
 
   private EditedSegment open(TableDescriptor definition, SegmentState segment) {
-    return new EditedSegment(
-        segment, new Segment(definition, segment.ref(), store.files(), noCache));
+    return new EditedSegment(segment, new Segment(definition, segment.ref(), store, noCache));
   }
 
   /** The segments that have a live row or a tombstone. */

@@ -5,6 +5,7 @@ import dev.stele.api.error.SteleException;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.memory.MemoryReservation;
 import dev.stele.engine.metadata.SegmentRef;
+import dev.stele.engine.storage.file.LowDiskException;
 import dev.stele.engine.storage.segment.SegmentTask;
 import dev.stele.engine.storage.segment.SegmentWriter;
 import dev.stele.engine.storage.tablet.SegmentStore;
@@ -99,7 +100,7 @@ final class Flush {
 
   static SteleException writeFailure(TableDescriptor table, IOException cause) {
     return new SteleException(
-        ErrorCode.IO_ERROR,
+        cause instanceof LowDiskException ? ErrorCode.UNAVAILABLE : ErrorCode.IO_ERROR,
         "Cannot write the rows of table %s, so none were loaded: %s".formatted(table.name(), cause),
         cause);
   }

@@ -237,7 +237,7 @@ public final class LoadWriter implements AutoCloseable {
     }
     List<SegmentRef> segments = written(small);
     long share = memoryShare() / writers;
-    MergePlan plan = new MergePlan(table, store.files(), () -> {});
+    MergePlan plan = new MergePlan(table, store, () -> {});
     List<SegmentTask> tasks =
         segments.stream()
             .map(SegmentState::of)

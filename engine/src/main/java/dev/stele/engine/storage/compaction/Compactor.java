@@ -4,6 +4,7 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
+import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.memory.MemoryBudget;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.PartitionRules;
@@ -12,6 +13,8 @@ import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.SnapshotLease;
 import dev.stele.engine.metadata.TableLocks;
 import dev.stele.engine.metadata.TableState;
+import dev.stele.engine.metadata.TabletPlace;
+import dev.stele.engine.storage.local.TierPolicy;
 import dev.stele.engine.storage.tablet.FileReaper;
 import dev.stele.engine.storage.tablet.SegmentStore;
 import java.io.IOException;
@@ -29,13 +32,15 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Compacts a node's tables, one rewrite of a table at a time. Loads and queries run meanwhile: the
- * table's commit lock is taken only to commit. Thread-safe.
+ * Compacts the tablets that this node owns, one rewrite of a table at a time. Loads and queries run
+ * meanwhile: the table's commit lock is taken only to commit. Thread-safe.
  */
 public final class Compactor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
@@ -46,7 +51,14 @@ public final class Compactor implements AutoCloseable {
   /** For which a writer waits for its turn. It may hold the lock that the turn's holder needs. */
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
 
+  private static final Duration LONGEST_CATCH_UP = Duration.ofSeconds(30);
+
+  /** A call also ends when the node that it waits for dies. */
+  private static final Duration LONGEST_ORDER = Duration.ofDays(1);
+
   private final Metadata metadata;
+  private final Owners owners;
+  private final Function<TableDescriptor, OutputCopies> replicas;
   private final SegmentStore store;
   private final FileReaper reaper;
   private final MemoryBudget memory;
@@ -74,15 +86,25 @@ public final class Compactor implements AutoCloseable {
     REST
   }
 
+  /** The function begins the copying of a table's new segments. */
   public Compactor(
-      Metadata metadata, SegmentStore store, FileReaper reaper, MemoryBudget memory, Clock clock) {
+      Metadata metadata,
+      Peers peers,
+      SegmentStore store,
+      FileReaper reaper,
+      Function<TableDescriptor, OutputCopies> replicas,
+      MemoryBudget memory,
+      Clock clock) {
     this.metadata = metadata;
+    this.owners = new Owners(metadata, peers, store.files(), this::fulfil);
+    this.replicas = replicas;
     this.store = store;
     this.reaper = reaper;
     this.memory = memory;
     this.clock = clock;
-    this.planner = new JobPlanner(store.files(), reaper, clock);
+    this.planner = new JobPlanner(store, new TierPolicy(store.files(), clock));
     this.quiet = new Quiet(metadata.snapshot().sequence());
+    owners.serve();
   }
 
   /** Merges each tablet as far as can be. The caller must not hold the table's commit lock. */
@@ -92,7 +114,7 @@ public final class Compactor implements AutoCloseable {
 
   /** The same, in the named partitions or, if there are none, in all. */
   public void compact(TableName table, List<String> partitions) {
-    runNow(table, partitions, planner::full);
+    runNow(table, partitions, Owners.Work.FULL);
   }
 
   /** Rewrites the segments that lack an index. The caller must not hold the commit lock. */
@@ -102,15 +124,16 @@ public final class Compactor implements AutoCloseable {
 
   /** The same, in the named partitions or, if there are none, in all. */
   public void buildIndexes(TableName table, List<String> partitions) {
-    runNow(table, partitions, planner::missingIndexes);
+    runNow(table, partitions, Owners.Work.INDEXES);
   }
 
   /** Does the work that is due, until there is none. What fails is logged, and left for later. */
   public synchronized void runDueWork() {
     for (boolean progress = true; progress && !closed; ) {
       reaper.reap();
-      planner.forgetRemovedFiles();
       Snapshot snapshot = metadata.snapshot();
+      planner.forgetRemoved(snapshot.holders());
+      Predicate<TabletPlace> mine = owners.mine();
       long quietSince = quiet.since(snapshot.sequence(), clock.millis());
       failures.values().removeIf(this::isOver);
       settled.values().removeIf(each -> isOver(each.millis()));
@@ -121,8 +144,8 @@ public final class Compactor implements AutoCloseable {
         if (known != null && known.version() == table.version()) {
           continue;
         }
-        if (!planner.routine(table, quietSince).isEmpty()) {
-          progress |= runUnlessBusy(id, state -> planner.routine(state, quietSince));
+        if (!planner.routine(table, mine, quietSince).isEmpty()) {
+          progress |= runUnlessBusy(id, state -> planner.routine(state, mine, quietSince));
         } else if (table.version() <= quietSince) {
           settled.put(id, new Settled(table.version(), clock.millis()));
         }
@@ -131,18 +154,28 @@ public final class Compactor implements AutoCloseable {
   }
 
   /**
-   * Slows a writer that has just committed these segments, if it has outrun compaction: it does the
-   * overdue merges itself, or waits for whoever does. It never fails.
+   * Slows a writer that has just committed these segments, if it has outrun compaction: it has the
+   * tablets' owners do the overdue merges, and waits. It never fails.
    */
   public void keepUpWith(TableDescriptor table, List<SegmentRef> committed) {
     TableState state = metadata.snapshot().findTable(table.name()).orElse(null);
-    if (state != null
-        && committed.stream()
-            .mapToLong(SegmentRef::tabletId)
+    if (state == null) {
+      return;
+    }
+    Set<Long> behind =
+        committed.stream()
+            .map(SegmentRef::tabletId)
             .distinct()
-            .anyMatch(tabletId -> planner.isBehind(state, tabletId))) {
-      long id = state.descriptor().id();
-      turns.tryHolding(id, LONGEST_WAIT, () -> run(id, planner::overdue, OnFailure.REST));
+            .filter(tabletId -> planner.isBehind(state, tabletId))
+            .collect(Collectors.toSet());
+    if (!behind.isEmpty()) {
+      Stream<TabletPlace> tablets =
+          TabletPlace.all(state.descriptor()).filter(tablet -> behind.contains(tablet.id()));
+      try {
+        owners.order(Owners.Work.OVERDUE, state.descriptor().id(), tablets, LONGEST_CATCH_UP);
+      } catch (SteleException e) {
+        LOG.debug("Cannot wait for the compaction of {}: {}", table.name(), e.getMessage());
+      }
     }
   }
 
@@ -155,18 +188,22 @@ public final class Compactor implements AutoCloseable {
     running.writeLock().unlock();
   }
 
-  private void runNow(
-      TableName name, List<String> partitions, Function<TableState, List<Job>> all) {
+  private void runNow(TableName name, List<String> partitions, Owners.Work work) {
     TableDescriptor table = metadata.snapshot().table(name).descriptor();
-    Set<Long> tablets =
-        PartitionRules.choose(table, partitions).stream()
-            .flatMap(partition -> partition.tabletIds().stream())
-            .collect(Collectors.toSet());
-    Function<TableState, List<Job>> plan =
-        all.andThen(jobs -> jobs.stream().filter(job -> tablets.contains(job.tabletId())).toList());
+    TableDescriptor chosen = table.withPartitions(PartitionRules.choose(table, partitions));
+    owners.order(work, table.id(), TabletPlace.all(chosen), LONGEST_ORDER);
+  }
+
+  private void fulfil(Owners.Order order) {
+    long id = order.tableId();
+    Function<TableState, List<Job>> plan = table -> planner.ordered(table, order);
+    if (order.work() == Owners.Work.OVERDUE) {
+      turns.tryHolding(id, LONGEST_WAIT, () -> run(id, plan, OnFailure.REST));
+      return;
+    }
     for (boolean done = false; !done; ) {
       try {
-        run(table.id(), plan, OnFailure.THROW);
+        run(id, plan, OnFailure.THROW);
         done = true;
       } catch (SteleException e) {
         // A conflict means that some of the segments have gone, and the others still need the work.
@@ -205,13 +242,14 @@ public final class Compactor implements AutoCloseable {
     Deque<Job> waiting = new ArrayDeque<>();
     jobs.stream()
         .filter(job -> onFailure == OnFailure.THROW || !failures.containsKey(job.tabletId()))
-        .sorted(Comparator.comparing(Job::kind).thenComparing(Job::tier))
+        .sorted(Comparator.comparing(Job::tier))
         .forEach(waiting::add);
     boolean progress = false;
     while (!waiting.isEmpty()) {
       List<Job> suspects = List.of();
       try (Rewrite rewrite =
-          new Rewrite(store, table, waiting.getFirst(), memory, this::checkOpen)) {
+              new Rewrite(store, table, waiting.getFirst(), memory, this::checkOpen);
+          OutputCopies copies = replicas.apply(table)) {
         do {
           checkOpen();
           Job job = waiting.removeFirst();
@@ -219,7 +257,7 @@ public final class Compactor implements AutoCloseable {
           planner.markFull(rewrite.add(job));
         } while (!waiting.isEmpty() && rewrite.accepts(waiting.getFirst()));
         suspects = jobs;
-        rewrite.commit(metadata, onFailure == OnFailure.THROW);
+        rewrite.commit(metadata, copies, onFailure == OnFailure.THROW);
         progress = true;
       } catch (IOException | RuntimeException | OutOfMemoryError e) {
         SteleException failure = failure(table, e);

@@ -5,18 +5,12 @@ import dev.stele.engine.storage.file.Tier;
 import java.util.List;
 
 /**
- * Neighbouring segments of one tablet to replace.
+ * Neighbouring segments of one tablet, whose rows are to be sorted and encoded again under the
+ * table's current columns and indexes.
  *
- * @param tier where the new segments go
+ * @param tier where this node puts the new segments
  */
-record Job(Kind kind, List<SegmentState> inputs, Tier tier) {
-  enum Kind {
-    /** Sort and encode their rows again, under the table's current columns and indexes. */
-    MERGE,
-    /** Copy their bytes to another file. */
-    COPY
-  }
-
+record Job(List<SegmentState> inputs, Tier tier) {
   long tabletId() {
     return inputs.getFirst().ref().tabletId();
   }

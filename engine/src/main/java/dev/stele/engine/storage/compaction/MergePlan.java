@@ -3,9 +3,9 @@ package dev.stele.engine.storage.compaction;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.metadata.RowSet;
 import dev.stele.engine.metadata.SegmentState;
-import dev.stele.engine.storage.file.SegmentFiles;
 import dev.stele.engine.storage.segment.PageCache;
 import dev.stele.engine.storage.segment.Segment;
+import dev.stele.engine.storage.segment.SegmentSource;
 import dev.stele.engine.storage.segment.SegmentTask;
 import dev.stele.engine.storage.segment.UnsortedRows;
 import dev.stele.engine.vector.Scratch;
@@ -15,7 +15,7 @@ import java.util.List;
 /** Joins segments into as few as memory allows, for loads and compaction alike. Not thread-safe. */
 public final class MergePlan {
   private final TableDescriptor table;
-  private final SegmentFiles files;
+  private final SegmentSource source;
   private final Runnable checkpoint;
   private final PageCache noCache = new PageCache(0);
   private final Scratch scratch = new Scratch();
@@ -30,9 +30,9 @@ public final class MergePlan {
   }
 
   /** The {@code checkpoint} runs before each page is read, and may throw to stop the work. */
-  public MergePlan(TableDescriptor table, SegmentFiles files, Runnable checkpoint) {
+  public MergePlan(TableDescriptor table, SegmentSource source, Runnable checkpoint) {
     this.table = table;
-    this.files = files;
+    this.source = source;
     this.checkpoint = checkpoint;
   }
 
@@ -67,7 +67,7 @@ public final class MergePlan {
   private List<StoredRows> blocks(List<SegmentState> segments) {
     List<StoredRows> blocks = new ArrayList<>();
     for (SegmentState state : segments) {
-      Segment segment = new Segment(table, state.ref(), files, noCache);
+      Segment segment = new Segment(table, state.ref(), source, noCache);
       RowSet dead = state.dead();
       for (int block = 0; block < segment.blockCount(); block++) {
         blocks.add(new StoredRows(table, state.ref(), segment, block, dead, checkpoint));

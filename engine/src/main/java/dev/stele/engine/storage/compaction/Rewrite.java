@@ -11,7 +11,6 @@ import dev.stele.engine.metadata.RowChange;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.SegmentState;
 import dev.stele.engine.metadata.TableState;
-import dev.stele.engine.storage.file.SegmentFiles;
 import dev.stele.engine.storage.file.Tier;
 import dev.stele.engine.storage.segment.SegmentTask;
 import dev.stele.engine.storage.segment.SegmentWriter;
@@ -27,20 +26,18 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Jobs of one kind and tier, on different tablets of a table, that share a file, a sync and a
- * commit. Nothing changes until the commit, and closing without one removes the file.
+ * Jobs of one tier, on different tablets of a table, that share a file, a sync and a commit.
+ * Nothing changes until the commit, and closing without one removes the file.
  */
 final class Rewrite implements Closeable {
   /** One merge takes at most this fraction of the budget, so that queries have the rest. */
   private static final int MEMORY_DIVISOR = 5;
 
   private static final long FULL_FILE_BYTES = 32 << 20;
-  private static final int COPY_BYTES = 1 << 20;
   private static final Duration LOCK_WAIT = Duration.ofSeconds(2);
 
   private final SegmentStore store;
   private final TableDescriptor table;
-  private final Job.Kind kind;
   private final long fileId;
   private final long workLimit;
   private final MemoryReservation memory;
@@ -50,10 +47,8 @@ final class Rewrite implements Closeable {
   private final Map<Long, Done> done = new LinkedHashMap<>();
 
   private @Nullable SegmentWriter writer;
-  private SegmentFiles.@Nullable Output copies;
   private long rows;
   private long bytes;
-  private boolean submitted;
 
   private record Done(List<SegmentState> inputs, List<Replacement> outputs) {}
 
@@ -66,7 +61,6 @@ final class Rewrite implements Closeable {
       Runnable checkpoint) {
     this.store = store;
     this.table = table;
-    this.kind = like.kind();
     this.fileId = like.tier().fileId(store.newFileId());
     this.workLimit = budget.limit() / MEMORY_DIVISOR;
     this.memory = budget.newReservation("The compaction of " + table.name());
@@ -75,8 +69,7 @@ final class Rewrite implements Closeable {
 
   /** A commit puts a tablet's new segments in one place, so it takes one job for each. */
   boolean accepts(Job job) {
-    return job.kind() == kind
-        && job.tier() == Tier.of(fileId)
+    return job.tier() == Tier.of(fileId)
         && !done.containsKey(job.tabletId())
         && rows < SegmentTask.FULL_ROWS
         && rows * Long.BYTES < workLimit
@@ -86,22 +79,15 @@ final class Rewrite implements Closeable {
   /** Does a job, and returns the segments, old or new, that were found to have no room left. */
   List<SegmentRef> add(Job job) throws IOException {
     List<Replacement> outputs = new ArrayList<>();
-    if (kind == Job.Kind.COPY) {
-      for (SegmentState input : job.inputs()) {
-        outputs.add(copy(input.ref()));
-      }
-    } else {
-      List<SegmentState> inputs = job.inputs();
-      List<MergePlan.Merge> merges =
-          new MergePlan(table, store.files(), checkpoint).merge(inputs, workLimit);
-      if (inputs.size() > 1
-          && merges.size() >= inputs.size()
-          && inputs.stream().allMatch(input -> input.deadRows() == 0)) {
-        return allButLast(inputs.stream().map(SegmentState::ref).toList());
-      }
-      for (MergePlan.Merge merge : merges) {
-        outputs.add(write(merge));
-      }
+    List<SegmentState> inputs = job.inputs();
+    List<MergePlan.Merge> merges = new MergePlan(table, store, checkpoint).merge(inputs, workLimit);
+    if (inputs.size() > 1
+        && merges.size() >= inputs.size()
+        && inputs.stream().allMatch(input -> input.deadRows() == 0)) {
+      return allButLast(inputs.stream().map(SegmentState::ref).toList());
+    }
+    for (MergePlan.Merge merge : merges) {
+      outputs.add(write(merge));
     }
     done.put(job.tabletId(), new Done(job.inputs(), outputs));
     return allButLast(outputs.stream().map(Replacement::ref).toList());
@@ -111,19 +97,21 @@ final class Rewrite implements Closeable {
    * Fails with CONFLICT if the table, or any of the segments to replace, has gone, or if the
    * table's commit lock stays taken and the caller is not {@code patient}.
    */
-  void commit(Metadata metadata, boolean patient) throws IOException {
+  void commit(Metadata metadata, OutputCopies copies, boolean patient) throws IOException {
     if (done.isEmpty()) {
       return;
     }
     if (writer != null) {
       writer.sync();
     }
-    if (copies != null) {
-      copies.sync();
-    }
     store.files().syncFolder();
     checkpoint.run();
-    while (!metadata.locks().tryHolding(table.id(), LOCK_WAIT, () -> submit(metadata))) {
+    copies.copy(
+        done.values().stream()
+            .flatMap(job -> job.outputs().stream())
+            .map(Replacement::ref)
+            .toList());
+    while (!metadata.locks().tryHolding(table.id(), LOCK_WAIT, () -> submit(metadata, copies))) {
       checkpoint.run();
       if (Thread.currentThread().isInterrupted()) {
         throw new SteleException(ErrorCode.CANCELLED, "The compaction was interrupted.");
@@ -137,13 +125,10 @@ final class Rewrite implements Closeable {
   @Override
   public void close() throws IOException {
     try (memory;
-        Closeable _ = writer;
-        Closeable _ = copies) {
+        Closeable _ = writer) {
       done.clear();
     } finally {
-      if (!submitted) {
-        store.discard(fileId);
-      }
+      store.discard(fileId);
     }
   }
 
@@ -157,27 +142,11 @@ final class Rewrite implements Closeable {
     }
     SegmentWriter.Sorted sorted = writer.writeTracked(task.rows());
     bytes += sorted.ref().length();
-    return new Replacement.Merged(sorted.ref(), merge.pieces(), sorted.order());
-  }
-
-  private Replacement copy(SegmentRef source) throws IOException {
-    if (copies == null) {
-      copies = store.files().create(fileId);
-    }
-    for (long at = 0; at < source.length(); at += COPY_BYTES) {
-      checkpoint.run();
-      byte[] chunk = new byte[(int) Math.min(COPY_BYTES, source.length() - at)];
-      store.files().read(source.fileId(), source.offset() + at, chunk);
-      copies.write(chunk, 0, chunk.length);
-    }
-    SegmentRef ref =
-        new SegmentRef(source.tabletId(), fileId, bytes, source.length(), source.rowCount());
-    bytes += source.length();
-    return new Replacement.Copied(ref, source);
+    return new Replacement(sorted.ref(), merge.pieces(), sorted.order());
   }
 
   /** Under the commit lock, so no row is deleted between the remapping and the commit. */
-  private void submit(Metadata metadata) {
+  private void submit(Metadata metadata, OutputCopies copies) {
     TableState now = metadata.snapshot().findTable(table.id()).orElseThrow(this::gone);
     Map<SegmentRef, SegmentState> current = new HashMap<>();
     for (long tabletId : done.keySet()) {
@@ -190,14 +159,8 @@ final class Rewrite implements Closeable {
       job.outputs().forEach(output -> outputs.add(output.state(ref -> find(current, ref))));
     }
     RowChange change = RowChange.rewriting(inputs, outputs);
-    // From here the commit may have happened, unless the log says that it has not.
-    submitted = true;
-    try {
-      metadata.submit(DataCommand.ChangeRows.of(now.descriptor(), change));
-    } catch (SteleException e) {
-      submitted = e.code() == ErrorCode.OUTCOME_UNKNOWN;
-      throw e;
-    }
+    copies.submit(
+        receipts -> metadata.submit(DataCommand.ChangeRows.of(now.descriptor(), change, receipts)));
   }
 
   private SegmentState find(Map<SegmentRef, SegmentState> current, SegmentRef ref) {

@@ -1,10 +1,12 @@
 package dev.stele.engine.storage.file;
 
+import dev.stele.engine.cluster.DiskSpace;
 import java.io.EOFException;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -13,6 +15,7 @@ import java.util.Deque;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,9 +32,13 @@ public final class LocalSegmentFiles implements SegmentFiles {
   private static final Pattern NAME = Pattern.compile("[0-9a-f]{16}\\.seg");
 
   private final Path folder;
+  private final FileStore disk;
 
   /** Open files that no thread is reading, the most recently used first. */
   private final Deque<Reader> idle = new ArrayDeque<>();
+
+  /** A file that is in use while one is removed is not kept open, since it may be that one. */
+  private final AtomicLong deletions = new AtomicLong();
 
   private record Reader(long fileId, RandomAccessFile file) {}
 
@@ -40,6 +47,16 @@ public final class LocalSegmentFiles implements SegmentFiles {
     this.folder = folder.toAbsolutePath();
     Files.createDirectories(this.folder);
     sync(this.folder.resolve(".."));
+    this.disk = Files.getFileStore(this.folder);
+  }
+
+  @Override
+  public DiskSpace space(Tier tier) {
+    try {
+      return new DiskSpace(disk.getTotalSpace(), disk.getUsableSpace());
+    } catch (IOException _) {
+      return DiskSpace.UNKNOWN;
+    }
   }
 
   @Override
@@ -65,6 +82,7 @@ public final class LocalSegmentFiles implements SegmentFiles {
 
   @Override
   public void read(long fileId, long offset, byte[] target) throws IOException {
+    long deletionsBefore = deletions.get();
     Reader reader = takeIdle(fileId);
     if (reader == null) {
       reader = new Reader(fileId, new RandomAccessFile(path(fileId).toFile(), "r"));
@@ -77,7 +95,7 @@ public final class LocalSegmentFiles implements SegmentFiles {
           "expected a file of at least %d bytes, but found %d"
               .formatted(offset + target.length, reader.file().length()));
     } finally {
-      putIdle(reader);
+      putIdle(reader, deletionsBefore);
     }
   }
 
@@ -104,10 +122,14 @@ public final class LocalSegmentFiles implements SegmentFiles {
 
   @Override
   public void delete(long fileId) throws IOException {
-    for (Reader reader = takeIdle(fileId); reader != null; reader = takeIdle(fileId)) {
-      reader.file().close();
+    try {
+      Files.deleteIfExists(path(fileId));
+    } finally {
+      deletions.incrementAndGet();
+      for (Reader reader = takeIdle(fileId); reader != null; reader = takeIdle(fileId)) {
+        reader.file().close();
+      }
     }
-    Files.deleteIfExists(path(fileId));
   }
 
   @Override
@@ -133,7 +155,11 @@ public final class LocalSegmentFiles implements SegmentFiles {
     return null;
   }
 
-  private synchronized void putIdle(Reader reader) throws IOException {
+  private synchronized void putIdle(Reader reader, long deletionsBefore) throws IOException {
+    if (deletions.get() != deletionsBefore) {
+      reader.file().close();
+      return;
+    }
     idle.addFirst(reader);
     if (idle.size() > MAX_IDLE_READERS) {
       idle.removeLast().file().close();

@@ -1,5 +1,6 @@
 package dev.stele.engine.storage.file;
 
+import dev.stele.engine.cluster.DiskSpace;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Set;
@@ -20,6 +21,11 @@ public interface SegmentFiles extends Closeable {
   /** Whether files of this tier can be stored. */
   default boolean has(Tier tier) {
     return tier == Tier.HOT;
+  }
+
+  /** The room on the disk of a tier that can be stored. */
+  default DiskSpace space(Tier tier) {
+    return DiskSpace.UNKNOWN;
   }
 
   /** Fails if the file exists. */

@@ -1,6 +1,9 @@
 package dev.stele.engine.storage.file;
 
+import dev.stele.engine.cluster.DiskSpace;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -8,8 +11,11 @@ import java.util.Set;
 public final class TieredSegmentFiles implements SegmentFiles {
   private final SegmentFiles hot;
   private final SegmentFiles cold;
+  private final Path coldMark;
 
-  public TieredSegmentFiles(SegmentFiles hot, SegmentFiles cold) {
+  /** The mark is a file that is created before any in the cold folder. */
+  public TieredSegmentFiles(SegmentFiles hot, SegmentFiles cold, Path coldMark) {
+    this.coldMark = coldMark;
     this.hot = hot;
     this.cold = cold;
   }
@@ -20,7 +26,15 @@ public final class TieredSegmentFiles implements SegmentFiles {
   }
 
   @Override
+  public DiskSpace space(Tier tier) {
+    return (tier == Tier.COLD ? cold : hot).space(tier);
+  }
+
+  @Override
   public Output create(long fileId) throws IOException {
+    if (Tier.of(fileId) == Tier.COLD) {
+      Files.write(coldMark, new byte[0]);
+    }
     Output output = folder(fileId).create(fileId);
     if (Tier.of(fileId) == Tier.COLD) {
       // Syncing here keeps the slow disk out of syncFolder, which every load waits for.

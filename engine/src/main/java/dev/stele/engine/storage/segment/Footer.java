@@ -52,7 +52,7 @@ final class Footer {
   record IndexKey(int columnId, String signature) {}
 
   Footer(SegmentBytes segment) {
-    ByteSource in = new ByteSource(readChecked(segment), 0);
+    ByteSource in = new ByteSource(segment.read(PART, copy -> readChecked(segment, copy)), 0);
     long rowCount = in.readUnsigned();
     if (rowCount != segment.rowCount()) {
       throw segment.corrupt(PART, 0, mismatch("a row count of", segment.rowCount(), rowCount));
@@ -113,22 +113,21 @@ final class Footer {
     return indexes.get(key);
   }
 
-  private static byte[] readChecked(SegmentBytes segment) {
+  private static byte[] readChecked(SegmentBytes segment, SegmentBytes.Attempt copy) {
     long at = segment.length() - TRAILER_BYTES;
-    ByteSource trailer = new ByteSource(segment.read(PART, at, TRAILER_BYTES), 0);
+    ByteSource trailer = new ByteSource(copy.read(at, TRAILER_BYTES), 0);
     int version = trailer.readInt();
     int length = trailer.readInt();
     int checksum = trailer.readInt();
     int magic = trailer.readInt();
     if (magic != MAGIC) {
-      throw segment.corrupt(
-          PART, at, "expected the mark %08x, but found %08x".formatted(MAGIC, magic));
+      throw copy.corrupt(at, "expected the mark %08x, but found %08x".formatted(MAGIC, magic));
     }
     long room = segment.length() - UNCHECKED_BYTES;
     if (length < 0 || length > room) {
-      throw segment.corrupt(PART, at, mismatch("a length of at most", room, length));
+      throw copy.corrupt(at, mismatch("a length of at most", room, length));
     }
-    byte[] bytes = segment.read(PART, new PageRef(room - length, length, checksum));
+    byte[] bytes = copy.read(new PageRef(room - length, length, checksum));
     if (version != VERSION) {
       throw segment.unsupported(PART, at, mismatch("format version", VERSION, version));
     }

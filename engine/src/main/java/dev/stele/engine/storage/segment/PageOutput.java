@@ -5,6 +5,7 @@ import dev.stele.engine.storage.encoding.PageCompressor;
 import dev.stele.engine.storage.file.SegmentFiles;
 import java.io.IOException;
 import java.util.function.Consumer;
+import java.util.zip.CRC32C;
 
 /** Appends the pages and footers of successive segments to a file, in large writes. */
 final class PageOutput {
@@ -15,6 +16,11 @@ final class PageOutput {
   private final ByteSink buffer = new ByteSink();
   private long flushed;
   private long segmentStart;
+
+  /** Of the current segment, up to {@link #summed} in the buffer. */
+  private final CRC32C checksum = new CRC32C();
+
+  private int summed;
 
   PageOutput(SegmentFiles.Output file) {
     this.file = file;
@@ -40,15 +46,27 @@ final class PageOutput {
     return append(out -> out.writeBytes(content.array(), 0, content.size()));
   }
 
-  void endSegment(ByteSink footer) {
+  /** Returns the checksum of the whole segment. */
+  int endSegment(ByteSink footer) {
     buffer.writeBytes(footer.array(), 0, footer.size());
     segmentStart = position();
+    sum();
+    int whole = (int) checksum.getValue();
+    checksum.reset();
+    return whole;
   }
 
   void flush() throws IOException {
+    sum();
     file.write(buffer.array(), 0, buffer.size());
     flushed += buffer.size();
     buffer.clear();
+    summed = 0;
+  }
+
+  private void sum() {
+    checksum.update(buffer.array(), summed, buffer.size() - summed);
+    summed = buffer.size();
   }
 
   private PageRef append(Consumer<ByteSink> writer) throws IOException {

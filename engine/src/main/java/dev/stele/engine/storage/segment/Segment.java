@@ -7,7 +7,6 @@ import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.source.Split;
 import dev.stele.engine.source.SplitIndex;
-import dev.stele.engine.storage.file.SegmentFiles;
 import dev.stele.engine.storage.index.IndexDefinitions;
 import dev.stele.engine.storage.index.IndexFormat;
 import java.util.Map;
@@ -27,8 +26,8 @@ public final class Segment implements Split {
   private final Map<IndexDescriptor, Optional<SplitIndex>> indexes = new ConcurrentHashMap<>();
   private volatile @Nullable KeyIndex keyIndex;
 
-  public Segment(TableDescriptor table, SegmentRef ref, SegmentFiles files, PageCache cache) {
-    this(table, new SegmentParts(new SegmentBytes(table, ref, files), cache));
+  public Segment(TableDescriptor table, SegmentRef ref, SegmentSource source, PageCache cache) {
+    this(table, new SegmentParts(new SegmentBytes(table, ref, source), cache));
   }
 
   private Segment(TableDescriptor table, SegmentParts parts) {

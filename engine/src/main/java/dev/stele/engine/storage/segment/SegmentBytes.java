@@ -4,10 +4,11 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.metadata.SegmentRef;
-import dev.stele.engine.storage.file.SegmentFiles;
+import dev.stele.engine.storage.file.SegmentCopy;
 import dev.stele.engine.vector.Batch;
 import java.io.EOFException;
 import java.io.IOException;
+import java.util.function.Function;
 
 /**
  * Reads and checks the bytes of a segment, and words the errors. Offsets count from the segment's
@@ -15,7 +16,7 @@ import java.io.IOException;
  */
 final class SegmentBytes {
   private final SegmentRef ref;
-  private final SegmentFiles files;
+  private final SegmentSource source;
   private volatile TableDescriptor table;
 
   /** What is being read. It is put into words only for an error, with the names of that time. */
@@ -38,10 +39,10 @@ final class SegmentBytes {
     }
   }
 
-  SegmentBytes(TableDescriptor table, SegmentRef ref, SegmentFiles files) {
+  SegmentBytes(TableDescriptor table, SegmentRef ref, SegmentSource source) {
     this.table = table;
     this.ref = ref;
-    this.files = files;
+    this.source = source;
   }
 
   /** Words later errors with this version's names. */
@@ -65,50 +66,78 @@ final class SegmentBytes {
     return (int) Math.ceilDiv(rowCount(), Batch.MAX_ROWS);
   }
 
+  /** A page, from whichever copy has it sound. */
   byte[] read(Part part, PageRef page) {
-    byte[] bytes = read(part, page.offset(), page.length());
-    int checksum = PageRef.checksum(bytes, 0, bytes.length);
-    if (checksum != page.checksum()) {
-      throw corrupt(
-          part,
-          page.offset(),
-          "expected checksum %08x, but found %08x".formatted(page.checksum(), checksum));
-    }
-    return bytes;
+    return source.read(ref, copy -> new Attempt(part, copy).read(page));
   }
 
-  byte[] read(Part part, long offset, int length) {
-    try {
-      byte[] bytes = new byte[length];
-      files.read(ref.fileId(), ref.offset() + offset, bytes);
-      return bytes;
-    } catch (EOFException e) {
-      throw corrupt(part, offset, String.valueOf(e.getMessage()));
-    } catch (IOException e) {
-      throw new SteleException(ErrorCode.IO_ERROR, describe(part, offset) + e.getMessage(), e);
-    }
+  /** Something that takes several reads, all from the same copy. */
+  byte[] read(Part part, Function<Attempt, byte[]> reader) {
+    return source.read(ref, copy -> reader.apply(new Attempt(part, copy)));
   }
 
+  /** A fault in bytes that passed their checksum, and that every copy therefore has. */
   SteleException corrupt(Part part, long offset, String finding) {
-    return new SteleException(
-        ErrorCode.CORRUPT_DATA,
-        describe(part, offset)
-            + finding
-            + ". The file is damaged: restore it from a copy, or load the table again.");
+    return damage(describe(part, place(offset)) + finding);
   }
 
   SteleException unsupported(Part part, long offset, String finding) {
     return new SteleException(
         ErrorCode.UNSUPPORTED_FORMAT,
-        describe(part, offset) + finding + ". A newer release of Stele wrote it: upgrade.");
+        describe(part, place(offset)) + finding + ". A newer release of Stele wrote it: upgrade.");
   }
 
-  private String describe(Part part, long offset) {
-    return "Cannot read %s of table %s, at offset %d of %s: "
-        .formatted(
-            part.describe(table),
-            table.name(),
-            ref.offset() + offset,
-            files.describe(ref.fileId()));
+  private String place(long offset) {
+    return "offset %d of a segment of tablet %d".formatted(offset, ref.tabletId());
+  }
+
+  private String describe(Part part, String place) {
+    return "Cannot read %s of table %s, at %s: "
+        .formatted(part.describe(table), table.name(), place);
+  }
+
+  private static SteleException damage(String finding) {
+    return new SteleException(
+        ErrorCode.CORRUPT_DATA,
+        finding + ". The file is damaged: restore it from a copy, or load the table again.");
+  }
+
+  /** The reading of one part from one copy. */
+  final class Attempt {
+    private final Part part;
+    private final SegmentCopy copy;
+
+    private Attempt(Part part, SegmentCopy copy) {
+      this.part = part;
+      this.copy = copy;
+    }
+
+    byte[] read(PageRef page) {
+      byte[] bytes = read(page.offset(), page.length());
+      int checksum = PageRef.checksum(bytes, 0, bytes.length);
+      if (checksum != page.checksum()) {
+        throw corrupt(
+            page.offset(),
+            "expected checksum %08x, but found %08x".formatted(page.checksum(), checksum));
+      }
+      return bytes;
+    }
+
+    byte[] read(long offset, int length) {
+      try {
+        byte[] bytes = new byte[length];
+        copy.read(offset, bytes);
+        return bytes;
+      } catch (EOFException e) {
+        throw corrupt(offset, String.valueOf(e.getMessage()));
+      } catch (IOException e) {
+        throw new SteleException(
+            ErrorCode.IO_ERROR, describe(part, copy.place(offset)) + e.getMessage(), e);
+      }
+    }
+
+    SteleException corrupt(long offset, String finding) {
+      return damage(describe(part, copy.place(offset)) + finding);
+    }
   }
 }

@@ -89,9 +89,12 @@ public final class SegmentWriter implements Closeable {
               .write(order));
       writeIndexes(column.id(), values, order, indexes);
     }
-    output.endSegment(Footer.write(order.length, keyIndex, table.columns(), directories, indexes));
+    int checksum =
+        output.endSegment(
+            Footer.write(order.length, keyIndex, table.columns(), directories, indexes));
     long length = output.position() - start;
-    return new Sorted(new SegmentRef(rows.tabletId(), fileId, start, length, order.length), order);
+    return new Sorted(
+        new SegmentRef(rows.tabletId(), fileId, start, length, order.length, checksum), order);
   }
 
   /** Makes the segments so far durable, once their folder is synced too. */

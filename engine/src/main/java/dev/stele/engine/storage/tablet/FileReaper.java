@@ -1,152 +1,115 @@
 package dev.stele.engine.storage.tablet;
 
-import dev.stele.engine.metadata.Command;
-import dev.stele.engine.metadata.DataCommand;
+import dev.stele.engine.metadata.Holders;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.SegmentRef;
-import dev.stele.engine.metadata.SegmentState;
 import dev.stele.engine.metadata.Snapshot;
-import java.io.IOException;
+import dev.stele.engine.storage.local.LocalCopies;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Removes a file once none of its segments is in the latest snapshot or in a leased one. It learns
- * of a file only from the commit that names it, so it never touches one that is still being written
- * or whose commit is in doubt. Thread-safe.
+ * Removes this node's copy of a segment once the node holds it neither in the latest snapshot nor
+ * in one that any node has leased. A copy that a commit may yet name is pinned, and so stays.
+ * Thread-safe.
  */
 public final class FileReaper {
   private final Metadata metadata;
   private final SegmentStore store;
-  private final Queue<Commit> commits = new ConcurrentLinkedQueue<>();
+  private final LocalCopies local;
+  private final long self;
+  private final HolderFeed feed;
+  private final long startSequence;
 
-  /** The segments of {@link #seen}, each with the first snapshot that has it. */
+  /**
+   * The segments as of the last change that was taken, each with a snapshot no later than its
+   * first.
+   */
   private final Map<SegmentRef, Long> births = new HashMap<>();
 
-  private final Map<Long, Usage> files = new ConcurrentHashMap<>();
-  private List<Retired> retired = new ArrayList<>();
-  private Snapshot seen;
+  private final Map<SegmentRef, Span> retired = new LinkedHashMap<>();
+  private Set<Long> leftOver;
+  private long tidiedSequence;
 
-  /**
-   * How much of a file is needed.
-   *
-   * @param liveBytes in segments of the latest snapshot
-   * @param segments those, and those that a lease keeps
-   */
-  public record Usage(long bytes, long liveBytes, int segments) {
-    private Usage plus(long moreLiveBytes, int moreSegments) {
-      return new Usage(bytes, liveBytes + moreLiveBytes, segments + moreSegments);
-    }
+  /** The snapshots that may need a copy: none before {@code from}, nor any from {@code to} on. */
+  private record Span(long from, long to) {
+    static final Span NONE = new Span(0, 0);
   }
 
-  private record Commit(@Nullable Command command, Snapshot after) {}
-
-  /** A segment that is in no snapshot before {@code from}, nor in any from {@code to} on. */
-  private record Retired(SegmentRef segment, long from, long to) {}
-
-  private FileReaper(Metadata metadata, SegmentStore store) {
+  /**
+   * Create it once the node has applied the start of its new epoch, which voids its receipts.
+   *
+   * @param leftOver the files that had no copy on record then
+   */
+  public FileReaper(Metadata metadata, SegmentStore store, long self, Set<Long> leftOver) {
     this.metadata = metadata;
     this.store = store;
-    this.seen = metadata.snapshot();
-  }
-
-  /**
-   * Removes every file that the metadata does not name, and follows it from then on. Call it once
-   * all of the metadata is recovered, and before any load.
-   */
-  public static FileReaper start(Metadata metadata, SegmentStore store) {
-    FileReaper reaper = new FileReaper(metadata, store);
-    reaper.seen.segments().forEach(segment -> reaper.add(segment, 0));
-    store.fileIds().stream().filter(id -> !reaper.files.containsKey(id)).forEach(store::discard);
-    metadata.observe((command, after) -> reaper.commits.add(new Commit(command, after)));
-    return reaper;
+    this.local = store.local();
+    this.self = self;
+    this.leftOver = leftOver;
+    this.feed = new HolderFeed(metadata);
+    this.startSequence = metadata.snapshot().sequence();
   }
 
   /** Removes the files, and drops the cached pages, that nothing can read any more. */
   public synchronized void reap() {
-    boolean changed = catchUp();
-    List<Retired> leased = new ArrayList<>();
+    List<SegmentRef> unpinned = local.takeUnpinned();
+    feed.take().forEach(this::follow);
+    unpinned.forEach(segment -> retired.putIfAbsent(segment, Span.NONE));
     List<SegmentRef> unread = new ArrayList<>();
-    for (Retired each : retired) {
-      if (metadata.isLeased(each.from(), each.to())) {
-        leased.add(each);
-      } else {
-        unread.add(each.segment());
-      }
+    retired.forEach(
+        (segment, span) -> {
+          if (span.from() == span.to() || !metadata.isLeased(span.from(), span.to())) {
+            unread.add(segment);
+          }
+        });
+    unread.forEach(retired::remove);
+    Snapshot latest = metadata.snapshot();
+    if (latest.sequence() != tidiedSequence || !unread.isEmpty()) {
+      tidiedSequence = latest.sequence();
+      store.forget(unread.stream().filter(each -> !latest.holders().has(each)).toList(), latest);
     }
-    retired = leased;
-    if (changed || !unread.isEmpty()) {
-      store.forget(unread, seen);
-    }
-    for (SegmentRef segment : unread) {
-      if (change(segment.fileId(), 0, -1).segments() == 0) {
-        files.remove(segment.fileId());
-        store.discard(segment.fileId());
-      }
+    unread.forEach(segment -> local.removeUnless(segment, this::isNeeded));
+    if (!leftOver.isEmpty() && !metadata.isLeased(0, startSequence)) {
+      leftOver.forEach(local::discard);
+      leftOver = Set.of();
     }
   }
 
-  /** As of the last {@link #reap}. A file committed since then counts as empty. */
-  public Usage usage(long fileId) {
-    return files.getOrDefault(fileId, new Usage(0, 0, 0));
+  /** A node that was dropped from the cluster keeps what it has, which may be a last copy. */
+  private boolean isNeeded(SegmentRef segment) {
+    Snapshot latest = metadata.snapshot();
+    return latest.holders().of(segment).contains(self) || latest.cluster().find(self).isEmpty();
   }
 
-  /** Retires the segments that the commits since the last call have removed. */
-  private boolean catchUp() {
-    Snapshot before = seen;
-    List<SegmentRef> added = new ArrayList<>();
-    for (int left = commits.size(); left > 0; left--) {
-      Commit commit = commits.remove();
-      seen = commit.after();
-      if (commit.command() instanceof DataCommand.ChangeRows rows) {
-        for (SegmentState segment : rows.change().added()) {
-          add(segment.ref(), seen.sequence());
-          added.add(segment.ref());
-        }
-      }
+  private void follow(HolderFeed.Change change) {
+    Holders holders = change.holders();
+    if (!change.whole()) {
+      holders
+          .touched()
+          .forEach(each -> follow(each, holders, change.sequence(), change.sequence()));
+      return;
     }
-    if (seen.sequence() == before.sequence()) {
-      return false;
-    }
-    // A segment that came and went in between is in neither snapshot.
-    Set<SegmentRef> gone = new HashSet<>(added);
-    SegmentChanges.lost(seen, before).forEach(gone::remove);
-    gone.addAll(SegmentChanges.lost(before, seen));
-    for (SegmentRef segment : gone) {
-      long birth = Objects.requireNonNull(births.remove(segment));
-      retired.add(new Retired(segment, birth, seen.sequence()));
-      change(segment.fileId(), -segment.length(), 0);
-    }
-    return true;
+    Set<SegmentRef> all = new HashSet<>(births.keySet());
+    all.addAll(holders.segments());
+    all.addAll(local.segments());
+    all.forEach(segment -> follow(segment, holders, 0, change.sequence()));
   }
 
-  private void add(SegmentRef segment, long sequence) {
-    births.put(segment, sequence);
-    files.computeIfAbsent(segment.fileId(), id -> new Usage(size(id), 0, 0));
-    change(segment.fileId(), segment.length(), 1);
-  }
-
-  private Usage change(long fileId, long liveBytes, int segments) {
-    Usage usage = usage(fileId).plus(liveBytes, segments);
-    files.put(fileId, usage);
-    return usage;
-  }
-
-  private long size(long fileId) {
-    try {
-      return store.files().size(fileId);
-    } catch (IOException _) {
-      // Whoever reads the file reports the fault. It only must not be taken for a sparse one.
-      return 0;
+  private void follow(SegmentRef segment, Holders holders, long earliest, long sequence) {
+    long birth = births.computeIfAbsent(segment, _ -> earliest);
+    if (!holders.has(segment)) {
+      births.remove(segment);
+      retired.put(segment, new Span(birth, sequence));
+    } else if (holders.of(segment).contains(self)) {
+      retired.remove(segment);
+    } else if (local.has(segment)) {
+      retired.put(segment, new Span(birth, sequence));
     }
   }
 }

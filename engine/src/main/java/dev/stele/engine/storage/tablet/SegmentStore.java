@@ -1,6 +1,5 @@
 package dev.stele.engine.storage.tablet;
 
-import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.metadata.SegmentRef;
@@ -9,29 +8,26 @@ import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.source.TableSource;
 import dev.stele.engine.source.TableSources;
+import dev.stele.engine.storage.file.SegmentCopy;
 import dev.stele.engine.storage.file.SegmentFiles;
-import dev.stele.engine.storage.file.Tier;
+import dev.stele.engine.storage.local.FileIds;
+import dev.stele.engine.storage.local.LocalCopies;
 import dev.stele.engine.storage.segment.PageCache;
 import dev.stele.engine.storage.segment.Segment;
-import java.io.IOException;
-import java.security.SecureRandom;
+import dev.stele.engine.storage.segment.SegmentSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A node's segments: the files that hold them, and the tables that they form. Thread-safe. */
-public final class SegmentStore implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(SegmentStore.class);
-
-  private final SegmentFiles files;
+public final class SegmentStore implements SegmentSource, AutoCloseable {
+  private final LocalCopies local;
+  private final RemoteCopies remote;
   private final PageCache cache;
-  private final SecureRandom random = new SecureRandom();
 
   /** By table id, the newest version that a query has asked for. */
   private final Map<Long, StoredTable> tables = new ConcurrentHashMap<>();
@@ -40,9 +36,28 @@ public final class SegmentStore implements AutoCloseable {
   private final Map<SegmentRef, StoredSplit> opened = new HashMap<>();
 
   /** A store that keeps up to {@code cacheBytes} of decoded pages on the heap. */
-  public SegmentStore(SegmentFiles files, long cacheBytes) {
-    this.files = files;
+  public SegmentStore(LocalCopies local, RemoteCopies remote, long cacheBytes) {
+    this.local = local;
+    this.remote = remote;
     this.cache = new PageCache(cacheBytes);
+  }
+
+  /** A store that reads only what is written through it. */
+  public SegmentStore(SegmentFiles files, long cacheBytes) {
+    this(new LocalCopies(files), RemoteCopies.NONE, cacheBytes);
+  }
+
+  /** Tries this node's copy, and then those of the others. */
+  @Override
+  public <T> T read(SegmentRef segment, Function<SegmentCopy, T> reader) {
+    try {
+      return local.read(segment, reader);
+    } catch (SteleException e) {
+      if (!SegmentSource.blamesCopy(e)) {
+        throw e;
+      }
+      return remote.read(segment, reader, e);
+    }
   }
 
   /** The tables of a snapshot. They stay readable for as long as it is leased, dropped or not. */
@@ -55,41 +70,28 @@ public final class SegmentStore implements AutoCloseable {
     return cache.bytes();
   }
 
-  /** The files in the folders, committed or not. */
-  public Set<Long> fileIds() {
-    try {
-      return files.list();
-    } catch (IOException e) {
-      throw new SteleException(ErrorCode.IO_ERROR, "Cannot list the segment files: " + e, e);
-    }
+  public LocalCopies local() {
+    return local;
   }
 
   /** The files, for writers. */
   public SegmentFiles files() {
-    return files;
+    return local.files();
   }
 
-  /** An id of 63 random bits: no counter has to survive a crash for ids never to come again. */
+  /** An id, in the main folder, for a file to build segments in. */
   public long newFileId() {
-    return Tier.HOT.fileId(random.nextLong());
+    return FileIds.newOriginal();
   }
 
-  /** Removes a file that nothing will read. A failure wastes its space until the next start. */
+  /** Removes a writer's file, unless a commit has or may have named a segment of it. */
   public void discard(long fileId) {
-    try {
-      files.delete(fileId);
-    } catch (IOException e) {
-      LOG.warn("Cannot remove the unused file {}: {}", files.describe(fileId), e.toString());
-    }
+    local.discard(fileId);
   }
 
   @Override
   public void close() {
-    try {
-      files.close();
-    } catch (IOException e) {
-      throw new SteleException(ErrorCode.IO_ERROR, "Cannot close the segment files: " + e, e);
-    }
+    local.close();
   }
 
   /** Drops what is cached of segments that nothing can read, and of tables that have gone. */
@@ -124,8 +126,7 @@ public final class SegmentStore implements AutoCloseable {
   }
 
   private StoredSplit open(TableDescriptor table, SegmentState state) {
-    StoredSplit split =
-        new StoredSplit(new Segment(table, state.ref(), files, cache), state, cache);
+    StoredSplit split = new StoredSplit(new Segment(table, state.ref(), this, cache), state, cache);
     StoredSplit superseded = opened.put(state.ref(), split);
     if (superseded != null) {
       superseded.evict();

@@ -1,5 +1,6 @@
 package dev.stele.engine.storage.tablet;
 
+import dev.stele.api.error.SteleException;
 import dev.stele.api.plan.Scan;
 import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.TableDescriptor;
@@ -11,6 +12,7 @@ import dev.stele.engine.source.ColumnStatistics;
 import dev.stele.engine.source.LiveSplit;
 import dev.stele.engine.source.TableSource;
 import dev.stele.engine.source.ZoneMap;
+import dev.stele.engine.storage.segment.SegmentSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One version of one of Stele's own tables. Thread-safe. */
 final class StoredTable implements TableSource {
+  private static final ZoneMap ANY_VALUES = new ZoneMap(null, null, true, true);
+
   private final TableDescriptor descriptor;
   private final TableState state;
   private final Map<Long, StoredTablet> tablets = new HashMap<>();
@@ -97,7 +101,15 @@ final class StoredTable implements TableSource {
     ColumnSummary summary = ColumnSummary.EMPTY;
     long storedRows = 0;
     for (StoredTablet tablet : tablets.values()) {
-      summary = summary.plus(tablet.summary(columnId));
+      try {
+        summary = summary.plus(tablet.summary(columnId));
+      } catch (SteleException e) {
+        if (!SegmentSource.blamesCopy(e)) {
+          throw e;
+        }
+        // The query may not need this tablet. Trying the others could take a timeout for each.
+        return new ColumnStatistics(ANY_VALUES, 0, rowCount);
+      }
       storedRows += tablet.storedRows();
     }
     return summary.statistics(storedRows, rowCount);

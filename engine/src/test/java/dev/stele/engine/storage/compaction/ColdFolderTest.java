@@ -83,12 +83,16 @@ class ColdFolderTest {
   }
 
   @Test
-  void aCrashAtTheCommitOfAMoveLeavesOneCopy() throws IOException {
+  void aCrashBeforeAMoveHasRemovedItsSourceLeavesOneCopy() throws IOException {
     node.settle();
-    db.log().loseNextReply();
+    Path source = db.segmentFiles().getFirst();
+    byte[] bytes = Files.readAllBytes(source);
     coolDown();
+    Files.write(source, bytes);
+
+    restartWith(cold);
+    node.settle();
     assertThat(coldFiles()).hasSize(1);
-    assertThat(db.segmentFiles()).hasSize(1);
     restartWith(cold);
     assertThat(db.segmentFiles()).isEmpty();
     assertThat(db.rows("SELECT sum(k) FROM t")).containsExactly("4950");

@@ -7,6 +7,7 @@ import dev.stele.engine.TestEngine;
 import dev.stele.engine.memory.MemoryBudget;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.TableState;
+import dev.stele.engine.replication.LeftOvers;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -64,13 +65,7 @@ final class Node implements AutoCloseable {
   }
 
   void assertNothingIsLeftOver() {
-    assertThat(db.segmentFiles().stream().map(file -> file.getFileName().toString()))
-        .containsExactlyInAnyOrderElementsOf(
-            db.session()
-                .snapshot()
-                .segments()
-                .map(segment -> "%016x.seg".formatted(segment.fileId()))
-                .collect(Collectors.toSet()));
+    assertThat(LeftOvers.on(db)).isEmpty();
     assertThat(memory.reserved()).isZero();
   }
 

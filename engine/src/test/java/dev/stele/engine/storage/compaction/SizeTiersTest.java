@@ -89,6 +89,6 @@ class SizeTiersTest {
   }
 
   private SegmentState segment(long rows) {
-    return SegmentState.of(new SegmentRef(1, ids++, 0, rows, rows));
+    return SegmentState.of(new SegmentRef(1, ids++, 0, rows, rows, 0));
   }
 }

@@ -133,7 +133,7 @@ class SegmentTest {
     SegmentRef ref =
         table.load(store, rows(20 * BLOCK, row -> List.of(Literal.of(row)))).getFirst();
     PageCache cache = new PageCache(40_000);
-    Segment segment = new Segment(table.descriptor(), ref, files, cache);
+    Segment segment = new Segment(table.descriptor(), ref, store, cache);
     SegmentColumn column = segment.column(TestTable.id(0));
     int readsBefore = files.reads();
 

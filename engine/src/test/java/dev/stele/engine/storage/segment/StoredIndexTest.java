@@ -74,7 +74,7 @@ class StoredIndexTest {
       writer.sync();
     }
     PageCache cache = new PageCache(1 << 30);
-    Segment segment = new Segment(table.descriptor(), ref, files, cache);
+    Segment segment = new Segment(table.descriptor(), ref, store, cache);
     long nearRows = 0;
     for (int row = 0; row < ref.rowCount(); row += 30_011) {
       Literal value = Literal.of(scattered(row));

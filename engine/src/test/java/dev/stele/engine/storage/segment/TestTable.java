@@ -107,7 +107,7 @@ public record TestTable(TableDescriptor descriptor) {
   }
 
   public Segment open(SegmentStore store, SegmentRef ref) {
-    return new Segment(descriptor, ref, store.files(), new PageCache(64 << 20));
+    return new Segment(descriptor, ref, store, new PageCache(64 << 20));
   }
 
   public List<List<Literal>> read(Split split, int block) {

@@ -1,9 +1,5 @@
-package dev.stele.engine.storage.tablet;
+package dev.stele.engine.metadata;
 
-import dev.stele.engine.metadata.SegmentRef;
-import dev.stele.engine.metadata.Snapshot;
-import dev.stele.engine.metadata.TableState;
-import dev.stele.engine.metadata.TabletState;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;

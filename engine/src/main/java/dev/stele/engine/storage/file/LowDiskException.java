@@ -1,0 +1,17 @@
+package dev.stele.engine.storage.file;
+
+import java.io.IOException;
+
+/** A file was refused for lack of room. Nothing is wrong with the disk, and another node may do. */
+public final class LowDiskException extends IOException {
+  private static final long serialVersionUID = 1;
+
+  LowDiskException(String message) {
+    super(message);
+  }
+
+  @Override
+  public String toString() {
+    return String.valueOf(getMessage());
+  }
+}

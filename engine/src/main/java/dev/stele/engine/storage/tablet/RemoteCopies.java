@@ -1,0 +1,25 @@
+package dev.stele.engine.storage.tablet;
+
+import dev.stele.api.error.SteleException;
+import dev.stele.engine.metadata.SegmentRef;
+import dev.stele.engine.storage.file.SegmentCopy;
+import java.util.function.Function;
+
+/** The copies of segments that other nodes have. */
+public interface RemoteCopies {
+  /** Those of a store that has no peers. */
+  RemoteCopies NONE =
+      new RemoteCopies() {
+        @Override
+        public <T> T read(SegmentRef segment, Function<SegmentCopy, T> reader, SteleException own) {
+          throw own;
+        }
+      };
+
+  /**
+   * Gives a reader one copy after another, until it succeeds.
+   *
+   * @param own why the segment could not be read on this node
+   */
+  <T> T read(SegmentRef segment, Function<SegmentCopy, T> reader, SteleException own);
+}
