@@ -101,9 +101,6 @@ final class Enrolment {
     if (found.isPresent() && found.get().hasStarted() && !hasLog) {
       throw incomplete(folder, "its metadata");
     }
-    if (found.isPresent() && found.get().isRemoved(found.get().id())) {
-      throw Roster.removal(found.get().id());
-    }
     return found;
   }
 

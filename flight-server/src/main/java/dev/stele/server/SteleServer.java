@@ -99,13 +99,19 @@ public final class SteleServer implements AutoCloseable {
     RatisLog log = node.log();
     if (peers != null) {
       var _ = peers.removed().thenAccept(log::stop);
-      var _ = log.stopped().thenAccept(reason -> leave(roster, reason));
+      var _ = log.stopped().thenAccept(reason -> fail(roster, reason));
       // Closing the rest can take long, and the others must not count on this node meanwhile.
       var _ = failure.thenRun(peers::close);
       peers.start(roster, log::excludes);
     }
     Engine engine = LocalEngine.start(node, options.folders(), address, options.rootPassword());
     parts.push(engine);
+    parts.push(
+        () -> {
+          if (roster.isRemoved(roster.id())) {
+            log.leave();
+          }
+        });
 
     String host = address.host();
     byte[] ticketKey = secret == null ? null : secret.ticketKey(roster.cluster());
@@ -144,7 +150,7 @@ public final class SteleServer implements AutoCloseable {
     log.sync(HEALTH_PATIENCE);
   }
 
-  private void leave(Roster roster, Throwable reason) {
+  private void fail(Roster roster, Throwable reason) {
     if (reason instanceof SteleException known && known.code() == ErrorCode.ACCESS_DENIED) {
       failure.complete(known);
     } else if (roster.isRemoved(roster.id())) {

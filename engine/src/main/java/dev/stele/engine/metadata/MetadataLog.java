@@ -29,6 +29,9 @@ public interface MetadataLog extends AutoCloseable {
   /** The node that leads the log, as far as this one knows. */
   OptionalLong leader();
 
+  /** For a node that has been removed: takes part a little longer, until the others can go on. */
+  default void leave() {}
+
   @Override
   void close();
 

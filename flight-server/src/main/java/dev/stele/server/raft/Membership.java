@@ -76,18 +76,18 @@ final class Membership {
         Stream.concat(listeners.stream(), voters.stream())
             .filter(node -> !wanted.contains(node))
             .sorted(Comparator.comparing(running::contains))
-            .map(node -> new Members(without(voters, node), without(listeners, node)))
+            .map(now::without)
             .filter(next -> Group.isMajority(running, next.voters()));
     Stream<Members> entering =
         running.stream()
             .filter(node -> wanted.contains(node) && !now.contains(node))
-            .map(node -> new Members(voters, with(listeners, node)));
+            .map(now::withListener);
     // The group should not come to depend on the newcomer, which only a second voter cannot avoid.
     Set<Long> runningVoters = voters.stream().filter(running::contains).collect(Collectors.toSet());
     Stream<Members> promoted =
         listeners.stream()
             .filter(node -> wanted.voters().contains(node) && ready.contains(node))
-            .map(node -> new Members(with(voters, node), without(listeners, node)))
+            .map(now::withVoter)
             .filter(next -> voters.size() == 1 || Group.isMajority(runningVoters, next.voters()));
     return Stream.of(leaving, promoted, entering).flatMap(steps -> steps).findFirst();
   }
@@ -135,13 +135,5 @@ final class Membership {
 
   private static List<RaftPeer> peers(Set<Long> nodes, RaftPeerRole role) {
     return nodes.stream().sorted().map(node -> Group.peer(node, role)).toList();
-  }
-
-  private static Set<Long> with(Set<Long> nodes, long node) {
-    return Stream.concat(nodes.stream(), Stream.of(node)).collect(Collectors.toSet());
-  }
-
-  private static Set<Long> without(Set<Long> nodes, long node) {
-    return nodes.stream().filter(other -> other != node).collect(Collectors.toSet());
   }
 }

@@ -132,6 +132,16 @@ public final class RatisLog implements MetadataLog {
     return known == null ? OptionalLong.empty() : OptionalLong.of(known.leader());
   }
 
+  @Override
+  public void leave() {
+    Running now = running();
+    Wait wait = new Wait(health, timeouts.patience());
+    while (!wait.isOver() && now.group.members().voters().contains(self)) {
+      now.membership.approach(now.group.members().without(self));
+      wait.pause();
+    }
+  }
+
   /** On the leader, takes the group one step towards these members. Call it again and again. */
   public void approach(Members wanted) {
     running().membership.approach(wanted);

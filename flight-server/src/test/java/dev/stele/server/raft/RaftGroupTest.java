@@ -224,6 +224,26 @@ class RaftGroupTest {
   }
 
   @Test
+  void aLeaderThatLeavesTakesItselfOutOfTheGroup() {
+    try (TestGroup group = new TestGroup(folder, 2)) {
+      Member leader = group.member(group.leader(1));
+      Member other = group.member(3 - leader.id);
+      group.endUpkeep();
+      CompletableFuture<Void> left = CompletableFuture.runAsync(leader.log::leave, THREADS);
+      until(
+          () -> {
+            if (other.log.leader().orElse(0) == other.id) {
+              other.log.approach(new Members(Set.of(other.id), Set.of()));
+            }
+            return other.log.isAlone();
+          });
+      group.stop(leader.id);
+      left.join();
+      assertThat(other.write("a", 0)).isEqualTo(1);
+    }
+  }
+
+  @Test
   void aMemberThatLostTheEndOfItsLogTakesNoPart() throws IOException {
     try (TestGroup group = new TestGroup(folder, 2)) {
       group.stop(2);

@@ -181,6 +181,10 @@ final class TestGroup implements AutoCloseable {
     faults = (_, _, _) -> Fate.DELIVERED;
   }
 
+  void endUpkeep() {
+    upkeep.close();
+  }
+
   @Override
   public void close() {
     upkeep.shutdown();
