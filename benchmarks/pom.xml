@@ -36,7 +36,6 @@
     <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
-      <version>1.4</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -6,6 +6,7 @@ import dev.stele.engine.access.Authenticator;
 import dev.stele.engine.cluster.Heartbeats;
 import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.exec.QueryRunner;
+import dev.stele.engine.exec.exchange.FragmentHost;
 import dev.stele.engine.load.claim.Claims;
 import dev.stele.engine.load.commit.Expiry;
 import dev.stele.engine.load.commit.Loader;
@@ -54,6 +55,7 @@ public final class Engine implements AutoCloseable {
   private final SegmentStore store;
   private final Replication replication;
   private final Compactor compactor;
+  private final FragmentHost fragments;
   private final Loader loader;
   private final StatementRunner statements;
 
@@ -95,8 +97,13 @@ public final class Engine implements AutoCloseable {
       scheduler.every("compaction", STORAGE_PAUSE, compactor::runDueWork);
       scheduler.every("file-removal", STORAGE_PAUSE, reaper::reap);
       scheduler.every("repacking", STORAGE_PAUSE, new Repacker(local, metadata, clock)::run);
-      QueryRunner queries = new QueryRunner(threads, memory);
+      QueryRunner queries = new QueryRunner(threads, memory, peers);
       closers.push(queries::close);
+      fragments =
+          new FragmentHost(
+              peers, new FragmentHost.Site(metadata, store::at, memory, queries::startFragment));
+      closers.push(fragments::close);
+      scheduler.every("fragments", FragmentHost.SWEEP_INTERVAL, fragments::sweep);
       authenticator = new Authenticator(rootPassword);
       Claims claims = Claims.start(metadata, peers);
       scheduler.every("claims", Claims.SWEEP_INTERVAL, claims::sweep);
@@ -145,6 +152,10 @@ public final class Engine implements AutoCloseable {
 
   public Replication replication() {
     return replication;
+  }
+
+  public FragmentHost fragments() {
+    return fragments;
   }
 
   public Compactor compactor() {

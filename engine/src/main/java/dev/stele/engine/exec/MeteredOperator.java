@@ -40,6 +40,20 @@ final class MeteredOperator implements Operator {
     scope.caller().chargeTo(parent);
   }
 
+  long rows() {
+    return rows.sum();
+  }
+
+  long nanos() {
+    return nanos.sum();
+  }
+
+  /** Counts what a copy of the operator did on another node. */
+  void add(long moreRows, long moreNanos) {
+    rows.add(moreRows);
+    nanos.add(moreNanos);
+  }
+
   String summary() {
     return String.format(Locale.ROOT, "rows=%s time=%.2fms", rows, nanos.doubleValue() / 1e6);
   }

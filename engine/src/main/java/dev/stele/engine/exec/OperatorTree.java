@@ -3,6 +3,9 @@ package dev.stele.engine.exec;
 import dev.stele.api.expression.Variable;
 import dev.stele.api.type.DataType;
 import dev.stele.engine.exec.aggregate.AggregateOperator;
+import dev.stele.engine.exec.exchange.Backends;
+import dev.stele.engine.exec.exchange.GatherOperator;
+import dev.stele.engine.exec.exchange.OperatorFactory;
 import dev.stele.engine.exec.join.JoinOperator;
 import dev.stele.engine.exec.scan.RuntimeFilters;
 import dev.stele.engine.exec.scan.ScanOperator;
@@ -10,9 +13,11 @@ import dev.stele.engine.exec.scan.ScanReport;
 import dev.stele.engine.exec.schedule.Execution;
 import dev.stele.engine.exec.schedule.Operator;
 import dev.stele.engine.exec.sort.SortOperator;
+import dev.stele.engine.plan.physical.Broadcast;
 import dev.stele.engine.plan.physical.Concatenation;
 import dev.stele.engine.plan.physical.ConstantRows;
 import dev.stele.engine.plan.physical.Explain;
+import dev.stele.engine.plan.physical.Gather;
 import dev.stele.engine.plan.physical.HashAggregate;
 import dev.stele.engine.plan.physical.HashJoin;
 import dev.stele.engine.plan.physical.PhysicalPlan;
@@ -25,19 +30,34 @@ import dev.stele.engine.plan.physical.Twins;
 import dev.stele.engine.plan.prune.Tablet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the operators for one execution of a plan, and reports on them afterwards. */
-final class OperatorTree implements Explain.Measurements {
+final class OperatorTree implements OperatorFactory, Explain.Measurements {
   private final Execution execution;
   private final Predicate<Tablet> tablets;
+  private final @Nullable Backends backends;
   private final boolean metered;
   private final RuntimeFilters runtimeFilters;
   private final IdentityHashMap<PhysicalPlan, MeteredOperator> meters = new IdentityHashMap<>();
   private final IdentityHashMap<PhysicalPlan, ScanReport> scans = new IdentityHashMap<>();
   private final IdentityHashMap<PhysicalPlan, SharedResult> shared = new IdentityHashMap<>();
+  private final IdentityHashMap<PhysicalPlan, GatherOperator> gathers = new IdentityHashMap<>();
+  private final IdentityHashMap<PhysicalPlan, Operator> substitutes = new IdentityHashMap<>();
 
-  OperatorTree(Execution execution, Predicate<Tablet> tablets, boolean metered) {
+  /**
+   * Starts with no operators.
+   *
+   * @param backends null if the plan has no gather
+   */
+  OperatorTree(
+      Execution execution,
+      Predicate<Tablet> tablets,
+      @Nullable Backends backends,
+      boolean metered) {
+    this.backends = backends;
     this.execution = execution;
     this.tablets = tablets;
     this.metered = metered;
@@ -62,28 +82,66 @@ final class OperatorTree implements Explain.Measurements {
   @Override
   public List<String> details(PhysicalPlan node) {
     ScanReport report = scans.get(node);
-    return report == null ? List.of() : report.lines();
+    GatherOperator gather = gathers.get(node);
+    return report != null ? report.lines() : gather != null ? gather.report() : List.of();
   }
 
-  /**
-   * Builds a subtree. The topmost colocated node starts a fragment that runs bucket by bucket.
-   *
-   * @param inBuckets whether the subtree is part of such a fragment already
-   */
-  private Operator build(PhysicalPlan node, boolean inBuckets) {
-    Operator operator = operator(node, inBuckets || node.colocated());
-    if (node.colocated() && !inBuckets) {
-      Operator fragment = operator;
+  @Override
+  public Execution execution() {
+    return execution;
+  }
+
+  @Override
+  public RuntimeFilters runtimeFilters() {
+    return runtimeFilters;
+  }
+
+  @Override
+  public boolean isMetered() {
+    return metered;
+  }
+
+  @Override
+  public void substitute(PhysicalPlan node, Operator operator) {
+    substitutes.put(node, operator);
+  }
+
+  @Override
+  public Measurement measurement(PhysicalPlan node) {
+    MeteredOperator meter = Objects.requireNonNull(meters.get(node));
+    ScanReport report = scans.get(node);
+    return new Measurement(meter.rows(), meter.nanos(), report == null ? null : report.counts());
+  }
+
+  @Override
+  public void add(PhysicalPlan node, Measurement elsewhere) {
+    Objects.requireNonNull(meters.get(node)).add(elsewhere.rows(), elsewhere.nanos());
+    ScanReport.Counts counts = elsewhere.scan();
+    if (counts != null) {
+      Objects.requireNonNull(scans.get(node)).add(counts);
+    }
+  }
+
+  /** The topmost colocated node of a subtree that is not yet in units runs bucket by bucket. */
+  @Override
+  public Operator build(PhysicalPlan node, boolean inUnits) {
+    Operator substitute = substitutes.get(node);
+    if (substitute != null) {
+      return substitute;
+    }
+    Operator operator = operator(node, inUnits || node.colocated());
+    if (node.colocated() && !inUnits) {
+      Operator bucketed = operator;
       int buckets = node.inputs().getFirst().bucketing().buckets();
       operator =
           (scope, sink) -> {
-            fragment.prepareForBuckets(scope);
+            bucketed.prepareForBuckets(scope);
             return scope.forEach(
-                buckets, (worker, bucket) -> fragment.run(scope.ofBucket(bucket, worker), sink));
+                buckets, (worker, bucket) -> bucketed.run(scope.ofBucket(bucket, worker), sink));
           };
     }
     SharedResult result = shared.get(node);
-    if (result != null && !inBuckets) {
+    if (result != null && !inUnits) {
       operator = result.replacing(operator);
     }
     if (!metered) {
@@ -94,7 +152,7 @@ final class OperatorTree implements Explain.Measurements {
     return meter;
   }
 
-  private Operator operator(PhysicalPlan plan, boolean inBuckets) {
+  private Operator operator(PhysicalPlan plan, boolean inUnits) {
     return switch (plan) {
       case TableScan node -> {
         ScanOperator scan = new ScanOperator(execution, node, tablets, runtimeFilters);
@@ -103,18 +161,18 @@ final class OperatorTree implements Explain.Measurements {
       }
       case ConstantRows node -> new ValuesOperator(node.values());
       case Selection node ->
-          StreamOperator.filtering(execution, node, build(node.input(), inBuckets));
+          StreamOperator.filtering(execution, node, build(node.input(), inUnits));
       case Projection node ->
-          StreamOperator.projecting(execution, node, build(node.input(), inBuckets));
+          StreamOperator.projecting(execution, node, build(node.input(), inUnits));
       case HashJoin node ->
           new JoinOperator(
               execution,
               node,
-              build(node.probe(), inBuckets),
+              build(node.probe(), inUnits),
               build(node.build(), node.colocated()),
               runtimeFilters);
       case HashAggregate node ->
-          new AggregateOperator(execution, node, build(node.input(), inBuckets));
+          new AggregateOperator(execution, node, build(node.input(), inUnits));
       case TopN node -> new SortOperator(execution, node, build(node.input(), false));
       case RowLimit node ->
           new LimitOperator(build(node.input(), false), node.offset(), node.end());
@@ -122,6 +180,12 @@ final class OperatorTree implements Explain.Measurements {
         List<Operator> inputs = node.inputs().stream().map(input -> build(input, false)).toList();
         yield (scope, sink) -> inputs.stream().allMatch(input -> input.run(scope, sink));
       }
+      case Gather node -> {
+        GatherOperator gather = new GatherOperator(node, this, Objects.requireNonNull(backends));
+        gathers.put(node, gather);
+        yield gather;
+      }
+      case Broadcast _ -> throw new IllegalStateException("A broadcast is part of a fragment");
     };
   }
 }

@@ -11,12 +11,12 @@ public interface Query {
   /** Starts the query. It runs ahead of the reader by a few batches, and then waits. */
   BatchStream open();
 
-  /** The part of a tablet-local query's result that comes from some of its tablets. */
+  /** The part of a tablet-local query's result that comes from some tablets, read on this node. */
   BatchStream open(List<Long> tabletIds);
 
   /**
    * The part of a tablet-local query's result that comes from one tablet, in physical order. One
-   * worker reads it.
+   * worker of this node reads it.
    *
    * @param position 0 for the start, or else what a stream of this tablet and snapshot gave
    */

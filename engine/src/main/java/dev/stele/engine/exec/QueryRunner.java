@@ -4,11 +4,17 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Plan;
+import dev.stele.engine.cluster.Peers;
+import dev.stele.engine.exec.exchange.Backends;
+import dev.stele.engine.exec.exchange.Exchange;
+import dev.stele.engine.exec.exchange.OperatorFactory;
 import dev.stele.engine.exec.schedule.Execution;
 import dev.stele.engine.exec.schedule.Operator;
 import dev.stele.engine.exec.schedule.Unit;
 import dev.stele.engine.memory.MemoryBudget;
+import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.plan.Optimizer;
+import dev.stele.engine.plan.fragment.FragmentPlanner;
 import dev.stele.engine.plan.physical.Explain;
 import dev.stele.engine.plan.physical.PhysicalPlan;
 import dev.stele.engine.plan.physical.Projection;
@@ -26,7 +32,7 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Optimizes and runs the queries of one node. Thread-safe. */
 public final class QueryRunner implements AutoCloseable {
@@ -36,6 +42,7 @@ public final class QueryRunner implements AutoCloseable {
   private final ExecutorService pool =
       Executors.newCachedThreadPool(Thread.ofPlatform().name("query-", 1).daemon().factory());
   private final MemoryBudget memory;
+  private final Exchange exchange;
   private final Queue<Scratch> idleScratch;
   private final Set<Execution> running = ConcurrentHashMap.newKeySet();
 
@@ -44,15 +51,29 @@ public final class QueryRunner implements AutoCloseable {
    *
    * @param threads the most workers that one query uses
    */
-  public QueryRunner(int threads, MemoryBudget memory) {
+  public QueryRunner(int threads, MemoryBudget memory, Peers peers) {
+    this.exchange = new Exchange(peers, memory);
     this.threads = threads;
     this.memory = memory;
     this.idleScratch = new ArrayBlockingQueue<>(threads * IDLE_SCRATCH_PER_THREAD);
   }
 
-  /** Optimizes a plan, and runs nothing. */
-  public Query prepare(Plan plan, TableSources tables, QueryOptions options) {
-    return new PreparedQuery(plan.outputs(), Optimizer.optimize(plan, tables, options, threads));
+  /**
+   * Optimizes a plan, and runs nothing.
+   *
+   * @param snapshot the one that the tables are at, which must stay leased while the query runs
+   */
+  public Query prepare(Plan plan, Snapshot snapshot, TableSources tables, QueryOptions options) {
+    Backends backends = exchange.backendsFor(snapshot, options);
+    // Between nodes, colocation saves so much that it is worth leaving some workers idle.
+    int leastBuckets = backends == null ? threads : Math.ceilDiv(threads, backends.nodes());
+    return new PreparedQuery(
+        plan.outputs(), Optimizer.optimize(plan, tables, options, leastBuckets), backends);
+  }
+
+  /** The operators of a new execution, for a fragment of another node's query. */
+  public OperatorFactory startFragment(boolean metered) {
+    return new OperatorTree(newExecution(threads), _ -> true, null, metered);
   }
 
   /** Cancels the queries that still run. */
@@ -63,11 +84,17 @@ public final class QueryRunner implements AutoCloseable {
     pool.shutdown();
   }
 
+  private Execution newExecution(int workers) {
+    return new Execution(workers, pool, memory, idleScratch);
+  }
+
   private final class PreparedQuery implements Query {
     private final List<Variable> outputs;
     private final PhysicalPlan plan;
+    private final @Nullable Backends backends;
 
-    PreparedQuery(List<Variable> outputs, PhysicalPlan plan) {
+    PreparedQuery(List<Variable> outputs, PhysicalPlan plan, @Nullable Backends backends) {
+      this.backends = backends;
       this.outputs = outputs;
       this.plan = plan;
     }
@@ -79,19 +106,24 @@ public final class QueryRunner implements AutoCloseable {
 
     @Override
     public BatchStream open() {
-      return open(_ -> true);
+      Execution execution = newExecution(threads);
+      return start(execution, new OperatorTree(execution, _ -> true, backends, false).build(cut()));
     }
 
     @Override
     public BatchStream open(List<Long> tabletIds) {
       Set<Long> wanted = Set.copyOf(tabletIds);
-      return open(tablet -> wanted.contains(tablet.id()));
+      Execution execution = newExecution(threads);
+      return start(
+          execution,
+          new OperatorTree(execution, tablet -> wanted.contains(tablet.id()), null, false)
+              .build(plan));
     }
 
     @Override
     public ResumableStream open(long tabletId, long position) {
-      Execution execution = new Execution(1, pool, memory, idleScratch);
-      Operator root = new OperatorTree(execution, _ -> true, false).build(plan);
+      Execution execution = newExecution(1);
+      Operator root = new OperatorTree(execution, _ -> true, null, false).build(plan);
       return start(
           execution,
           (scope, sink) ->
@@ -108,26 +140,27 @@ public final class QueryRunner implements AutoCloseable {
 
     @Override
     public List<String> explain() {
-      return Explain.of(plan);
+      return Explain.of(cut());
     }
 
     @Override
     public List<String> explainAnalyze() {
-      Execution execution = new Execution(threads, pool, memory, idleScratch);
-      OperatorTree tree = new OperatorTree(execution, _ -> true, true);
-      Operator root = tree.build(plan);
+      PhysicalPlan whole = cut();
+      Execution execution = newExecution(threads);
+      OperatorTree tree = new OperatorTree(execution, _ -> true, backends, true);
+      Operator root = tree.build(whole);
       long start = System.nanoTime();
       try (BatchStream stream = start(execution, root)) {
         while (stream.next() != null) {
           // Only the measurements are wanted.
         }
       }
-      return Explain.of(plan, tree, System.nanoTime() - start);
+      return Explain.of(whole, tree, System.nanoTime() - start);
     }
 
-    private BatchStream open(Predicate<Tablet> tablets) {
-      Execution execution = new Execution(threads, pool, memory, idleScratch);
-      return start(execution, new OperatorTree(execution, tablets, false).build(plan));
+    /** The plan for the whole result, with its fragments. */
+    private PhysicalPlan cut() {
+      return backends == null ? plan : FragmentPlanner.cut(plan, backends);
     }
 
     /** None unless the plan is tablet-local. */

@@ -9,11 +9,13 @@ import java.util.Optional;
 /** The switches that SET changes, in the order in which SHOW VARIABLES lists them. */
 public enum Setting {
   ENABLE_COLOCATION(true, "Join and aggregate bucket by bucket where the tables' layout allows"),
+  ENABLE_DISTRIBUTION(true, "Run the parts of a query on the nodes that hold its tablets"),
   ENABLE_INDEXES(true, "Find rows by Bloom filters and inverted indexes"),
   ENABLE_PRUNING(true, "Skip partitions, buckets and blocks that cannot hold a matching row"),
   ENABLE_RUNTIME_FILTERS(true, "Filter the scan of a join's large side by its small side's keys"),
   ENABLE_UNIQUE_KEY_PARTIAL_UPDATE(
-      false, "Make an INSERT into a UNIQUE KEY table keep the columns that it does not list");
+      false, "Make an INSERT into a UNIQUE KEY table keep the columns that it does not list"),
+  FORCE_DISTRIBUTION(false, "Distribute a query even if it is too small to gain by it");
 
   private final boolean defaultValue;
   private final String description;

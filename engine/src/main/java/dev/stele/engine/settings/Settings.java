@@ -39,6 +39,8 @@ public record Settings(Map<Setting, Boolean> changed) {
         get(Setting.ENABLE_PRUNING),
         get(Setting.ENABLE_RUNTIME_FILTERS),
         get(Setting.ENABLE_COLOCATION),
-        get(Setting.ENABLE_INDEXES));
+        get(Setting.ENABLE_INDEXES),
+        get(Setting.ENABLE_DISTRIBUTION),
+        get(Setting.FORCE_DISTRIBUTION));
   }
 }

@@ -31,6 +31,6 @@ record StatementScope(
   }
 
   Query plan(Plan plan) {
-    return queries.prepare(plan, tables, settings.queryOptions());
+    return queries.prepare(plan, snapshot, tables, settings.queryOptions());
   }
 }

@@ -4,7 +4,9 @@ import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
 import dev.stele.cases.CaseFile;
 import dev.stele.cases.SqlClient;
+import dev.stele.engine.TestCluster;
 import dev.stele.engine.TestEngine;
+import dev.stele.engine.exec.exchange.Distributed;
 import dev.stele.engine.session.Session;
 import dev.stele.engine.sql.analyze.ResultColumn;
 import dev.stele.engine.statement.Result;
@@ -19,6 +21,15 @@ class SqlCasesTest {
   void givesTheRightAnswers(CaseFile file) throws IOException {
     try (TestEngine engine = new TestEngine()) {
       file.play(sql -> run(engine.session(), sql));
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.stele.cases.CaseFile#all")
+  void givesThemOnThreeNodes(CaseFile file) throws IOException {
+    try (TestCluster cluster = Distributed.cluster()) {
+      file.play(sql -> run(cluster.node(2).session(), sql));
+      Distributed.awaitNothingLeft(cluster);
     }
   }
 

@@ -80,7 +80,6 @@ public final class AggregateOperator implements Operator {
   }
 
   private GroupTable newTable() {
-    return new GroupTable(
-        node.keys(), node.calls(), node.input().outputs(), execution.newReservation());
+    return new GroupTable(node, execution.newReservation());
   }
 }

@@ -7,6 +7,7 @@ import dev.stele.engine.exec.hash.KeyIndex;
 import dev.stele.engine.function.aggregate.Aggregates;
 import dev.stele.engine.function.aggregate.Groups;
 import dev.stele.engine.memory.MemoryReservation;
+import dev.stele.engine.plan.physical.HashAggregate;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.Scratch;
 import dev.stele.engine.vector.Vector;
@@ -21,7 +22,9 @@ import java.util.Map;
 final class GroupTable implements AutoCloseable {
   private static final int[] ONE_GROUP = new int[Batch.MAX_ROWS];
 
+  private final HashAggregate.Step step;
   private final int[] keyColumns;
+  private final int[] stateColumns;
   private final KeyIndex index;
   private final Aggregates plain;
   private final List<DistinctAggregates> distinct = new ArrayList<>();
@@ -31,11 +34,12 @@ final class GroupTable implements AutoCloseable {
 
   private final MemoryReservation reservation;
 
-  GroupTable(
-      List<Variable> keys,
-      List<AggregateCall> calls,
-      List<Variable> layout,
-      MemoryReservation reservation) {
+  GroupTable(HashAggregate node, MemoryReservation reservation) {
+    List<Variable> keys = node.keys();
+    List<AggregateCall> calls = node.calls();
+    List<Variable> layout = node.input().outputs();
+    this.step = node.step();
+    this.stateColumns = node.states().stream().mapToInt(layout::indexOf).toArray();
     this.keyColumns = keys.stream().mapToInt(layout::indexOf).toArray();
     this.index = new KeyIndex(keys.stream().map(Variable::type).toList(), 0);
     this.reservation = reservation;
@@ -49,7 +53,10 @@ final class GroupTable implements AutoCloseable {
         computed.add(call);
       }
     }
-    this.plain = new Aggregates(computed, layout);
+    this.plain =
+        step == HashAggregate.Step.FINAL
+            ? new Aggregates(computed)
+            : new Aggregates(computed, layout);
     for (List<AggregateCall> sameArguments : distinctCalls.values()) {
       distinct.add(new DistinctAggregates(sameArguments, layout));
       computed.addAll(sameArguments);
@@ -66,7 +73,11 @@ final class GroupTable implements AutoCloseable {
 
   void add(Batch batch) {
     Groups groups = groupsOf(batch.project(keyColumns));
-    plain.add(groups, batch);
+    if (step == HashAggregate.Step.FINAL) {
+      plain.merge(groups, batch.project(stateColumns));
+    } else {
+      plain.add(groups, batch);
+    }
     for (DistinctAggregates calls : distinct) {
       calls.add(groups, batch);
     }
@@ -111,9 +122,12 @@ final class GroupTable implements AutoCloseable {
     account();
   }
 
-  /** The keys and results of consecutive groups. */
+  /** The keys and the results, or in a partial step the states, of consecutive groups. */
   Batch results(int from, int count, Scratch scratch) {
     List<Vector> columns = index.keys(from, count, scratch);
+    if (step == HashAggregate.Step.PARTIAL) {
+      return Batch.of(count, columns, scratch).concat(plain.partial(from, count, scratch));
+    }
     columns.addAll(plain.results(from, count, scratch));
     distinct.forEach(calls -> columns.addAll(calls.results(from, count, scratch)));
     return Batch.of(count, columns, scratch).project(outputOrder);

@@ -47,8 +47,13 @@ public final class RuntimeFilter {
     this.bitmap = bitmap;
   }
 
-  int buildRows() {
-    return keys.size();
+  /** One for each row of the build side. */
+  public Vector keys() {
+    return keys;
+  }
+
+  public DataType type() {
+    return type;
   }
 
   /** The forms that have been used. */

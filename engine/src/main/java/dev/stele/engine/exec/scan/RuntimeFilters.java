@@ -3,7 +3,13 @@ package dev.stele.engine.exec.scan;
 import dev.stele.engine.exec.schedule.Execution;
 import dev.stele.engine.exec.schedule.PerWorker;
 import dev.stele.engine.exec.schedule.Scope;
+import dev.stele.engine.plan.physical.RuntimeFilterUse;
+import dev.stele.engine.plan.physical.TableScan;
+import dev.stele.engine.plan.prune.Constraints;
+import dev.stele.engine.plan.prune.Tablet;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +35,25 @@ public final class RuntimeFilters {
   }
 
   /** Null if the join has not been built, as when a bucketed join lies above a shared one. */
-  @Nullable RuntimeFilter find(Scope scope, int id) {
+  public @Nullable RuntimeFilter find(Scope scope, int id) {
     RuntimeFilter filter = filtersOf(scope).get(id);
     return filter != null ? filter : shared.get(id);
+  }
+
+  /** The tablets that a scan must still read, given the filters that have been built. */
+  public List<Tablet> tabletsOf(TableScan scan, Scope scope) {
+    List<Constraints> all = new ArrayList<>();
+    for (RuntimeFilterUse use : scan.runtimeFilters()) {
+      RuntimeFilter filter = find(scope, use.id());
+      if (filter != null && scan.pruning()) {
+        all.add(filter.constraints(scan, use));
+      }
+    }
+    if (all.isEmpty()) {
+      return scan.tablets();
+    }
+    all.addAll(scan.constraints());
+    return scan.tabletsWithin(all.stream().reduce(Constraints.NONE, Constraints::and));
   }
 
   private Map<Integer, RuntimeFilter> filtersOf(Scope scope) {

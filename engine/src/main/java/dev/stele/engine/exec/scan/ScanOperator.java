@@ -197,7 +197,7 @@ public final class ScanOperator implements Operator {
     built.forEach(
         (use, filter) -> {
           // Keys that outnumber the table's rows would cost more to set up than they can save.
-          if (filter.buildRows() <= node.source().rowCount()) {
+          if (filter.keys().size() <= node.source().rowCount()) {
             chain.add(
                 filter.rowFilter(node.outputs().indexOf(use.column()), worker.scratch()),
                 FilterChain.Freedom.OPTIONAL,

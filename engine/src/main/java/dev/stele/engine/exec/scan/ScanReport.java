@@ -10,14 +10,27 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
 
 /** What one scan read, and what each of its filters removed. Thread-safe. */
 public final class ScanReport {
+  /**
+   * A report as it travels between nodes.
+   *
+   * @param counters the scan's own, then each filter's, then each index search's
+   * @param kinds the forms in which each runtime filter was used
+   * @param searches the names of the indexes of each search
+   */
+  public record Counts(
+      List<Tablet> tablets, List<Long> counters, List<String> kinds, List<String> searches) {}
+
+  private static final String NOT_BUILT = "not built";
+
   /** What one predicate or runtime filter removed. */
   static final class Removed {
     final LongAdder blocks = new LongAdder();
     final LongAdder rows = new LongAdder();
-    volatile String kind = "not built";
+    volatile String kind = NOT_BUILT;
 
     @Override
     public String toString() {
@@ -75,6 +88,44 @@ public final class ScanReport {
       lines.add(use + " (" + removedBy(use).kind + "): " + removedBy(use));
     }
     return lines;
+  }
+
+  /** What has been counted so far. */
+  public Counts counts() {
+    List<String> searches = List.copyOf(indexes.keySet());
+    return new Counts(
+        List.copyOf(tabletsRead),
+        counters(searches).stream().map(LongAdder::sum).toList(),
+        node.runtimeFilters().stream().map(use -> removedBy(use).kind).toList(),
+        searches);
+  }
+
+  /** Adds what the same scan did on another node. */
+  public void add(Counts other) {
+    tabletsRead.addAll(other.tablets());
+    List<LongAdder> counters = counters(other.searches());
+    for (int i = 0; i < counters.size(); i++) {
+      counters.get(i).add(other.counters().get(i));
+    }
+    for (int i = 0; i < other.kinds().size(); i++) {
+      if (!other.kinds().get(i).equals(NOT_BUILT)) {
+        removedBy(node.runtimeFilters().get(i)).kind = other.kinds().get(i);
+      }
+    }
+  }
+
+  private List<LongAdder> counters(List<String> searches) {
+    List<LongAdder> all = new ArrayList<>(List.of(blocksRead, rowsRead, blocksOutsideKeyRange));
+    Stream.concat(node.predicates().stream(), node.runtimeFilters().stream())
+        .distinct()
+        .map(this::removedBy)
+        .forEach(filter -> all.addAll(List.of(filter.blocks, filter.rows)));
+    for (String names : searches) {
+      IndexUse use = useOf(names);
+      all.addAll(
+          List.of(use.splitsAsked, use.splitsSearched, use.removed.blocks, use.removed.rows));
+    }
+    return all;
   }
 
   IndexUse useOf(String indexNames) {

@@ -7,6 +7,7 @@ import dev.stele.engine.memory.MemoryReservation;
 import dev.stele.engine.vector.Scratch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
@@ -22,6 +23,7 @@ public final class Execution implements AutoCloseable {
   private final Queue<Scratch> idleScratch;
   private final Queue<MemoryReservation> reservations = new ConcurrentLinkedQueue<>();
   private final AtomicReference<SteleException> failure = new AtomicReference<>();
+  private final Queue<Runnable> sleepers = new ConcurrentLinkedQueue<>();
 
   /**
    * Sets up the workers.
@@ -69,6 +71,16 @@ public final class Execution implements AutoCloseable {
             ? new SteleException(
                 ErrorCode.MEMORY_LIMIT_EXCEEDED, "The query needs more memory than is free", cause)
             : SteleException.from(cause));
+    sleepers.forEach(Runnable::run);
+  }
+
+  /** Names something that wakes a worker which is waiting, so that it sees a failure. */
+  public void onFailure(Runnable waker) {
+    sleepers.add(waker);
+  }
+
+  public Optional<SteleException> failure() {
+    return Optional.ofNullable(failure.get());
   }
 
   /** Throws the failure, if there has been one. */

@@ -25,6 +25,7 @@ public final class Aggregates {
 
   private final List<Input> inputs = new ArrayList<>();
   private final List<Accumulator> accumulators = new ArrayList<>();
+  private final List<DataType> stateTypes = new ArrayList<>();
   private final List<Result> results = new ArrayList<>();
 
   /**
@@ -42,12 +43,24 @@ public final class Aggregates {
         Input input = new Input(state, state == State.ROWS ? List.of() : columns);
         if (!inputs.contains(input)) {
           inputs.add(input);
-          accumulators.add(state.newAccumulator(types.isEmpty() ? DataType.BIGINT : types.get(0)));
+          DataType argument = types.isEmpty() ? DataType.BIGINT : types.getFirst();
+          accumulators.add(state.newAccumulator(argument));
+          stateTypes.add(state.type(argument));
         }
         states.add(inputs.indexOf(input));
       }
       results.add(new Result(function, states, types, call.output().type()));
     }
+  }
+
+  /** Starts with no groups, and is given only running values, to {@link #merge}. */
+  public Aggregates(List<AggregateCall> calls) {
+    this(calls, calls.stream().flatMap(call -> call.arguments().stream()).toList());
+  }
+
+  /** The types of the columns of {@link #partial}. */
+  public List<DataType> stateTypes() {
+    return List.copyOf(stateTypes);
   }
 
   public void add(Groups groups, Batch batch) {

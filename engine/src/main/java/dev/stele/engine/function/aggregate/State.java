@@ -25,6 +25,15 @@ enum State {
     };
   }
 
+  /** The type of the running value. A sum is checked against its result type only at the end. */
+  DataType type(DataType argument) {
+    return switch (this) {
+      case ROWS, NULL_ROWS -> DataType.BIGINT;
+      case SUM -> argument.kind().isFloatingPoint() ? DataType.DOUBLE : DataType.LARGEINT;
+      case LEAST, GREATEST, FIRST -> argument;
+    };
+  }
+
   private static boolean alwaysLong(DataType type) {
     TypeKind kind = type.kind();
     return !kind.isText()

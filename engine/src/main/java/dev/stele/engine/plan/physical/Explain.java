@@ -27,7 +27,11 @@ public final class Explain {
   public static List<String> of(PhysicalPlan plan, Measurements measured, long elapsedNanos) {
     List<String> lines = new ArrayList<>();
     print(
-        plan, "", node -> node.describe() + " " + measured.summary(node), measured::details, lines);
+        plan,
+        "",
+        node -> (node.describe() + " " + measured.summary(node)).stripTrailing(),
+        measured::details,
+        lines);
     lines.add(String.format(Locale.ROOT, "Elapsed: %.2fms", elapsedNanos / 1e6));
     return lines;
   }

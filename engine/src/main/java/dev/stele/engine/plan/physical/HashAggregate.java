@@ -6,13 +6,40 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** Groups rows, and outputs the keys and then the calls' results. */
+/**
+ * Groups rows, and outputs the keys and then the calls' results.
+ *
+ * @param states the running values of the calls that are not DISTINCT, as they pass from a partial
+ *     step to the final one; none for a whole aggregate
+ */
 public record HashAggregate(
-    PhysicalPlan input, List<Variable> keys, List<AggregateCall> calls, double estimatedRows)
+    PhysicalPlan input,
+    List<Variable> keys,
+    List<AggregateCall> calls,
+    Step step,
+    List<Variable> states,
+    double estimatedRows)
     implements PhysicalPlan {
+  /** How much of the aggregation a node does. */
+  public enum Step {
+    WHOLE,
+    /** Outputs the states in place of the results. */
+    PARTIAL,
+    /** Merges states, and reads only the arguments of DISTINCT calls. */
+    FINAL
+  }
+
+  /** Does all of the work in one step. */
+  public static HashAggregate whole(
+      PhysicalPlan input, List<Variable> keys, List<AggregateCall> calls, double estimatedRows) {
+    return new HashAggregate(input, keys, calls, Step.WHOLE, List.of(), estimatedRows);
+  }
+
   @Override
   public List<Variable> outputs() {
-    return Stream.concat(keys.stream(), calls.stream().map(AggregateCall::output)).toList();
+    Stream<Variable> values =
+        step == Step.PARTIAL ? states.stream() : calls.stream().map(AggregateCall::output);
+    return Stream.concat(keys.stream(), values).toList();
   }
 
   @Override
@@ -28,15 +55,21 @@ public record HashAggregate(
   @Override
   public Bucketing bucketing() {
     Bucketing below = input.bucketing();
-    return below.keepsTogether(keys) ? below : Bucketing.NONE;
+    return step == Step.WHOLE && below.keepsTogether(keys) ? below : Bucketing.NONE;
   }
 
   @Override
   public String describe() {
+    String manner =
+        switch (step) {
+          case WHOLE -> colocated() ? " colocated" : "";
+          case PARTIAL -> " partial";
+          case FINAL -> " final";
+        };
     return String.format(
         Locale.ROOT,
         "Aggregate%s%s%s estimate=%.0f",
-        colocated() ? " colocated" : "",
+        manner,
         calls.isEmpty() ? "" : " " + Explain.list(calls),
         keys.isEmpty() ? "" : " by " + Explain.list(keys),
         estimatedRows);

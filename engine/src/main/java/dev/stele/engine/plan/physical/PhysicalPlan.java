@@ -13,7 +13,9 @@ public sealed interface PhysicalPlan
         HashAggregate,
         TopN,
         RowLimit,
-        Concatenation {
+        Concatenation,
+        Gather,
+        Broadcast {
   /** The columns of its batches, in order. Some may go unread, which costs nothing. */
   List<Variable> outputs();
 

@@ -86,7 +86,7 @@ public final class PhysicalPlanner {
   private PhysicalPlan aggregate(Aggregate aggregate, Demand demand) {
     List<Variable> read = new ArrayList<>(aggregate.keys());
     aggregate.calls().forEach(call -> read.addAll(call.arguments()));
-    return new HashAggregate(
+    return HashAggregate.whole(
         plan(aggregate.input(), Demand.of(read).withFilters(demand.filtersOn(aggregate.keys()))),
         aggregate.keys(),
         aggregate.calls(),

@@ -5,7 +5,6 @@ import dev.stele.api.expression.Expressions;
 import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Scan;
 import dev.stele.api.table.TableDescriptor;
-import dev.stele.engine.plan.prune.Constraints;
 import dev.stele.engine.plan.prune.Tablet;
 import dev.stele.engine.plan.rewrite.Predicates;
 import dev.stele.engine.settings.QueryOptions;
@@ -21,23 +20,14 @@ import java.util.Set;
 record ScanPlanner(TableSources tables, QueryOptions options, int workers) {
   TableScan plan(Scan scan, Expression predicate, List<RuntimeFilterUse> filters, double rows) {
     TableSource source = tables.table(scan.table());
-    List<Expression> predicates = byColumn(predicate);
-    List<Constraints> constraints = predicates.stream().map(p -> Constraints.of(p, scan)).toList();
-    Constraints allowed =
-        options.pruning()
-            ? constraints.stream().reduce(Constraints.NONE, Constraints::and)
-            : Constraints.NONE;
-    List<Tablet> tablets = TableScan.tabletsWithin(allowed, scan, source);
-    return new TableScan(
+    return TableScan.of(
         scan,
         source,
-        predicates,
-        constraints,
+        byColumn(predicate),
         filters,
-        tablets,
         options.pruning(),
         options.indexes(),
-        bucketing(scan, source.descriptor(), tablets),
+        tablets -> bucketing(scan, source.descriptor(), tablets),
         rows);
   }
 

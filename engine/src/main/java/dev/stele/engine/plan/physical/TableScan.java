@@ -11,6 +11,7 @@ import dev.stele.engine.source.TableSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 
 /**
  * Reads and filters a table.
@@ -32,12 +33,45 @@ public record TableScan(
     Bucketing bucketing,
     double estimatedRows)
     implements PhysicalPlan {
+  /**
+   * Prunes a table by predicates.
+   *
+   * @param bucketing says how the rows of the tablets that are left are tied to buckets
+   */
+  public static TableScan of(
+      Scan scan,
+      TableSource source,
+      List<Expression> predicates,
+      List<RuntimeFilterUse> filters,
+      boolean pruning,
+      boolean indexes,
+      Function<List<Tablet>, Bucketing> bucketing,
+      double estimatedRows) {
+    List<Constraints> constraints = predicates.stream().map(p -> Constraints.of(p, scan)).toList();
+    Constraints allowed =
+        pruning
+            ? constraints.stream().reduce(Constraints.NONE, Constraints::and)
+            : Constraints.NONE;
+    List<Tablet> tablets = tabletsWithin(allowed, scan, source);
+    return new TableScan(
+        scan,
+        source,
+        predicates,
+        constraints,
+        filters,
+        tablets,
+        pruning,
+        indexes,
+        bucketing.apply(tablets),
+        estimatedRows);
+  }
+
   /** The tablets that it may read and that can hold a row within the constraints. */
   public List<Tablet> tabletsWithin(Constraints allowed) {
     return tabletsWithin(allowed, scan, source);
   }
 
-  static List<Tablet> tabletsWithin(Constraints allowed, Scan scan, TableSource source) {
+  private static List<Tablet> tabletsWithin(Constraints allowed, Scan scan, TableSource source) {
     return TabletPruner.prune(source.descriptor(), allowed).stream()
         .filter(tablet -> scan.reads(tablet.partitionId()))
         .toList();

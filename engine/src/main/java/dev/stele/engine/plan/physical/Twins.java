@@ -38,7 +38,7 @@ public final class Twins {
   }
 
   private static void collect(PhysicalPlan node, List<HashAggregate> aggregates) {
-    if (node instanceof HashAggregate aggregate) {
+    if (node instanceof HashAggregate aggregate && aggregate.step() != HashAggregate.Step.PARTIAL) {
       aggregates.add(aggregate);
     }
     node.inputs().forEach(input -> collect(input, aggregates));
@@ -69,6 +69,7 @@ public final class Twins {
         }
       }
       case HashAggregate node -> {
+        signature.add(node.step());
         for (AggregateCall call : node.calls()) {
           signature.add(List.of(call.function(), call.distinct()));
           add(call.arguments());
@@ -81,6 +82,7 @@ public final class Twins {
       }
       case RowLimit node -> signature.add(List.of(node.offset(), node.end()));
       case Concatenation node -> signature.add(node.inputs().size());
+      case Gather _, Broadcast _ -> {}
     }
     plan.inputs().forEach(this::read);
   }

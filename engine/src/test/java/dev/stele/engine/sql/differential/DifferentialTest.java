@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
+import dev.stele.engine.TestCluster;
 import dev.stele.engine.TestEngine;
+import dev.stele.engine.exec.exchange.Distributed;
 import dev.stele.engine.statement.Result;
 import java.math.BigDecimal;
 import java.sql.Connection;
@@ -15,13 +17,14 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Random queries over random tables give DuckDB's answers. {@code -Dstele.seeds=N} runs more seeds,
- * and {@code -Dstele.firstSeed=N} others.
+ * Random queries over random tables give DuckDB's answers, on one node and on three. {@code
+ * -Dstele.seeds=N} runs more seeds, and {@code -Dstele.firstSeed=N} others.
  *
  * <p>DuckDB itself is wrong about a rare correlated NOT IN or ALL. Before trusting it on one, ask
  * it the same question with NOT EXISTS.
@@ -45,8 +48,12 @@ class DifferentialTest {
     Dice dice = new Dice(seed);
     RandomTables tables = tables(dice, seed);
     Connection connection = openDuckDb(tables);
-    try (TestEngine stele = new TestEngine()) {
+    try (TestEngine stele = new TestEngine();
+        TestCluster cluster = Distributed.cluster()) {
+      TestEngine coordinator = cluster.node(1 + seed % 3);
+      Map<Long, Integer> steps = Distributed.countSteps(cluster);
       tables.forStele.forEach(stele::execute);
+      tables.forStele.forEach(coordinator::execute);
       int compared = 0;
       for (int i = 0; i < QUERIES; i++) {
         RandomQuery query = new RandomQuery(dice);
@@ -57,18 +64,25 @@ class DifferentialTest {
           connection = openDuckDb(tables);
         }
         for (boolean optimized : expected == null ? List.<Boolean>of() : List.of(true, false)) {
-          stele.execute(
-              "SET enable_pruning = " + optimized, "SET enable_runtime_filters = " + optimized);
+          String switches =
+              "SET enable_pruning = " + optimized + ", enable_runtime_filters = " + optimized;
+          stele.execute(switches);
+          coordinator.execute(switches);
           List<String> actual = steleRows(stele, query);
           if (actual != null) {
             assertThat(actual)
                 .as("seed %d, switches %s: %s", seed, optimized, query.sql)
+                .isEqualTo(expected);
+            assertThat(steleRows(coordinator, query))
+                .as("seed %d, switches %s, three nodes: %s", seed, optimized, query.sql)
                 .isEqualTo(expected);
             compared++;
           }
         }
       }
       assertThat(compared).as("answers compared").isGreaterThan(2 * QUERIES * 4 / 5);
+      assertThat(steps).as("backends asked").isNotEmpty();
+      Distributed.awaitNothingLeft(cluster);
     } finally {
       connection.close();
     }

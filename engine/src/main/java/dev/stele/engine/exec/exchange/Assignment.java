@@ -1,0 +1,21 @@
+package dev.stele.engine.exec.exchange;
+
+import dev.stele.api.type.DataType;
+import dev.stele.engine.exec.schedule.Unit;
+import dev.stele.engine.plan.fragment.Blueprint;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a coordinator asks one backend to run.
+ *
+ * @param snapshot the sequence of the snapshot to read, which the coordinator has leased
+ * @param filters by id, the key types of the runtime filters that were sent before it
+ * @param metered whether to measure the operators
+ */
+record Assignment(
+    long snapshot,
+    Blueprint plan,
+    Map<Integer, DataType> filters,
+    List<Unit> units,
+    boolean metered) {}
