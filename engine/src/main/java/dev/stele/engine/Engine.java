@@ -183,10 +183,10 @@ public final class Engine implements AutoCloseable {
   private void enter(NodeParts node) {
     if (node.id() == Node.FOUNDER && metadata.snapshot().cluster().nodes().isEmpty()) {
       metadata.submit(new ClusterCommand.AddNode(node.incarnation(), node.address(), node.roles()));
-      if (metadata.snapshot().cluster().find(node.id()).isEmpty()) {
-        // It was removed, and the refusal below ends it. The log may still need its vote.
-        node.log().leave();
-      }
+    }
+    if (metadata.snapshot().cluster().find(node.id()).isEmpty()) {
+      // It was removed, and the refusal below ends it. The log may still need its vote.
+      node.log().leave();
     }
     metadata.submit(new ClusterCommand.StartNode(node.id(), node.incarnation(), node.address()));
   }
