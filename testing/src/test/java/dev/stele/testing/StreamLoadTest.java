@@ -107,7 +107,7 @@ class StreamLoadTest {
       textBlock =
           """
           where            | id > 1    | does not support the header where
-          two_phase_commit | true      | does not support the header two_phase_commit
+          two_phase_commit | yes       | must be true or false
           max_filter_ratio | 0.1       | does not support the header max_filter_ratio
           strict_mode      | false     | does not support the header strict_mode
           format           | json      | does not support the header format

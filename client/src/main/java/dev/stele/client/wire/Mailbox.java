@@ -1,6 +1,7 @@
 package dev.stele.client.wire;
 
 import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.LabelExistsException;
 import dev.stele.api.error.SteleException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -75,7 +76,7 @@ public final class Mailbox {
       throw new SteleException(ErrorCode.CANCELLED, "The waiting thread was interrupted", e);
     }
     if (failure != null) {
-      throw new SteleException(failure.code(), failure.getMessage(), failure.getCause());
+      throw LabelExistsException.recognize(new SteleException(failure.code(), failure.getMessage(), failure.getCause()));
     }
   }
 }

@@ -1,11 +1,13 @@
 package dev.stele.engine.metadata;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.LabelExistsException;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.LabelState;
 import java.util.List;
-import java.util.Objects;
+import java.util.UUID;
 
 /**
  * How far a transaction has come.
@@ -33,7 +35,7 @@ public record Standing(long transactionId, long tableId, Phase phase, int attemp
         transaction.id(),
         transaction.tableId(),
         Phase.COMMITTED,
-        Objects.hashCode(commit.attempts()),
+        commit.attempts() == null ? 0 : hash(commit.attempts()),
         commit.rows());
   }
 
@@ -52,7 +54,7 @@ public record Standing(long transactionId, long tableId, Phase phase, int attemp
   }
 
   public boolean hasCommitted(List<Long> attempts) {
-    return phase == Phase.COMMITTED && attemptsHash == attempts.hashCode();
+    return phase == Phase.COMMITTED && attemptsHash == hash(attempts);
   }
 
   /** The error for another transaction that wants this one's label. */
@@ -94,6 +96,11 @@ public record Standing(long transactionId, long tableId, Phase phase, int attemp
   public static SteleException notFound(long transactionId) {
     return new SteleException(
         ErrorCode.TRANSACTION_NOT_FOUND, "transaction [" + transactionId + "] not found");
+  }
+
+  /** Ids are close together, and so would often collide in {@link List#hashCode}. */
+  private static int hash(List<Long> attempts) {
+    return UUID.nameUUIDFromBytes(attempts.toString().getBytes(UTF_8)).hashCode();
   }
 
   private SteleException aborted(String reason) {
