@@ -25,8 +25,8 @@ import java.util.concurrent.ConcurrentHashMap;
  * Thread-safe.
  */
 final class Arbiter {
-  static final PeerMethod<Transaction, PeerMethod.Empty> CLAIM =
-      new PeerMethod<>("claim.label", Transaction.class, PeerMethod.Empty.class);
+  static final PeerMethod<Request, PeerMethod.Empty> CLAIM =
+      new PeerMethod<>("claim.label", Request.class, PeerMethod.Empty.class);
   static final PeerMethod<Transaction, PeerMethod.Empty> ABORTED =
       new PeerMethod<>("claim.aborted", Transaction.class, PeerMethod.Empty.class);
   static final PeerMethod<Transaction.Key, LabelState> STATE =
@@ -58,6 +58,9 @@ final class Arbiter {
               .asMap());
 
   private volatile boolean inOffice;
+
+  /** A wish for a label, by a node that has seen the snapshot with this sequence. */
+  record Request(Transaction transaction, long sequence) {}
 
   private record Claim(long node, Transaction transaction) {}
 
@@ -98,14 +101,19 @@ final class Arbiter {
     }
   }
 
-  private PeerMethod.Empty claim(long node, Transaction transaction) {
+  private PeerMethod.Empty claim(long node, Request request) {
     requireOffice();
+    Transaction transaction = request.transaction();
     Claim wanted = new Claim(node, transaction);
     Claim holder = claims.putIfAbsent(transaction.key(), wanted);
+    boolean contested = holder != null;
     while (holder != null && !holder.equals(wanted) && dropIfGone(holder)) {
       holder = claims.putIfAbsent(transaction.key(), wanted);
     }
     // A load lets go of its label after it commits, so the log is read second.
+    if (contested || metadata.snapshot().sequence() < request.sequence()) {
+      metadata.sync();
+    }
     Standing standing = metadata.standing(transaction.key()).orElse(null);
     if (standing != null && standing.holdsLabel()) {
       claims.remove(transaction.key(), wanted);

@@ -87,7 +87,7 @@ public final class Claims {
     try {
       // Nobody contends for a generated label, so a distant leader may learn of it when it sweeps.
       if (label != null || peers.isLeader()) {
-        var _ = askLeader(Arbiter.CLAIM, transaction);
+        var _ = askLeader(Arbiter.CLAIM, new Arbiter.Request(transaction, snapshot.sequence()));
       }
     } catch (RuntimeException | Error e) {
       release(transaction);

@@ -33,6 +33,8 @@ final class Committer {
   /** A change is stale only if the lock was lost, or something that takes none came between. */
   private static final int MAX_DERIVATIONS = 16;
 
+  private static final long SMALL_LOAD_BYTES = 1 << 20;
+
   private final Metadata metadata;
   private final SegmentStore store;
   private final Replicator replicator;
@@ -75,7 +77,9 @@ final class Committer {
    */
   void commit(LabelCommit label, List<SegmentRef> written) {
     try {
-      submit(label, written);
+      try (Write write = replicator.begin(table)) {
+        copyAndSubmit(write, label, written);
+      }
       if (merge != null) {
         merge.discardReplaced();
       }
@@ -96,27 +100,34 @@ final class Committer {
     }
   }
 
-  private void submit(LabelCommit label, List<SegmentRef> written) {
+  private void copyAndSubmit(Write write, LabelCommit label, List<SegmentRef> written) {
     if (displacement.isEmpty() && (merge == null || written.isEmpty())) {
-      submit(label, RowChange.adding(written));
+      submit(write, label, RowChange.adding(written));
       return;
     }
-    if (merge != null) {
-      merge.reduce(written);
+    List<SegmentRef> reduced = merge == null ? written : merge.reduce(written);
+    // Rows that are computed from stored ones must be copied under the lock. A small load goes
+    // with them, and any other before.
+    if (merge == null
+        || !merge.combines()
+        || reduced.stream().mapToLong(SegmentRef::length).sum() > SMALL_LOAD_BYTES) {
+      write.copy(reduced);
     }
     boolean done = false;
     for (int derivation = 1; !done; derivation++) {
       boolean last = derivation == MAX_DERIVATIONS;
-      done = metadata.locks().holding(table.id(), () -> deriveAndSubmit(label, written, last));
+      done =
+          metadata.locks().holding(table.id(), () -> deriveAndSubmit(write, label, written, last));
     }
   }
 
   /** Returns false if the change was stale. A conflict that would come again fails in deriving. */
-  private boolean deriveAndSubmit(LabelCommit label, List<SegmentRef> written, boolean last) {
+  private boolean deriveAndSubmit(
+      Write write, LabelCommit label, List<SegmentRef> written, boolean last) {
     try (SnapshotLease lease = metadata.lease()) {
       RowChange change = derive(lease.snapshot(), written);
       try {
-        submit(label, change);
+        submit(write, label, change);
         return true;
       } catch (SteleException e) {
         if (e.code() != ErrorCode.CONFLICT || last) {
@@ -127,13 +138,11 @@ final class Committer {
     }
   }
 
-  private void submit(LabelCommit label, RowChange change) {
-    try (Write write = replicator.begin(table)) {
-      submission.submit(
-          write,
-          change.added().stream().map(SegmentState::ref).toList(),
-          receipts -> DataCommand.ChangeRows.labelled(label, change, receipts));
-    }
+  private void submit(Write write, LabelCommit label, RowChange change) {
+    submission.submit(
+        write,
+        change.added().stream().map(SegmentState::ref).toList(),
+        receipts -> DataCommand.ChangeRows.labelled(label, change, receipts));
   }
 
   private RowChange derive(Snapshot snapshot, List<SegmentRef> written) {

@@ -75,6 +75,11 @@ public final class Merge {
     this.supplied = supplied;
   }
 
+  /** Whether a loaded row and a stored one make a new row, which {@link #applyTo} writes. */
+  public boolean combines() {
+    return new MergeRules(table, supplied).combines();
+  }
+
   /**
    * Leaves one row for each key, whatever the table holds.
    *

@@ -1,8 +1,11 @@
 package dev.stele.engine.load.commit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.stele.api.error.ErrorCode;
+import dev.stele.api.transaction.AttemptToken;
+import dev.stele.api.transaction.TransactionHandle;
 import dev.stele.engine.SharedLog.Fate;
 import dev.stele.engine.TestCluster;
 import dev.stele.engine.metadata.TableLocks;
@@ -98,6 +101,43 @@ class ClusterCommitTest extends ClusterFixture {
                   return locks(2).holding(7, () -> true);
                 });
     assertThat(taken).isTrue();
+  }
+
+  @Test
+  void anUpsertIsCopiedBeforeItWaitsForTheLock() {
+    create(UNIQUE);
+    long tableId = cluster.node(1).session().snapshot().table(TABLE).descriptor().id();
+    Load load = load(2, null, "1|1", "2|2");
+    CompletableFuture<Void> commit =
+        locks(1)
+            .holding(
+                tableId,
+                () -> {
+                  CompletableFuture<Void> waiting = inBackground(load::commit);
+                  TestCluster.await(() -> !cluster.node(3).segmentFiles().isEmpty());
+                  assertThat(waiting).isNotDone();
+                  return waiting;
+                });
+    commit.join();
+    assertThat(rows(3)).containsExactly("1|1", "2|2");
+  }
+
+  @Test
+  void aCommitChecksAgainWhoHoldsWhatWasStaged() {
+    create(PLAIN);
+    TransactionHandle handle = begin(1, "l");
+    cluster.stop(3);
+    List<AttemptToken> attempts = List.of(write(1, handle, "1|1"));
+    cluster.node(1).execute("ALTER TABLE t SET ('min_load_replica_num' = '3')");
+    assertFails(ErrorCode.UNAVAILABLE, () -> on(2).commit(handle, attempts));
+
+    cluster.restart(3);
+    cluster.stepUntil(
+        () -> {
+          cluster.advance(Duration.ofSeconds(1));
+          return catchThrowable(() -> on(2).commit(handle, attempts)) == null;
+        });
+    assertThat(rows(3)).containsExactly("1|1");
   }
 
   @Test
