@@ -118,7 +118,7 @@ final class ClusterLeases {
     }
     metadata.sync();
     SteleException silence = null;
-    // Those that seem dead are asked too, since a node that has just started has heard from none.
+    // Those that seem dead are asked too, since liveness is only a hint.
     Map<Long, CompletableFuture<Boolean>> answers = new LinkedHashMap<>();
     others()
         .sorted(Comparator.comparing(node -> !peers.isAlive(node)))
