@@ -30,4 +30,10 @@ record Answer(List<String> columns, List<List<@Nullable Object>> rows, double mi
       return new Answer(columns, rows, Timings.millisSince(start));
     }
   }
+
+  /** The text of a column's value in each row. */
+  List<String> column(String name) {
+    int index = columns.indexOf(name);
+    return rows.stream().map(row -> String.valueOf(row.get(index))).toList();
+  }
 }

@@ -1,6 +1,7 @@
 package dev.stele.benchmarks;
 
 import dev.stele.benchmarks.tpch.TpchData;
+import dev.stele.testing.ClusterProcess;
 import dev.stele.testing.Launcher;
 import dev.stele.testing.ServerProcess;
 import java.math.BigDecimal;
@@ -67,6 +68,19 @@ final class BenchmarkOptions {
   ServerProcess startServer(Path dataFolder) {
     return ServerProcess.start(
         dataFolder, javaOptions, memory == null ? List.of() : List.of("--memory", memory));
+  }
+
+  /** Unless --memory says otherwise, several nodes share the memory that one would take. */
+  Nodes startNodes(Path folder, int count) {
+    if (count < 1) {
+      throw new IllegalArgumentException("--nodes must be at least 1, but is " + count);
+    }
+    if (count == 1) {
+      return Nodes.of(startServer(folder));
+    }
+    String share = Runtime.getRuntime().maxMemory() / count / (1 << 20) + "m";
+    List<String> serverOptions = List.of("--memory", memory == null ? share : memory);
+    return Nodes.of(ClusterProcess.start(count, folder, javaOptions, serverOptions));
   }
 
   String describe() {

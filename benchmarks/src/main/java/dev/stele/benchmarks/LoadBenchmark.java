@@ -91,7 +91,8 @@ final class LoadBenchmark implements Callable<Integer> {
     return Timings.millisSince(start);
   }
 
-  private static String summary(TableDefinition table, TpchData data) {
+  /** A query of the row count and every column's range. */
+  static String summary(TableDefinition table, TpchData data) {
     return Arrays.stream(data.fields(table.name()).split(","))
         .map(column -> "min(" + column + "), max(" + column + ")")
         .collect(Collectors.joining(", ", "SELECT count(*), ", " FROM " + table.name()));

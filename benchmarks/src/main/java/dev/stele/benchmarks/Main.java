@@ -3,6 +3,7 @@ package dev.stele.benchmarks;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Locale;
+import java.util.concurrent.CompletionException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -22,14 +23,17 @@ public final class Main {
 
   @Command(
       name = "bench",
-      description = "Runs a benchmark side by side with DuckDB.",
+      description = "Runs a benchmark, side by side with a peer where there is one.",
       subcommands = {
         TpchBenchmark.class,
         LoadBenchmark.class,
         UpsertBenchmark.class,
         NeedleBenchmark.class,
         SmallLoadsBenchmark.class,
-        PointBenchmark.class
+        PointBenchmark.class,
+        ReplicationBenchmark.class,
+        FailoverBenchmark.class,
+        MetadataBenchmark.class
       })
   static final class Bench {}
 
@@ -45,6 +49,9 @@ public final class Main {
   }
 
   private static int report(Exception failure) throws Exception {
+    if (failure instanceof CompletionException && failure.getCause() instanceof Exception cause) {
+      return report(cause);
+    }
     if (failure instanceof SQLException
         || failure instanceof IOException
         || failure instanceof IllegalStateException

@@ -1,5 +1,6 @@
 package dev.stele.benchmarks;
 
+import dev.stele.testing.ServerProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,10 +29,12 @@ final class PeakMemory {
     if (!Files.exists(OWN_PROCESS)) {
       return "Peak memory is measured only on Linux.";
     }
-    return "Peak resident memory: Stele's server %d MB; DuckDB and the JDBC drivers %d MB."
-        .formatted(
-            peakMegabytes(Path.of("/proc/" + stele.server().pid())),
-            peakMegabytes(OWN_PROCESS) - baselineMegabytes);
+    long servers = 0;
+    for (ServerProcess server : stele.nodes().servers()) {
+      servers += peakMegabytes(Path.of("/proc/" + server.pid()));
+    }
+    return "Peak resident memory: Stele %d MB; DuckDB and the JDBC drivers %d MB."
+        .formatted(servers, peakMegabytes(OWN_PROCESS) - baselineMegabytes);
   }
 
   private static long peakMegabytes(Path process) throws IOException {

@@ -1,6 +1,5 @@
 package dev.stele.benchmarks;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.stele.testing.Folders;
 import dev.stele.testing.StreamLoadConnection;
 import java.io.IOException;
@@ -8,16 +7,11 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -27,7 +21,6 @@ import picocli.CommandLine.Mixin;
     sortOptions = false)
 final class SmallLoadsBenchmark implements Callable<Integer> {
   private static final int LOADS_PER_SCALE = 10_000;
-  private static final int ROWS_PER_LOAD = 300;
   private static final int CLIENTS = 8;
   private static final int STAGES = 4;
   private static final int WARM_UP_PATIENCE = 10;
@@ -36,14 +29,6 @@ final class SmallLoadsBenchmark implements Callable<Integer> {
   /** Longer than the server waits before it takes a tablet to be quiet. */
   private static final Duration STILL = Duration.ofSeconds(6);
 
-  private static final LocalDateTime START = LocalDateTime.of(2026, 1, 1, 0, 0);
-  private static final List<String> KINDS = List.of("view", "click", "search", "cart", "order");
-  private static final String TABLE =
-      """
-      CREATE TABLE events (
-        happened DATETIME, visitor BIGINT, kind VARCHAR(8), amount DECIMAL(9,2), url STRING)
-      DUPLICATE KEY(happened) DISTRIBUTED BY HASH(visitor) BUCKETS 4\
-      """;
   private static final Map<String, String> SCANS =
       Map.of(
           "all columns",
@@ -64,7 +49,7 @@ final class SmallLoadsBenchmark implements Callable<Integer> {
         Stele once = Stele.connect(options.startServer(folder.resolve("once")))) {
       System.out.printf(
           "%d loads of %d rows from %d clients: %s.%n%n",
-          loads, ROWS_PER_LOAD, CLIENTS, options.describe());
+          loads, EventRows.ROWS_PER_LOAD, CLIENTS, options.describe());
       loadOnce(once, loads);
       settle(once);
       loadInStages(many, loads);
@@ -76,45 +61,25 @@ final class SmallLoadsBenchmark implements Callable<Integer> {
   }
 
   private static void loadOnce(Stele stele, int loads) throws SQLException, IOException {
-    stele.execute(TABLE);
-    try (StreamLoadConnection load =
-        new StreamLoadConnection(stele.server().http(), Stele.DATABASE, "events", Map.of())) {
+    stele.execute(EventRows.CREATE_TABLE);
+    try (StreamLoadConnection load = stele.beginLoad(EventRows.TABLE, Map.of())) {
       for (int i = 0; i < loads; i++) {
-        load.send(rows(i).getBytes(StandardCharsets.UTF_8));
+        load.send(EventRows.of(i).getBytes(StandardCharsets.UTF_8));
       }
-      check(load.finish());
+      Stele.finish(load, EventRows.TABLE);
     }
   }
 
   /** The rate of each stage shows whether a load costs more for those before it. */
   private static void loadInStages(Stele stele, int loads) throws SQLException {
-    stele.execute(TABLE);
+    stele.execute(EventRows.CREATE_TABLE);
     for (int stage = 0; stage < STAGES; stage++) {
       int from = loads * stage / STAGES;
       int to = loads * (stage + 1) / STAGES;
-      List<String> bodies = new ArrayList<>();
-      for (int load = from; load < to; load++) {
-        bodies.add(rows(load));
-      }
-      AtomicInteger next = new AtomicInteger();
-      Runnable client =
-          () -> {
-            for (int i; (i = next.getAndIncrement()) < bodies.size(); ) {
-              check(
-                  stele
-                      .server()
-                      .http()
-                      .streamLoad(Stele.DATABASE, "events", Map.of(), bodies.get(i)));
-            }
-          };
-      long start = System.nanoTime();
-      Stream.generate(() -> CompletableFuture.runAsync(client, Thread.ofPlatform()::start))
-          .limit(CLIENTS)
-          .toList()
-          .forEach(CompletableFuture::join);
-      System.out.printf(
-          "Loads %d to %d: %.0f a second.%n",
-          from + 1, to, (to - from) / Timings.millisSince(start) * 1e3);
+      List<String> bodies = IntStream.range(from, to).mapToObj(EventRows::of).toList();
+      Clients.Times times =
+          Clients.run(CLIENTS, to - from, i -> stele.load(EventRows.TABLE, bodies.get(i)));
+      System.out.printf("Loads %d to %d: %.0f a second.%n", from + 1, to, times.perSecond());
     }
   }
 
@@ -166,26 +131,6 @@ final class SmallLoadsBenchmark implements Callable<Integer> {
   private static List<String> row(String name, double many, double once, String goal) {
     return List.of(
         name, "%.1f".formatted(many), "%.1f".formatted(once), "%.2f".formatted(many / once), goal);
-  }
-
-  /** The events of one second, as tab-separated text. */
-  private static String rows(int load) {
-    SplittableRandom random = new SplittableRandom(load);
-    String time = START.plusSeconds(load).format(DateTimeFormatter.ISO_LOCAL_DATE_TIME);
-    StringBuilder text = new StringBuilder();
-    for (int row = 0; row < ROWS_PER_LOAD; row++) {
-      text.append(time).append('\t').append(random.nextInt(10_000_000));
-      text.append('\t').append(KINDS.get(random.nextInt(KINDS.size())));
-      text.append('\t').append(random.nextInt(1000)).append('.').append(random.nextInt(10, 100));
-      text.append("\t/products/").append(random.nextInt(100_000)).append('\n');
-    }
-    return text.toString();
-  }
-
-  private static void check(JsonNode reply) {
-    if (!reply.path("Status").asText().equals("Success")) {
-      throw new IllegalStateException("A load failed: " + reply);
-    }
   }
 
   private static long bytes(Stele stele) {

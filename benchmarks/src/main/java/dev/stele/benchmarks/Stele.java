@@ -9,24 +9,35 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
-/** A server process, queried through the JDBC driver and loaded by Stream Load. */
-record Stele(ServerProcess server, Connection connection) implements Contender {
+/** Server processes, of which the first is queried through JDBC and loaded by Stream Load. */
+record Stele(Nodes nodes, Connection connection) implements Contender {
   static final String DATABASE = "tpch";
 
   /** Takes over the server, and stops it when closed. */
   static Stele connect(ServerProcess server) throws SQLException {
+    return connect(Nodes.of(server));
+  }
+
+  /** Takes over the servers, and stops them when closed. */
+  static Stele connect(Nodes nodes) throws SQLException {
     try {
-      Stele stele = new Stele(server, DriverManager.getConnection(server.jdbcUrl(), "root", ""));
+      String url = nodes.jdbcUrl(nodes.servers().getFirst());
+      Stele stele = new Stele(nodes, DriverManager.getConnection(url, "root", ""));
       stele.execute("CREATE DATABASE IF NOT EXISTS " + DATABASE);
       stele.execute("USE " + DATABASE);
       return stele;
     } catch (SQLException e) {
-      server.close();
+      nodes.close();
       throw e;
     }
+  }
+
+  ServerProcess server() {
+    return nodes.servers().getFirst();
   }
 
   @Override
@@ -45,33 +56,56 @@ record Stele(ServerProcess server, Connection connection) implements Contender {
     }
   }
 
+  /** Loads tab-separated text, and fails unless it has committed. */
+  void load(String table, String rows) {
+    load(table, Map.of(), rows);
+  }
+
+  void load(String table, Map<String, String> options, String rows) {
+    check(server().http().streamLoad(DATABASE, table, options, rows), table);
+  }
+
+  /** Fails unless the query gives one row of these numbers. */
+  void expect(String sql, long... numbers) throws SQLException {
+    String rows = query(sql).rows().toString();
+    if (!rows.equals("[" + Arrays.toString(numbers) + "]")) {
+      throw new IllegalStateException(
+          "Expected " + Arrays.toString(numbers) + " but got " + rows + " from " + sql);
+    }
+  }
+
   /** Another connection to the same database, which the caller closes. */
   Connection connectAgain() throws SQLException {
-    return DriverManager.getConnection(server.jdbcUrl() + "/" + DATABASE, "root", "");
+    return connectTo(server());
+  }
+
+  /** The same, beginning on this node. */
+  Connection connectTo(ServerProcess first) throws SQLException {
+    return DriverManager.getConnection(nodes.jdbcUrl(first) + "/" + DATABASE, "root", "");
   }
 
   /** Starts a Stream Load that may take a day. */
   StreamLoadConnection beginLoad(String table, Map<String, String> options) throws IOException {
     Map<String, String> all = new HashMap<>(options);
     all.put("timeout", "86400");
-    return new StreamLoadConnection(server.http(), DATABASE, table, all);
+    return new StreamLoadConnection(server().http(), DATABASE, table, all);
   }
 
   /** Ends a load, and fails unless it has committed. */
   static void finish(StreamLoadConnection load, String table) throws IOException {
-    JsonNode reply = load.finish();
-    if (!reply.path("Status").asText().equals("Success")) {
-      throw new IOException("The load of " + table + " failed: " + reply);
+    check(load.finish(), table);
+  }
+
+  @Override
+  public void close() throws SQLException {
+    try (nodes) {
+      connection.close();
     }
   }
 
-  /** Shuts the server down in order, so that a profiler writes its file, and shows its warnings. */
-  @Override
-  public void close() throws SQLException {
-    try (server) {
-      connection.close();
-      server.stop();
-      server.warnings().forEach(System.err::println);
+  private static void check(JsonNode reply, String table) {
+    if (!reply.path("Status").asText().equals("Success")) {
+      throw new IllegalStateException("The load of " + table + " failed: " + reply);
     }
   }
 }

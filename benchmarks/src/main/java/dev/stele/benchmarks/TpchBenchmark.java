@@ -36,16 +36,21 @@ final class TpchBenchmark implements Callable<Integer> {
   @Option(names = "--reuse", description = "Keeps the databases of the last run with this schema.")
   boolean reuse;
 
+  @Option(names = "--nodes", paramLabel = "N", description = "Server processes. Default: 1.")
+  int nodes = 1;
+
   @Override
   public Integer call() throws SQLException, IOException {
     List<Integer> numbers =
         queries.isEmpty() ? IntStream.rangeClosed(1, TpchQueries.COUNT).boxed().toList() : queries;
     Path folder = options.folder("tpch");
-    prepare(folder, options.data());
+    if (reuse && nodes != 1) {
+      throw new IllegalArgumentException("--reuse works only with one node");
+    }
     TpchQueries texts = new TpchQueries(options.scale.doubleValue(), seed);
-    PeakMemory memory = PeakMemory.watch();
-    try (Stele stele = Stele.connect(options.startServer(folder.resolve("stele")));
+    try (Stele stele = nodes == 1 ? loadedServer(folder) : loadedCluster(folder);
         DuckDb duckDb = DuckDb.open(folder.resolve("duckdb"))) {
+      PeakMemory memory = PeakMemory.watch();
       Measurement times =
           Measurement.take(
               options,
@@ -57,7 +62,9 @@ final class TpchBenchmark implements Callable<Integer> {
                 }
                 return run;
               });
-      System.out.printf("TPC-H against %s: %s.%n%n", duckDb.version(), options.describe());
+      System.out.printf(
+          "TPC-H on %s against %s: %s.%n%n",
+          nodes == 1 ? "one node" : nodes + " nodes", duckDb.version(), options.describe());
       print(numbers, times);
       System.out.printf("%nEvery answer matched DuckDB's. %s%n", memory.describe(stele));
     }
@@ -81,6 +88,31 @@ final class TpchBenchmark implements Callable<Integer> {
       stele.load(table, data);
       duckDb.create(table);
       duckDb.loadSorted(table, data);
+    }
+  }
+
+  private Stele loadedServer(Path folder) throws SQLException, IOException {
+    prepare(folder, options.data());
+    return Stele.connect(options.startServer(folder.resolve("stele")));
+  }
+
+  /** Restarts each node once the replicas are in place, so that the first query finds it cold. */
+  private Stele loadedCluster(Path folder) throws SQLException, IOException {
+    TpchData data = options.data();
+    System.err.println("Loading both databases in " + folder);
+    Folders.delete(folder);
+    Stele stele = Stele.connect(options.startNodes(folder.resolve("stele"), nodes));
+    try (DuckDb duckDb = DuckDb.open(folder.resolve("duckdb"))) {
+      loadBoth(stele, duckDb, data);
+      for (TableDefinition table : TableDefinition.all()) {
+        Nodes.awaitReplicas(stele, table.name());
+      }
+      stele.nodes().servers().forEach(ServerProcess::restart);
+      stele.nodes().awaitIdle();
+      return stele;
+    } catch (SQLException | IOException | RuntimeException e) {
+      stele.close();
+      throw e;
     }
   }
 

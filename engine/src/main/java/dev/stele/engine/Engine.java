@@ -19,6 +19,7 @@ import dev.stele.engine.replication.Replication;
 import dev.stele.engine.replication.Replicator;
 import dev.stele.engine.session.Session;
 import dev.stele.engine.statement.CatalogUpkeep;
+import dev.stele.engine.statement.Drafts;
 import dev.stele.engine.statement.StatementRunner;
 import dev.stele.engine.storage.background.Scheduler;
 import dev.stele.engine.storage.compaction.Compactor;
@@ -89,8 +90,10 @@ public final class Engine implements AutoCloseable {
       closers.push(reaper::reap);
       replication = new Replication(metadata, peers, store, scheduler, clock);
       Replicator replicator = replication.replicator();
-      CatalogUpkeep upkeep = new CatalogUpkeep(metadata, clock);
-      upkeep.dropDrafts();
+      CatalogUpkeep upkeep = new CatalogUpkeep(metadata, peers, clock);
+      Drafts drafts = new Drafts(metadata, peers, clock);
+      drafts.dropAbandoned();
+      scheduler.every("drafts", CatalogUpkeep.INTERVAL, drafts::dropAbandoned);
       scheduler.every("catalog", CatalogUpkeep.INTERVAL, upkeep::run);
       compactor =
           new Compactor(metadata, peers, store, reaper, replicator::beginCompaction, memory, clock);
@@ -109,7 +112,9 @@ public final class Engine implements AutoCloseable {
       scheduler.every("claims", Claims.SWEEP_INTERVAL, claims::sweep);
       scheduler.every("expiry", Expiry.INTERVAL, new Expiry(metadata, peers, clock)::run);
       loader = new Loader(metadata, claims, store, replicator, compactor, memory, clock);
-      statements = new StatementRunner(metadata, store, queries, loader, compactor, clock, VERSION);
+      statements =
+          new StatementRunner(
+              metadata, peers, drafts, store, queries, loader, compactor, clock, VERSION);
       closers.push(scheduler::close);
       closers.push(compactor::close);
       closers.push(peers::close);

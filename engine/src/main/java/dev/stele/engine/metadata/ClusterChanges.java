@@ -15,7 +15,7 @@ final class ClusterChanges {
       case ClusterCommand.AddNode add -> add(add, before);
       case ClusterCommand.StartNode start -> start(start, before);
       case ClusterCommand.SetNodeState change -> new Outcome(setState(change, before), 0);
-      case ClusterCommand.RemoveNode(long id) -> new Outcome(remove(id, before), 0);
+      case ClusterCommand.RemoveNode(long id, _) -> new Outcome(remove(id, before), 0);
       case ClusterCommand.SetConfig change -> new Outcome(before.configured(change.values()), 0);
     };
   }

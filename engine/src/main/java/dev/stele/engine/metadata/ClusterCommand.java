@@ -26,8 +26,16 @@ public sealed interface ClusterCommand extends Command {
   /** Changes a node's state, or fails with CONFLICT if it is not the expected one. */
   record SetNodeState(long id, Node.State expected, Node.State state) implements ClusterCommand {}
 
-  /** Removes a node for good, if it is still a member. The last frontend cannot go. */
-  record RemoveNode(long id) implements ClusterCommand {}
+  /**
+   * Removes a node for good, if it is still a member. The last frontend cannot go.
+   *
+   * @param losingRows whether it goes even if it has the last copy of a segment
+   */
+  record RemoveNode(long id, boolean losingRows) implements ClusterCommand {
+    public RemoveNode(long id) {
+      this(id, false);
+    }
+  }
 
   /** Sets cluster settings, whose values have been checked. */
   record SetConfig(Map<String, String> values) implements ClusterCommand {}

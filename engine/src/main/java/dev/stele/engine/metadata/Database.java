@@ -21,13 +21,30 @@ public record Database(
   /** A control character, so no name that a user chooses has it. */
   private static final String DRAFT_MARK = "\t";
 
-  static Database empty(long id, String name) {
-    return new Database(id, name, TreePMap.empty(), TreePMap.empty());
+  /** The node that fills a draft, and its epoch, which the draft's name records. */
+  public record Author(long node, long epoch) {
+    public static Author of(Node node) {
+      return new Author(node.id(), node.epoch());
+    }
+
+    public static Author ofDraft(String name) {
+      String[] words = name.substring(name.indexOf(DRAFT_MARK)).split(" ", -1);
+      return new Author(Long.parseLong(words[1]), Long.parseLong(words[2]));
+    }
+
+    /** A name for a draft of this table, which no other draft has. */
+    public String draftName(String table) {
+      return table + DRAFT_MARK + "(draft " + node + " " + epoch + " " + UUID.randomUUID() + ")";
+    }
+
+    /** Whether the node has restarted or left since. */
+    public boolean isGoneFrom(Cluster cluster) {
+      return cluster.find(node).filter(member -> member.epoch() == epoch).isEmpty();
+    }
   }
 
-  /** A name for a draft of this table, which no other draft has. */
-  public static String draftName(String table) {
-    return table + DRAFT_MARK + "(draft " + UUID.randomUUID() + ")";
+  static Database empty(long id, String name) {
+    return new Database(id, name, TreePMap.empty(), TreePMap.empty());
   }
 
   /** A table or a draft. */

@@ -58,6 +58,7 @@ final class MetadataState {
     switch (command) {
       case CatalogCommand change -> publish(catalog.apply(change, snapshot), null);
       case ClusterCommand change -> {
+        RemovalRules.check(change, snapshot);
         ClusterChanges.Outcome outcome = ClusterChanges.apply(change, snapshot.cluster());
         publish(snapshot.with(outcome.cluster()), null);
         return outcome.reply();

@@ -83,7 +83,7 @@ public final class Session {
 
   /** Like {@link #execute(String, List)}, for a statement that another thread may cancel. */
   public Result execute(String sql, List<Literal> parameters, Cancellation cancellation) {
-    metadata.sync();
+    statements.syncFor(sql);
     return statements.execute(sql, parameters, state, cancellation);
   }
 
@@ -143,7 +143,7 @@ public final class Session {
 
   /** Checks a statement without running it. */
   public StatementShape describe(String sql) {
-    metadata.sync();
+    statements.syncFor(sql);
     return statements.describe(sql, state);
   }
 

@@ -3,8 +3,8 @@ package dev.stele.engine.statement;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.TableDescriptor;
+import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.metadata.CatalogCommand;
-import dev.stele.engine.metadata.Database;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.NewPartition;
 import dev.stele.engine.metadata.RecycleBin;
@@ -30,27 +30,24 @@ public final class CatalogUpkeep {
   private static final Logger LOG = LoggerFactory.getLogger(CatalogUpkeep.class);
 
   private final Metadata metadata;
+  private final Peers peers;
   private final Clock clock;
 
-  public CatalogUpkeep(Metadata metadata, Clock clock) {
+  public CatalogUpkeep(Metadata metadata, Peers peers, Clock clock) {
     this.metadata = metadata;
+    this.peers = peers;
     this.clock = clock;
   }
 
-  /** Drops what each CREATE TABLE ... AS that a crash cut short left. Call before any statement. */
-  public void dropDrafts() {
-    CatalogCommand.Disposal forGood = new Occasion(clock).disposal(true);
-    for (Database database : metadata.snapshot().databases().values()) {
-      for (TableState draft : database.drafts().values()) {
-        metadata.submit(new CatalogCommand.DropTable(draft.descriptor().name(), true, forGood));
-      }
-    }
-  }
-
   /**
-   * Creates and drops the partitions that are due, and erases what the bin has kept long enough.
+   * On the leader, creates and drops the partitions that are due, and erases what the bin has kept
+   * long enough. A node that only thinks it leads does no harm: each command names what it read.
    */
   public void run() {
+    if (!peers.isLeader()) {
+      return;
+    }
+    metadata.sync();
     Occasion occasion = new Occasion(clock);
     for (TableState table : metadata.snapshot().tables().toList()) {
       try {

@@ -3,6 +3,7 @@ package dev.stele.engine.statement;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.TableName;
+import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.metadata.CatalogCommand;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.RecycleBin;
@@ -16,15 +17,18 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Objects;
 
-/** Runs the statements that change definitions or the session. */
+/** Runs the statements that change definitions, the cluster or the session. */
 final class Changes {
   private final Metadata metadata;
+  private final ClusterAlteration cluster;
   private final TableFromQuery fromQuery;
   private final Compactor compactor;
   private final Clock clock;
 
-  Changes(Metadata metadata, TableFromQuery fromQuery, Compactor compactor, Clock clock) {
+  Changes(
+      Metadata metadata, Peers peers, TableFromQuery fromQuery, Compactor compactor, Clock clock) {
     this.metadata = metadata;
+    this.cluster = new ClusterAlteration(metadata, peers);
     this.fromQuery = fromQuery;
     this.compactor = compactor;
     this.clock = clock;
@@ -75,6 +79,7 @@ final class Changes {
                 session.resolveDatabase(recover.database()), recover.wanted()));
       }
       case Statement.Erase erase -> erase(erase);
+      case Statement.ClusterChange alter -> cluster.run(alter);
       case Statement.Use use ->
           session.setDatabase(metadata.snapshot().database(use.database()).name());
       case Statement.SetVariables set -> session.assign(set.assignments());

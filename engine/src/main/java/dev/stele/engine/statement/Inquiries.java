@@ -4,8 +4,12 @@ import static dev.stele.engine.statement.Listing.text;
 
 import dev.stele.api.expression.Literal;
 import dev.stele.api.expression.Operators;
+import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.expression.ExpressionCompiler;
 import dev.stele.engine.function.FunctionRegistry;
+import dev.stele.engine.metadata.ClusterSetting;
+import dev.stele.engine.metadata.Metadata;
+import dev.stele.engine.metadata.Node;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.settings.Setting;
@@ -22,11 +26,15 @@ import org.jspecify.annotations.Nullable;
 /** Answers SHOW, DESCRIBE and HELP from one snapshot. */
 final class Inquiries {
   private final Snapshot snapshot;
+  private final NodeListings nodes;
+  private final ReplicaListings replicas;
   private final SessionState session;
   private final Clock clock;
 
-  Inquiries(Snapshot snapshot, SessionState session, Clock clock) {
-    this.snapshot = snapshot;
+  Inquiries(Metadata metadata, Peers peers, SessionState session, Clock clock) {
+    this.snapshot = metadata.snapshot();
+    this.nodes = new NodeListings(snapshot, peers, metadata.leader(), clock.getZone());
+    this.replicas = new ReplicaListings(snapshot, peers);
     this.session = session;
     this.clock = clock;
   }
@@ -43,15 +51,18 @@ final class Inquiries {
       case Statement.ShowCreateTable show ->
           TableListings.definition(table(show.table()), clock.getZone());
       case Statement.ShowPartitions show -> TableListings.partitions(table(show.table()), clock);
-      case Statement.ShowTablets show ->
-          TableListings.tablets(table(show.table()), show.partitions());
+      case Statement.ShowTablets show -> replicas.tablets(table(show.table()), show.partitions());
+      case Statement.ShowDistribution show ->
+          replicas.distribution(table(show.table()), show.partitions());
+      case Statement.ShowNodes(Node.Role role) ->
+          role == Node.Role.FRONTEND ? nodes.frontends() : nodes.backends();
+      case Statement.ShowConfig show -> config(show.pattern());
       case Statement.Describe describe ->
           TableListings.columns(table(describe.table()), describe.all());
       case Statement.ShowIndexes show -> TableListings.indexes(table(show.table()));
       case Statement.ShowData show ->
-          DatabaseListings.data(show.table() == null ? tables(null) : List.of(table(show.table())));
-      case Statement.ShowDynamicTables show ->
-          DatabaseListings.dynamicTables(tables(show.database()));
+          replicas.data(show.table() == null ? tables(null) : List.of(table(show.table())));
+      case Statement.ShowDynamicTables show -> DynamicTableListing.of(tables(show.database()));
       case Statement.ShowRecycleBin show ->
           RecycleListing.of(
               snapshot,
@@ -88,6 +99,21 @@ final class Inquiries {
                         setting.toString(),
                         Boolean.toString(settings.get(setting)),
                         Boolean.toString(setting.defaultValue()),
+                        setting.description())));
+  }
+
+  private Listing config(@Nullable String pattern) {
+    String lowerCase = pattern == null ? null : pattern.toLowerCase(Locale.ROOT);
+    return Listing.of(
+        List.of(text("Key"), text("Value"), text("Default"), text("Comment")),
+        Arrays.stream(ClusterSetting.values())
+            .filter(setting -> matches(setting.toString(), lowerCase))
+            .map(
+                setting ->
+                    texts(
+                        setting.toString(),
+                        setting.valueIn(snapshot.cluster()),
+                        Integer.toString(setting.defaultValue()),
                         setting.description())));
   }
 

@@ -26,6 +26,10 @@ record Listing(List<ResultColumn> columns, List<List<Literal>> rows) implements 
     return new ResultColumn(name, DataType.BIGINT, false);
   }
 
+  static ResultColumn truth(String name) {
+    return new ResultColumn(name, DataType.BOOLEAN, false);
+  }
+
   @Override
   public BatchStream open() {
     return new LiteralStream(columns.stream().map(ResultColumn::type).toList(), rows);

@@ -3,6 +3,7 @@ package dev.stele.engine.statement;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
+import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.exec.QueryRunner;
 import dev.stele.engine.load.commit.Loader;
 import dev.stele.engine.metadata.Metadata;
@@ -24,12 +25,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StatementRunner {
   private final Metadata metadata;
+  private final Peers peers;
   private final Clock clock;
   private final DataStatements data;
   private final Changes changes;
 
   public StatementRunner(
       Metadata metadata,
+      Peers peers,
+      Drafts drafts,
       SegmentStore store,
       QueryRunner queries,
       Loader loader,
@@ -37,11 +41,34 @@ public final class StatementRunner {
       Clock clock,
       String version) {
     this.metadata = metadata;
+    this.peers = peers;
     this.clock = clock;
     StatementScopes scopes = new StatementScopes(store, queries, clock, version);
     this.data = new DataStatements(metadata, scopes, loader);
     this.changes =
-        new Changes(metadata, new TableFromQuery(metadata, scopes, loader), compactor, clock);
+        new Changes(
+            metadata,
+            peers,
+            new TableFromQuery(metadata, drafts, scopes, loader),
+            compactor,
+            clock);
+  }
+
+  /**
+   * Brings this node's metadata up to date for a statement. SHOW FRONTENDS and its like go on
+   * without a leader, since that is when an operator needs them most.
+   */
+  public void syncFor(String sql) {
+    if (metadata.leader().isEmpty() && needsNoLeader(sql)) {
+      return;
+    }
+    try {
+      metadata.sync();
+    } catch (SteleException e) {
+      if (e.code() != ErrorCode.UNAVAILABLE || !needsNoLeader(sql)) {
+        throw e;
+      }
+    }
   }
 
   public Result execute(
@@ -128,7 +155,12 @@ public final class StatementRunner {
             : List.of());
   }
 
+  private static boolean needsNoLeader(String sql) {
+    return !DataStatements.accepts(sql)
+        && StatementParser.parse(sql) instanceof Statement.LocalInquiry;
+  }
+
   private Listing answer(Statement.Inquiry inquiry, SessionState session) {
-    return new Inquiries(metadata.snapshot(), session, clock).answer(inquiry);
+    return new Inquiries(metadata, peers, session, clock).answer(inquiry);
   }
 }

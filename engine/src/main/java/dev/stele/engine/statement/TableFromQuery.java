@@ -9,7 +9,6 @@ import dev.stele.engine.load.commit.Load;
 import dev.stele.engine.load.commit.LoadOptions;
 import dev.stele.engine.load.commit.Loader;
 import dev.stele.engine.metadata.CatalogCommand;
-import dev.stele.engine.metadata.Database;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.SnapshotLease;
 import dev.stele.engine.sql.analyze.AnalyzedQuery;
@@ -25,7 +24,7 @@ import java.util.List;
  * Runs CREATE TABLE ... AS. The rows are loaded into a draft, which nothing lists, and which takes
  * the table's name only once it is full. Thread-safe.
  */
-record TableFromQuery(Metadata metadata, StatementScopes scopes, Loader loader) {
+record TableFromQuery(Metadata metadata, Drafts drafts, StatementScopes scopes, Loader loader) {
   /** Returns how many rows the query gave. */
   long run(
       Statement.CreateTableAs create,
@@ -43,10 +42,10 @@ record TableFromQuery(Metadata metadata, StatementScopes scopes, Loader loader) 
       if (!(scope.analyze(create.query(), List.of()) instanceof AnalyzedQuery query)) {
         throw new SteleException(ErrorCode.INVALID_STATEMENT, "AS must be followed by a query");
       }
-      TableName draft = TableName.internal(name.database(), Database.draftName(name.table()));
       TableSyntax table = create.table().withColumns(columns(query, create.columnNames()));
-      new TableCreation(metadata, occasion).define(draft, table, false);
+      TableName draft = drafts.begin(name);
       try {
+        new TableCreation(metadata, occasion).define(draft, table, false);
         long rows = fill(draft, query.plan(), scope, cancellation);
         metadata.submit(new CatalogCommand.RenameTable(draft, name.table()));
         return rows;
@@ -56,9 +55,7 @@ record TableFromQuery(Metadata metadata, StatementScopes scopes, Loader loader) 
         }
         throw new SteleException(e.code(), e.getMessage().replace(draft.table(), name.table()), e);
       } finally {
-        if (metadata.snapshot().findTable(draft).isPresent()) {
-          metadata.submit(new CatalogCommand.DropTable(draft, true, occasion.disposal(true)));
-        }
+        drafts.end(draft);
       }
     }
   }

@@ -14,10 +14,8 @@ import dev.stele.api.table.Placement;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.type.DataType;
 import dev.stele.engine.metadata.BoundsText;
-import dev.stele.engine.metadata.PartitionRules;
 import dev.stele.engine.metadata.TableSize;
 import dev.stele.engine.metadata.TableState;
-import dev.stele.engine.metadata.TabletState;
 import dev.stele.engine.sql.analyze.ResultColumn;
 import dev.stele.engine.statement.definition.CreateTableText;
 import dev.stele.engine.statement.definition.Placements;
@@ -82,36 +80,6 @@ final class TableListings {
             number("ReplicationNum"),
             text("ReplicaAllocation")),
         state.descriptor().partitions().stream().map(each -> partition(state, each, clock)));
-  }
-
-  /** The tablets of the named partitions or, if there are none, of all. */
-  static Listing tablets(TableState state, List<String> partitionNames) {
-    List<List<Literal>> rows = new ArrayList<>();
-    for (PartitionDescriptor partition :
-        PartitionRules.choose(state.descriptor(), partitionNames)) {
-      for (int bucket = 0; bucket < partition.tabletIds().size(); bucket++) {
-        long tabletId = partition.tabletIds().get(bucket);
-        TabletState tablet = state.tablet(tabletId);
-        TableSize size = TableSize.of(tablet);
-        rows.add(
-            List.of(
-                Literal.of(tabletId),
-                Literal.of(partition.name()),
-                Literal.of(bucket),
-                Literal.of(tablet.segments().size()),
-                Literal.of(size.rows()),
-                Literal.of(size.bytes())));
-      }
-    }
-    return new Listing(
-        List.of(
-            number("TabletId"),
-            text("PartitionName"),
-            number("Bucket"),
-            number("SegmentCount"),
-            number("RowCount"),
-            number("DataSize")),
-        rows);
   }
 
   private static List<Literal> column(TableDescriptor table, ColumnDescriptor column) {

@@ -41,7 +41,24 @@ statement
     | 'SHOW' 'SESSION'? 'VARIABLES' like?                                          #showVariables
     | 'SHOW' 'WARNINGS'                                                            #showWarnings
     | 'HELP' (STRING | name*)                                                      #help
+    | 'ADMIN'? 'SHOW' 'REPLICA' ('STATUS' | spread='DISTRIBUTION')
+        'FROM' tableName partitionNames?                                           #showReplicas
+    | clusterStatement                                                             #cluster
     ;
+
+clusterStatement
+    : 'SHOW' ('FRONTENDS' | backends='BACKENDS')                                   #showNodes
+    | 'ADMIN'? 'SHOW' 'FRONTEND' 'CONFIG' like?                                    #showConfig
+    | 'ADMIN' 'SET' ('FRONTEND' | 'ALL' 'FRONTENDS') 'CONFIG' propertyList         #setConfig
+    | 'ALTER' 'SYSTEM' 'DECOMMISSION' 'BACKEND' nodes                              #decommission
+    | 'CANCEL' 'DECOMMISSION' 'BACKEND' nodes                                      #cancelDecommission
+    | 'ALTER' 'SYSTEM' 'DROP' role nodes force='FORCE'?                            #dropNodes
+    | 'ALTER' 'SYSTEM' 'ADD' .*?                                                   #addNode
+    ;
+
+role : backend='BACKEND' | 'FRONTEND' | 'FOLLOWER' ;
+nodes : node (',' node)* ;
+node : STRING | NUMBER ;
 
 ifExists : 'IF' 'EXISTS' ;
 ifNotExists : 'IF' 'NOT' 'EXISTS' ;

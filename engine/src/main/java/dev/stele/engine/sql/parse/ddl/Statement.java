@@ -1,6 +1,7 @@
 package dev.stele.engine.sql.parse.ddl;
 
 import dev.stele.engine.metadata.CatalogCommand;
+import dev.stele.engine.metadata.Node;
 import dev.stele.engine.metadata.RecycleBin;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,12 @@ public sealed interface Statement {
 
   /** A statement that gives rows and changes nothing. */
   sealed interface Inquiry extends Statement {}
+
+  /** A change to the cluster's members or settings. A node is named by its id or its address. */
+  sealed interface ClusterChange extends Change {}
+
+  /** An inquiry that a node answers from what it has, even when it can reach no leader. */
+  sealed interface LocalInquiry extends Inquiry {}
 
   /** A table's name. */
   record Name(@Nullable String database, String table) {}
@@ -103,6 +110,24 @@ public sealed interface Statement {
   /** SET, with each name and its value in the order written. */
   record SetVariables(List<Map.Entry<String, String>> assignments) implements Change {}
 
+  /** ADMIN SET FRONTEND CONFIG. */
+  record SetConfig(Map<String, String> values) implements ClusterChange {}
+
+  /** ALTER SYSTEM DECOMMISSION BACKEND. */
+  record Decommission(List<String> nodes) implements ClusterChange {}
+
+  /** CANCEL DECOMMISSION BACKEND. */
+  record CancelDecommission(List<String> nodes) implements ClusterChange {}
+
+  /** ALTER SYSTEM DROP; FORCE allows the loss of rows that no other node has. */
+  record DropNodes(Node.Role role, List<String> nodes, boolean force) implements ClusterChange {}
+
+  /** SHOW FRONTENDS and SHOW BACKENDS. */
+  record ShowNodes(Node.Role role) implements LocalInquiry {}
+
+  /** SHOW FRONTEND CONFIG. */
+  record ShowConfig(@Nullable String pattern) implements LocalInquiry {}
+
   /** SHOW DATABASES. */
   record ShowDatabases(@Nullable String pattern) implements Inquiry {}
 
@@ -115,8 +140,13 @@ public sealed interface Statement {
   /** SHOW PARTITIONS. */
   record ShowPartitions(Name table) implements Inquiry {}
 
-  /** SHOW TABLETS, of the named partitions or, if there are none, of all. */
+  /**
+   * SHOW TABLETS and SHOW REPLICA STATUS, of the named partitions or, if there are none, of all.
+   */
   record ShowTablets(Name table, List<String> partitions) implements Inquiry {}
+
+  /** SHOW REPLICA DISTRIBUTION, of the named partitions or, if there are none, of all. */
+  record ShowDistribution(Name table, List<String> partitions) implements Inquiry {}
 
   /** DESCRIBE and SHOW COLUMNS; ALL adds the hidden columns. */
   record Describe(Name table, boolean all) implements Inquiry {}
@@ -140,5 +170,5 @@ public sealed interface Statement {
   record ShowWarnings() implements Inquiry {}
 
   /** HELP; the topic may be empty. */
-  record Help(String topic) implements Inquiry {}
+  record Help(String topic) implements LocalInquiry {}
 }

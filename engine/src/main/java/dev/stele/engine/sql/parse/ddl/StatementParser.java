@@ -9,6 +9,7 @@ import dev.stele.engine.sql.parse.Tokens;
 import dev.stele.engine.sql.parse.ddl.DdlParser.AlterTableContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.AssignmentContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.BuildIndexContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.ClusterContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.CompactContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.CreateDatabaseContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.CreateIndexContext;
@@ -23,7 +24,6 @@ import dev.stele.engine.sql.parse.ddl.DdlParser.DropTableContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.EraseContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.HelpContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.JobContext;
-import dev.stele.engine.sql.parse.ddl.DdlParser.LikeContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.NameContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.RecoverDatabaseContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.RecoverPartitionContext;
@@ -37,6 +37,7 @@ import dev.stele.engine.sql.parse.ddl.DdlParser.ShowDynamicTablesContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ShowIndexesContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ShowPartitionsContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ShowRecycleBinContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.ShowReplicasContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ShowTablesContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ShowTabletsContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ShowVariablesContext;
@@ -48,7 +49,6 @@ import dev.stele.engine.sql.parse.ddl.DdlParser.UseContext;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Turns the text of a definition or an administrative statement into its record. */
 public final class StatementParser {
@@ -104,6 +104,7 @@ public final class StatementParser {
       case SetContext set ->
           new Statement.SetVariables(
               set.assignment().stream().map(StatementParser::assignment).toList());
+      case ClusterContext cluster -> ClusterParser.statement(cluster.clusterStatement());
       default -> upkeep(statement);
     };
   }
@@ -151,16 +152,22 @@ public final class StatementParser {
 
   private static Statement.Inquiry inquiry(StatementContext statement) {
     return switch (statement) {
-      case ShowDatabasesContext show -> new Statement.ShowDatabases(pattern(show.like()));
+      case ShowDatabasesContext show -> new Statement.ShowDatabases(Terms.pattern(show.like()));
       case ShowTablesContext show ->
           new Statement.ShowTables(
               show.databaseName() == null ? null : database(show.databaseName()),
-              pattern(show.like()));
+              Terms.pattern(show.like()));
       case ShowCreateTableContext show -> new Statement.ShowCreateTable(table(show.tableName()));
       case ShowPartitionsContext show -> new Statement.ShowPartitions(table(show.tableName()));
       case ShowTabletsContext show ->
           new Statement.ShowTablets(
               table(show.tableName()), Terms.partitions(show.partitionNames()));
+      case ShowReplicasContext show -> {
+        List<String> partitions = Terms.partitions(show.partitionNames());
+        yield show.spread == null
+            ? new Statement.ShowTablets(table(show.tableName()), partitions)
+            : new Statement.ShowDistribution(table(show.tableName()), partitions);
+      }
       case DescribeContext describe ->
           new Statement.Describe(table(describe.tableName()), describe.all != null);
       case ShowIndexesContext show -> new Statement.ShowIndexes(table(show.tableName()));
@@ -171,8 +178,8 @@ public final class StatementParser {
               show.databaseName() == null ? null : database(show.databaseName()));
       case ShowRecycleBinContext show ->
           new Statement.ShowRecycleBin(
-              show.STRING() == null ? null : show.STRING().getText(), pattern(show.like()));
-      case ShowVariablesContext show -> new Statement.ShowVariables(pattern(show.like()));
+              show.STRING() == null ? null : show.STRING().getText(), Terms.pattern(show.like()));
+      case ShowVariablesContext show -> new Statement.ShowVariables(Terms.pattern(show.like()));
       case ShowWarningsContext _ -> new Statement.ShowWarnings();
       case HelpContext help ->
           new Statement.Help(
@@ -218,10 +225,6 @@ public final class StatementParser {
       throw Refusal.unsupported(assignment.getStart(), "SET GLOBAL");
     }
     return Map.entry(name, assignment.getStop().getText());
-  }
-
-  private static @Nullable String pattern(@Nullable LikeContext like) {
-    return like == null ? null : like.STRING().getText();
   }
 
   private static String database(DatabaseNameContext name) {

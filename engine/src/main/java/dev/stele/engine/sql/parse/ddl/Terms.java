@@ -3,6 +3,7 @@ package dev.stele.engine.sql.parse.ddl;
 import dev.stele.engine.sql.parse.ddl.DdlParser.CommentContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ConstantContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.DistributionContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.LikeContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.NameContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.NamesContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.PartitionNamesContext;
@@ -41,6 +42,10 @@ final class Terms {
       return List.of();
     }
     return clause.name() == null ? names(clause.names()) : List.of(clause.name().getText());
+  }
+
+  static @Nullable String pattern(@Nullable LikeContext like) {
+    return like == null ? null : like.STRING().getText();
   }
 
   static long id(TerminalNode number) {

@@ -14,19 +14,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** The listings that have a row for each of several tables. Their columns have Doris's names. */
-final class DatabaseListings {
-  private DatabaseListings() {}
+/** SHOW DYNAMIC PARTITION TABLES. Its columns have Doris's names. */
+final class DynamicTableListing {
+  private DynamicTableListing() {}
 
-  static Listing data(Collection<TableState> tables) {
-    return Listing.of(
-        List.of(text("TableName"), number("Size"), number("ReplicaCount"), number("RowCount")),
-        Stream.concat(
-            tables.stream().map(table -> size(table.descriptor().name().table(), List.of(table))),
-            Stream.of(size("Total", tables))));
-  }
-
-  static Listing dynamicTables(Collection<TableState> tables) {
+  static Listing of(Collection<TableState> tables) {
     return Listing.of(
         Stream.of(
                 "TableName",
@@ -41,19 +33,10 @@ final class DatabaseListings {
             .toList(),
         tables.stream()
             .filter(table -> DynamicRule.isDefined(table.descriptor()))
-            .map(DatabaseListings::dynamicTable));
+            .map(DynamicTableListing::row));
   }
 
-  private static List<Literal> size(String name, Collection<TableState> tables) {
-    TableSize size = TableSize.of(tables);
-    return List.of(
-        Literal.of(name),
-        Literal.of(size.bytes()),
-        Literal.of(size.tablets()),
-        Literal.of(size.rows()));
-  }
-
-  private static List<Literal> dynamicTable(TableState state) {
+  private static List<Literal> row(TableState state) {
     TableDescriptor table = state.descriptor();
     return Stream.of(
             table.name().table(),
