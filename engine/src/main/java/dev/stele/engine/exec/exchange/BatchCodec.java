@@ -85,11 +85,11 @@ final class BatchCodec {
       encode(Batch.slicing(columns, size / 2, size - size / 2, scratch), parts);
       return;
     }
-    ByteBuffer out =
-        ByteBuffer.wrap(scratch.bytes(Math.toIntExact(bound))).order(ByteOrder.LITTLE_ENDIAN);
+    byte[] room = scratch.bytes(Math.toIntExact(bound));
+    ByteBuffer out = ByteBuffer.wrap(room).order(ByteOrder.LITTLE_ENDIAN);
     out.putInt(size).putInt(ready.size());
     ready.forEach(column -> writeColumn(out, column, size, scratch));
-    parts.accept(ByteBuffer.wrap(Arrays.copyOf(out.array(), out.position())));
+    parts.accept(ByteBuffer.wrap(Arrays.copyOf(room, out.position())));
   }
 
   /** Keeps just the entries in use, or else spells the values out if they hardly repeat. */

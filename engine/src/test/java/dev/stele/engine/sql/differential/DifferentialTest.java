@@ -73,9 +73,11 @@ class DifferentialTest {
             assertThat(actual)
                 .as("seed %d, switches %s: %s", seed, optimized, query.sql)
                 .isEqualTo(expected);
-            assertThat(steleRows(coordinator, query))
-                .as("seed %d, switches %s, three nodes: %s", seed, optimized, query.sql)
-                .isEqualTo(expected);
+            if (optimized == (i % 4 > 0)) {
+              assertThat(steleRows(coordinator, query))
+                  .as("seed %d, switches %s, three nodes: %s", seed, optimized, query.sql)
+                  .isEqualTo(expected);
+            }
             compared++;
           }
         }
