@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
+import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.ratis.server.protocol.TermIndex;
@@ -106,7 +107,7 @@ final class SnapshotFiles implements StateMachineStorage {
       CRC32C checksum = new CRC32C();
       OutputStream body = Channels.newOutputStream(channel.position(HEADER_BYTES));
       GZIPOutputStream packed =
-          new GZIPOutputStream(new CheckedOutputStream(body, checksum), BUFFER_BYTES);
+          new QuickGzip(new CheckedOutputStream(body, checksum));
       OutputStream out = new BufferedOutputStream(packed);
       machine.save(out);
       out.flush();
@@ -229,5 +230,13 @@ final class SnapshotFiles implements StateMachineStorage {
 
   private Path folder() {
     return Objects.requireNonNull(folder);
+  }
+
+  /** No entry is applied while a snapshot is written, so its speed counts for more than its size. */
+  private static final class QuickGzip extends GZIPOutputStream {
+    QuickGzip(OutputStream out) throws IOException {
+      super(out, BUFFER_BYTES);
+      def.setLevel(Deflater.BEST_SPEED);
+    }
   }
 }
