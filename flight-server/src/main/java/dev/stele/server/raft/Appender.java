@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
@@ -22,6 +23,7 @@ import org.apache.ratis.server.leader.LogAppenderBase;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.statemachine.SnapshotInfo;
+import org.apache.ratis.util.LifeCycle;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -56,6 +58,16 @@ final class Appender extends LogAppenderBase {
   @Override
   public void notifyLogAppender() {
     news.release();
+  }
+
+  /**
+   * Says at once that it has stopped. A leader that steps down waits for that while it holds the
+   * server's lock, for which this thread may be waiting. What it still sends bears the old term.
+   */
+  @Override
+  public CompletableFuture<LifeCycle.State> stopAsync() {
+    var _ = super.stopAsync();
+    return CompletableFuture.completedFuture(LifeCycle.State.CLOSED);
   }
 
   @Override

@@ -46,6 +46,7 @@ final class Writes {
   private final AtomicLong calls = new AtomicLong();
 
   /** Where the leader applied the entry, and with what reply; or else that it did not say. */
+  @SuppressWarnings("ArrayRecordComponent")
   private record Answer(long index, byte[] reply) {
     /** The entry was not put into the log. */
     static final Answer REFUSED = new Answer(-1, new byte[0]);
@@ -198,7 +199,7 @@ final class Writes {
   }
 
   private SteleException outcomeUnknown() {
-    Throwable stopped = health.stopped().getNow(null);
+    Throwable stopped = health.hasStopped() ? health.stopped().join() : null;
     return new SteleException(
         ErrorCode.OUTCOME_UNKNOWN,
         "The change may or may not have been committed, as %s. Retry a load under the same label."

@@ -41,7 +41,7 @@ class RaftGroupTest {
 
   @Test
   void eachWriteAppliesOnceAndEveryReadSeesItThroughLostMessagesAndLeaders() {
-    Random random = new Random(Long.getLong("stele.seed", 4));
+    Random random = new Random(4);
     Map<String, Integer> acknowledged = new ConcurrentHashMap<>();
     AtomicBoolean done = new AtomicBoolean();
     try (TestGroup group = new TestGroup(folder, 3)) {
