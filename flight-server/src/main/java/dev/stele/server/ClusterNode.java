@@ -4,6 +4,7 @@ import dev.stele.engine.DataFolders;
 import dev.stele.engine.Engine;
 import dev.stele.engine.NodeParts;
 import dev.stele.engine.cluster.Transport;
+import dev.stele.engine.metadata.Cluster;
 import dev.stele.engine.metadata.ClusterCommand;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.NodeAddress;
@@ -19,6 +20,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -70,9 +72,10 @@ public final class ClusterNode {
                 clock,
                 disk));
     Metadata metadata = engine.metadata();
+    AtomicReference<Cluster> followed = new AtomicReference<>(metadata.snapshot().cluster());
     metadata.observe(
-        (command, snapshot) -> {
-          if (command == null || command instanceof ClusterCommand) {
+        (_, snapshot) -> {
+          if (!snapshot.cluster().equals(followed.getAndSet(snapshot.cluster()))) {
             roster.follow(snapshot);
           }
         });
