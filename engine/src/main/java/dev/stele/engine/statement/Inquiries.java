@@ -63,6 +63,8 @@ final class Inquiries {
       case Statement.ShowData show ->
           replicas.data(show.table() == null ? tables(null) : List.of(table(show.table())));
       case Statement.ShowDynamicTables show -> DynamicTableListing.of(tables(show.database()));
+      case Statement.ShowTransactions show ->
+          TransactionListing.of(snapshot, session.resolveDatabase(show.database()));
       case Statement.ShowRecycleBin show ->
           RecycleListing.of(
               snapshot,

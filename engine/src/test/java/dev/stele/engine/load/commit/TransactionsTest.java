@@ -30,6 +30,8 @@ class TransactionsTest extends ClusterFixture {
     List<AttemptToken> named = List.of(write(3, handle, "1|1"), write(2, handle, "2|2", "3|3"));
     assertThat(rows(1)).isEmpty();
     assertFails(ErrorCode.LABEL_EXISTS, () -> load(2, "l"));
+    assertThat(cluster.node(3).rows("SHOW TRANSACTION FROM test"))
+        .containsExactly(handle.id() + "|l|t|PREPARE|root|3600000|3|4");
 
     on(1).commit(handle, named);
     on(2).commit(handle, named);

@@ -36,6 +36,7 @@ statement
     | 'SHOW' ('INDEX' | 'INDEXES' | 'KEYS') ('FROM' | 'IN') tableName              #showIndexes
     | 'SHOW' 'DATA' ('FROM' tableName)?                                            #showData
     | 'SHOW' 'DYNAMIC' 'PARTITION' 'TABLES' (('FROM' | 'IN') databaseName)?        #showDynamicTables
+    | 'SHOW' 'TRANSACTION' (('FROM' | 'IN') databaseName)?                         #showTransactions
     | 'SHOW' 'CATALOG' 'RECYCLE' 'BIN' ('WHERE' 'NAME' ('=' STRING | like))?       #showRecycleBin
     | ('DESC' | 'DESCRIBE' | 'SHOW' 'COLUMNS' ('FROM' | 'IN')) tableName all='ALL'? #describe
     | 'SHOW' 'SESSION'? 'VARIABLES' like?                                          #showVariables

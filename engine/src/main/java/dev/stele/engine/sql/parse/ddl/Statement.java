@@ -160,6 +160,9 @@ public sealed interface Statement {
   /** SHOW DYNAMIC PARTITION TABLES. */
   record ShowDynamicTables(@Nullable String database) implements Inquiry {}
 
+  /** SHOW TRANSACTION. */
+  record ShowTransactions(@Nullable String database) implements Inquiry {}
+
   /** SHOW CATALOG RECYCLE BIN, of what has a name or fits a pattern, or else of everything. */
   record ShowRecycleBin(@Nullable String name, @Nullable String pattern) implements Inquiry {}
 

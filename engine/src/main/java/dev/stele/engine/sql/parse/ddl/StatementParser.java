@@ -40,6 +40,7 @@ import dev.stele.engine.sql.parse.ddl.DdlParser.ShowRecycleBinContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ShowReplicasContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ShowTablesContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ShowTabletsContext;
+import dev.stele.engine.sql.parse.ddl.DdlParser.ShowTransactionsContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ShowVariablesContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.ShowWarningsContext;
 import dev.stele.engine.sql.parse.ddl.DdlParser.StatementContext;
@@ -175,6 +176,9 @@ public final class StatementParser {
           new Statement.ShowData(show.tableName() == null ? null : table(show.tableName()));
       case ShowDynamicTablesContext show ->
           new Statement.ShowDynamicTables(
+              show.databaseName() == null ? null : database(show.databaseName()));
+      case ShowTransactionsContext show ->
+          new Statement.ShowTransactions(
               show.databaseName() == null ? null : database(show.databaseName()));
       case ShowRecycleBinContext show ->
           new Statement.ShowRecycleBin(
