@@ -9,7 +9,7 @@ import dev.stele.engine.vector.BatchStream;
 import java.util.List;
 
 /** A load that has taken its rows and has not yet committed. */
-final class OpenLoad {
+public final class OpenLoad {
   private OpenLoad() {}
 
   /** Begins a load of a query's rows into a table of the database "test". */
@@ -19,7 +19,7 @@ final class OpenLoad {
     return load;
   }
 
-  static void append(TestEngine db, Load load, String query) {
+  public static void append(TestEngine db, Load load, String query) {
     try (Result.Rows rows = (Result.Rows) db.session().execute(query);
         BatchStream stream = rows.open()) {
       List<DataType> types = rows.columns().stream().map(column -> column.type()).toList();

@@ -2,11 +2,11 @@ package dev.stele.engine.storage.file;
 
 import dev.stele.engine.cluster.DiskSpace;
 import java.io.EOFException;
+import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
-import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -32,7 +32,6 @@ public final class LocalSegmentFiles implements SegmentFiles {
   private static final Pattern NAME = Pattern.compile("[0-9a-f]{16}\\.seg");
 
   private final Path folder;
-  private final FileStore disk;
 
   /** Open files that no thread is reading, the most recently used first. */
   private final Deque<Reader> idle = new ArrayDeque<>();
@@ -47,16 +46,12 @@ public final class LocalSegmentFiles implements SegmentFiles {
     this.folder = folder.toAbsolutePath();
     Files.createDirectories(this.folder);
     sync(this.folder.resolve(".."));
-    this.disk = Files.getFileStore(this.folder);
   }
 
   @Override
   public DiskSpace space(Tier tier) {
-    try {
-      return new DiskSpace(disk.getTotalSpace(), disk.getUsableSpace());
-    } catch (IOException _) {
-      return DiskSpace.UNKNOWN;
-    }
+    File disk = folder.toFile();
+    return new DiskSpace(disk.getTotalSpace(), disk.getUsableSpace());
   }
 
   @Override

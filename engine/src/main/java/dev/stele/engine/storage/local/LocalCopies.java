@@ -97,6 +97,7 @@ public final class LocalCopies implements SegmentSource, AutoCloseable {
           && read(
               segment,
               copy -> {
+                requireFile(segment);
                 WholeSegment.read(segment, copy, _ -> {});
                 damaged.remove(segment);
                 return true;
@@ -226,7 +227,7 @@ public final class LocalCopies implements SegmentSource, AutoCloseable {
     generation.accumulateAndGet(seen, Math::max);
   }
 
-  /** Lets a copy be read, but never counts on it: it may not have been synced. */
+  /** Lets a copy be read, but does not count on it: it may be damaged, or not synced. */
   void distrust(SegmentRef segment) {
     damaged.add(segment);
   }
@@ -248,6 +249,18 @@ public final class LocalCopies implements SegmentSource, AutoCloseable {
       changedFiles.add(fileId);
     }
     emptied.forEach(this::discard);
+  }
+
+  /** A file that was removed can still be read for as long as it is kept open. */
+  private void requireFile(SegmentRef segment) {
+    Location at = locations.get(segment);
+    try {
+      if (at != null) {
+        long _ = files.size(at.fileId());
+      }
+    } catch (IOException e) {
+      throw new SteleException(ErrorCode.IO_ERROR, "Its file is gone: " + e, e);
+    }
   }
 
   /** False if the copy has moved, so that the failure says nothing about it. */

@@ -54,7 +54,7 @@ public record Stocktaking(Set<Long> unused, boolean lacksSome) {
         (segment, copies) -> {
           Found best = choose(local.files(), segment, copies);
           install(local, segment, best, bytes.getOrDefault(best.fileId(), 0L));
-          if (!holders.of(segment).contains(self)) {
+          if (!holders.sound(segment).contains(self)) {
             local.distrust(segment);
           }
         });
