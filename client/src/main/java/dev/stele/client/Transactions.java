@@ -57,7 +57,9 @@ public final class Transactions {
     take(new TransactionStep.Commit(handle, attempts));
   }
 
-  /** Drops every attempt and frees the label. Fails with TRANSACTION_COMMITTED if it is too late. */
+  /**
+   * Drops every attempt and frees the label. Fails with TRANSACTION_COMMITTED if it is too late.
+   */
   public void abort(TransactionHandle handle) {
     take(new TransactionStep.Abort(handle));
   }

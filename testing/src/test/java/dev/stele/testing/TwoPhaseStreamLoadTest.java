@@ -53,7 +53,8 @@ class TwoPhaseStreamLoadTest {
         .contains("Label [once] has already been used, relate to txn [" + id + "]");
 
     assertThat(end("phases", "commit", "txn_id", id).strip())
-        .isEqualTo("{\"status\":\"Success\",\"msg\":\"transaction [%s] commit successfully.\"}", id);
+        .isEqualTo(
+            "{\"status\":\"Success\",\"msg\":\"transaction [%s] commit successfully.\"}", id);
     assertThat(end("phases/t", "commit", "label", "once"))
         .contains("\"Fail\"", "transaction [" + id + "] is already visible, not pre-committed.");
     assertThat(end("phases", "abort", "txn_id", id))

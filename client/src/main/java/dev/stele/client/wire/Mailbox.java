@@ -76,7 +76,8 @@ public final class Mailbox {
       throw new SteleException(ErrorCode.CANCELLED, "The waiting thread was interrupted", e);
     }
     if (failure != null) {
-      throw LabelExistsException.recognize(new SteleException(failure.code(), failure.getMessage(), failure.getCause()));
+      throw LabelExistsException.recognize(
+          new SteleException(failure.code(), failure.getMessage(), failure.getCause()));
     }
   }
 }

@@ -156,7 +156,7 @@ final class LabelBlock {
       return channel.map(FileChannel.MapMode.READ_WRITE, 0, length);
     } catch (IOException e) {
       // The log has taken the command, so this node cannot refuse it.
-      LOG.warn("Keeping {} bytes of labels on the heap, since {} failed: {}", length, file, e + "");
+      LOG.warn("Keeping {} bytes of labels on the heap, since {} failed", length, file, e);
       return ByteBuffer.allocate(length);
     }
   }

@@ -82,7 +82,9 @@ public final class TableLocks {
       if (!lock.tryLock(patience.toNanos(), TimeUnit.NANOSECONDS)) {
         return Optional.empty();
       }
-      return lock.getHoldCount() > 1 ? Optional.of(lock::unlock) : takeTurn(lock, tableId, patience);
+      return lock.getHoldCount() > 1
+          ? Optional.of(lock::unlock)
+          : takeTurn(lock, tableId, patience);
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
       return Optional.empty();

@@ -86,7 +86,8 @@ public final class HttpService implements AutoCloseable {
           }
         } else if (secondPhase.matches()) {
           if (request.require("PUT")) {
-            new SecondPhase(request, request.login(engine).transactions(), secondPhase.group(1)).run();
+            new SecondPhase(request, request.login(engine).transactions(), secondPhase.group(1))
+                .run();
           }
         } else if (loadState.matches()) {
           if (request.require("GET")) {

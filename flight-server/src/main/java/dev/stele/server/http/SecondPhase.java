@@ -38,7 +38,8 @@ record SecondPhase(Request request, Transactions transactions, String database) 
   private String finish() {
     String operation = request.header("txn_operation").orElse("").toLowerCase(Locale.ROOT);
     if (!operation.equals("commit") && !operation.equals("abort")) {
-      throw invalid("The header txn_operation is '" + operation + "', but must be commit or abort.");
+      throw invalid(
+          "The header txn_operation is '" + operation + "', but must be commit or abort.");
     }
     Standing found = find();
     if (operation.equals("commit")) {

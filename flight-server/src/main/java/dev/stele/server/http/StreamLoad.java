@@ -23,7 +23,9 @@ import java.util.concurrent.ScheduledExecutorService;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One Stream Load: holds the label, reads the body, commits or pre-commits, and says how that went. */
+/**
+ * One Stream Load: holds the label, reads the body, commits or pre-commits, and says how that went.
+ */
 final class StreamLoad {
   private static final Logger LOG = LoggerFactory.getLogger(StreamLoad.class);
 
@@ -118,7 +120,9 @@ final class StreamLoad {
 
   private static LoadOptions loadOptions(StreamLoadOptions options, TableDescriptor table) {
     LoadOptions asked =
-        LoadOptions.DEFAULT.withMode(LoadOptions.Mode.of(options.mode())).withSingleTablet(options.singleTablet());
+        LoadOptions.DEFAULT
+            .withMode(LoadOptions.Mode.of(options.mode()))
+            .withSingleTablet(options.singleTablet());
     if (options.partitions().isEmpty()) {
       return asked;
     }

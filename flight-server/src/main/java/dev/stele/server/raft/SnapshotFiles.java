@@ -106,8 +106,7 @@ final class SnapshotFiles implements StateMachineStorage {
     try (FileChannel channel = FileChannel.open(draft, CREATE, WRITE, TRUNCATE_EXISTING)) {
       CRC32C checksum = new CRC32C();
       OutputStream body = Channels.newOutputStream(channel.position(HEADER_BYTES));
-      GZIPOutputStream packed =
-          new QuickGzip(new CheckedOutputStream(body, checksum));
+      GZIPOutputStream packed = new QuickGzip(new CheckedOutputStream(body, checksum));
       OutputStream out = new BufferedOutputStream(packed);
       machine.save(out);
       out.flush();
@@ -232,7 +231,9 @@ final class SnapshotFiles implements StateMachineStorage {
     return Objects.requireNonNull(folder);
   }
 
-  /** No entry is applied while a snapshot is written, so its speed counts for more than its size. */
+  /**
+   * No entry is applied while a snapshot is written, so its speed counts for more than its size.
+   */
   private static final class QuickGzip extends GZIPOutputStream {
     QuickGzip(OutputStream out) throws IOException {
       super(out, BUFFER_BYTES);

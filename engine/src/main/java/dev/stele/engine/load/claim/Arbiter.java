@@ -21,8 +21,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The leader's record of who holds which label and whose turn it is at each table. The holders know
- * best: it asks them all when it takes office, and asks one before it refuses anybody on its behalf.
- * Thread-safe.
+ * best: it asks them all when it takes office, and asks one before it refuses anybody on its
+ * behalf. Thread-safe.
  */
 final class Arbiter {
   static final PeerMethod<Request, PeerMethod.Empty> CLAIM =
@@ -189,7 +189,11 @@ final class Arbiter {
     List<Claim> claimed = List.copyOf(claims.values());
     List<Turn> queued = turns.all();
     Map<Long, CompletableFuture<Holdings>> calls = new HashMap<>();
-    metadata.snapshot().cluster().nodes().forEach(node -> calls.put(node.id(), holdings(node.id())));
+    metadata
+        .snapshot()
+        .cluster()
+        .nodes()
+        .forEach(node -> calls.put(node.id(), holdings(node.id())));
     Map<Long, Holdings> held = new HashMap<>();
     calls.forEach((node, call) -> held.put(node, call.join()));
     for (Claim claim : claimed) {
@@ -214,6 +218,8 @@ final class Arbiter {
     return node == peers.self()
         ? CompletableFuture.completedFuture(
             peers.ask(node, Holdings.LIST, PeerMethod.EMPTY, timeout))
-        : peers.call(node, Holdings.LIST, PeerMethod.EMPTY, timeout).exceptionally(_ -> Holdings.NONE);
+        : peers
+            .call(node, Holdings.LIST, PeerMethod.EMPTY, timeout)
+            .exceptionally(_ -> Holdings.NONE);
   }
 }

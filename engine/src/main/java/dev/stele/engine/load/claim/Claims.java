@@ -27,7 +27,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The labels and the turns at tables that this node holds, and gets from the leader. Thread-safe. */
+/**
+ * The labels and the turns at tables that this node holds, and gets from the leader. Thread-safe.
+ */
 public final class Claims {
   public static final Duration SWEEP_INTERVAL = Duration.ofMillis(500);
 

@@ -26,8 +26,8 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * One user's transactions, which the log records from their beginning, and which any node can take
- * a step further. A step that fails leaves the transaction as it was, and any may be
- * repeated after OUTCOME_UNKNOWN. Thread-safe.
+ * a step further. A step that fails leaves the transaction as it was, and any may be repeated after
+ * OUTCOME_UNKNOWN. Thread-safe.
  */
 public final class Transactions {
   private final String user;
@@ -85,7 +85,8 @@ public final class Transactions {
     if (!open.transaction().table().equals(table)) {
       throw new SteleException(
           ErrorCode.INVALID_ARGUMENT,
-          "Transaction %d writes to %s, not to %s.".formatted(id, open.transaction().table(), table));
+          "Transaction %d writes to %s, not to %s."
+              .formatted(id, open.transaction().table(), table));
     }
     if (open.precommitted()) {
       throw open.standing().refuseStep();

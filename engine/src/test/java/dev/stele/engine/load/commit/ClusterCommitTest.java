@@ -152,7 +152,8 @@ class ClusterCommitTest extends ClusterFixture {
 
   @Test
   void nodesCreateTheSamePartitionsAtOnce() {
-    create("(k INT NOT NULL, v INT) AUTO PARTITION BY LIST (k) () DISTRIBUTED BY HASH(v) BUCKETS 1");
+    create(
+        "(k INT NOT NULL, v INT) AUTO PARTITION BY LIST (k) () DISTRIBUTED BY HASH(v) BUCKETS 1");
     onEveryNode(
         node -> {
           for (int k = 0; k < 8; k++) {

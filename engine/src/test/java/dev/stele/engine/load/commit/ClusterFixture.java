@@ -36,8 +36,7 @@ abstract class ClusterFixture {
   static final TableName TABLE = TableName.internal("test", "t");
   static final String PLAIN = "(k INT, v INT) DISTRIBUTED BY HASH(k) BUCKETS 2";
   static final String UNIQUE = "(k INT, v INT) UNIQUE KEY(k) DISTRIBUTED BY HASH(k) BUCKETS 2";
-  static final String SUMS =
-      "(k INT, v INT SUM) AGGREGATE KEY(k) DISTRIBUTED BY HASH(k) BUCKETS 2";
+  static final String SUMS = "(k INT, v INT SUM) AGGREGATE KEY(k) DISTRIBUTED BY HASH(k) BUCKETS 2";
 
   final TestCluster cluster = new TestCluster(3);
 

@@ -138,12 +138,7 @@ class ClusterLabelTest extends ClusterFixture {
     byte[] json = Arrays.copyOfRange(delayed[0], 1, delayed[0].length);
     assertFails(
         ErrorCode.TRANSACTION_ABORTED,
-        () ->
-            cluster
-                .node(2)
-                .engine()
-                .metadata()
-                .submit(Json.read(json, Command.class)));
+        () -> cluster.node(2).engine().metadata().submit(Json.read(json, Command.class)));
     assertThat(rows(1)).isEmpty();
   }
 

@@ -17,7 +17,6 @@ import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.Scratch;
 import dev.stele.engine.vector.VectorBuilder;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -155,7 +154,8 @@ class LoadTest {
     assertThat(db.failure("INSERT INTO u WITH LABEL l VALUES (1)").code())
         .isEqualTo(ErrorCode.LABEL_MISMATCH);
     db.execute("DROP TABLE t", CREATE);
-    assertThat(failure(() -> begin("l"))).hasMessageContaining("a table that has since been dropped");
+    assertThat(failure(() -> begin("l")))
+        .hasMessageContaining("a table that has since been dropped");
     db.execute("DROP DATABASE test", "CREATE DATABASE test");
     assertThat(state("l")).isEqualTo(LabelState.UNKNOWN);
   }

@@ -105,7 +105,8 @@ class TransactionsTest extends ClusterFixture {
             + " PARTITION high VALUES LESS THAN (20)) DISTRIBUTED BY HASH(k) BUCKETS 1");
     load(1, null, "1|0", "11|0").commit();
     TransactionHandle whole = on(1).begin(TABLE, OPTIONS.overwriting());
-    TransactionHandle low = on(1).begin(TABLE, OPTIONS.intoPartitions(List.of("low")).overwriting());
+    TransactionHandle low =
+        on(1).begin(TABLE, OPTIONS.intoPartitions(List.of("low")).overwriting());
     load(3, null, "12|0").commit();
     on(3).commit(low, List.of(write(2, low, "2|1")));
     assertThat(rows(1)).containsExactly("2|1", "11|0", "12|0");
@@ -196,7 +197,8 @@ class TransactionsTest extends ClusterFixture {
     AttemptToken before = write(2, handle, "1|1", "2|1");
     cluster
         .node(1)
-        .execute("ALTER TABLE t ADD COLUMN w INT DEFAULT '7'", "ALTER TABLE t MODIFY COLUMN v BIGINT");
+        .execute(
+            "ALTER TABLE t ADD COLUMN w INT DEFAULT '7'", "ALTER TABLE t MODIFY COLUMN v BIGINT");
     on(1).commit(handle, List.of(before, write(3, handle, "2|5000000000|2")));
     assertThat(rows(2)).containsExactly("1|1|7", "2|5000000000|2");
   }
