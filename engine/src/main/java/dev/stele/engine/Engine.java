@@ -82,10 +82,10 @@ public final class Engine implements AutoCloseable {
       scheduler.every("heartbeat", Heartbeats.INTERVAL, heartbeats::beat);
       scheduler.every("liveness", Heartbeats.INTERVAL, heartbeats::judge);
       Stocktaking stock = Stocktaking.of(local, metadata.snapshot().holders(), node.id());
-      folders.checkCold(stock.lacksSome(), local.fileIds());
+      folders.checkCold(!stock.lacking().isEmpty(), local.fileIds());
       long cacheBytes = (long) (Runtime.getRuntime().maxMemory() * CACHE_SHARE);
       store = new SegmentStore(local, new PeerCopies(metadata, peers), cacheBytes);
-      FileReaper reaper = new FileReaper(metadata, store, node.id(), stock.unused());
+      FileReaper reaper = new FileReaper(metadata, store, node.id(), stock);
       reaper.reap();
       closers.push(reaper::reap);
       replication = new Replication(metadata, peers, store, scheduler, clock);

@@ -105,13 +105,29 @@ class RepairTest {
       Files.delete(rig.node(1).segmentFiles().getFirst());
       Files.write(rig.node(2).segmentFiles().getFirst(), new byte[7]);
       rig.cluster.restart(2);
+      assertThat(rig.node(2).segmentFiles()).hasSize(1);
 
-      rig.cluster.stepUntil(
-          () -> rig.segments().stream().allMatch(rig.node(2).engine().store().local()::isSound));
-      rig.cluster.restart(2);
       rig.settle();
       rig.cluster.stop(3);
       rig.assertReads(1, 20);
+    }
+  }
+
+  @Test
+  void theScrubRewritesAPackWhoseIndexIsDamaged() {
+    try (Rig rig = new Rig(2, 1, 1)) {
+      Snapshot snapshot = rig.snapshot();
+      TabletPlace tablet = TabletPlace.all(snapshot.table(Rig.T).descriptor()).toList().getFirst();
+      long holder = tablet.replicas(snapshot.cluster()).getFirst();
+      rig.load(3 - holder, 0, 20);
+      rig.settle();
+      SegmentRef segment = rig.segments().getFirst();
+      rig.flip(holder, segment, segment.length() + 10);
+
+      rig.node(holder).engine().replication().scrub();
+      rig.settle();
+      rig.cluster.restart(holder);
+      rig.assertReads(holder, 20);
     }
   }
 

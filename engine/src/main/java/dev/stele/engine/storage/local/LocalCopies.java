@@ -251,15 +251,24 @@ public final class LocalCopies implements SegmentSource, AutoCloseable {
     emptied.forEach(this::discard);
   }
 
-  /** A file that was removed can still be read for as long as it is kept open. */
+  /**
+   * Fails unless the next start would find the copy. A file that is open can be read after its
+   * removal, and a pack's segments after the loss of its index.
+   */
   private void requireFile(SegmentRef segment) {
     Location at = locations.get(segment);
+    if (at == null) {
+      return;
+    }
     try {
-      if (at != null) {
+      if (FileIds.isPack(at.fileId())) {
+        var _ = PackIndex.readChecked(files, at.fileId());
+      } else {
         long _ = files.size(at.fileId());
       }
     } catch (IOException e) {
-      throw new SteleException(ErrorCode.IO_ERROR, "Its file is gone: " + e, e);
+      throw new SteleException(
+          ErrorCode.IO_ERROR, "Cannot use " + files.describe(at.fileId()) + ": " + e, e);
     }
   }
 

@@ -37,6 +37,18 @@ record PackIndex(long generation, Map<SegmentRef, Long> positions) {
 
   /** Fails with an IOException if the file was never finished, or its index is damaged. */
   static PackIndex read(SegmentFiles files, long fileId) throws IOException {
+    ByteBuffer in = readChecked(files, fileId);
+    long generation = in.getLong();
+    Map<SegmentRef, Long> positions = new HashMap<>();
+    while (in.remaining() >= ENTRY_BYTES) {
+      long position = in.getLong();
+      positions.put(SegmentRef.read(in), position);
+    }
+    return new PackIndex(generation, positions);
+  }
+
+  /** The bytes of a sound index. It fails as {@link #read} does. */
+  static ByteBuffer readChecked(SegmentFiles files, long fileId) throws IOException {
     long size = files.size(fileId);
     ByteBuffer trailer = read(files, fileId, Math.max(0, size - TRAILER_BYTES), TRAILER_BYTES);
     int version = trailer.getInt();
@@ -56,13 +68,7 @@ record PackIndex(long generation, Map<SegmentRef, Long> positions) {
           "%s has format version %d, and this release reads version %d. Use a newer one."
               .formatted(files.describe(fileId), version, VERSION));
     }
-    long generation = in.getLong();
-    Map<SegmentRef, Long> positions = new HashMap<>();
-    while (in.remaining() >= ENTRY_BYTES) {
-      long position = in.getLong();
-      positions.put(SegmentRef.read(in), position);
-    }
-    return new PackIndex(generation, positions);
+    return in;
   }
 
   byte[] bytes() {

@@ -21,9 +21,11 @@ import org.slf4j.LoggerFactory;
  * What a node finds in its folders when it starts. Finding it removes nothing.
  *
  * @param unused the files that may go once no older snapshot is read
- * @param lacksSome whether the metadata says that the node holds a segment which it does not have
+ * @param unreadable packs with no sound index. A crash has mostly cut them short, but one may have
+ *     the last copy of a segment that is lacking
+ * @param lacking the segments that the node holds, by the metadata, and does not have
  */
-public record Stocktaking(Set<Long> unused, boolean lacksSome) {
+public record Stocktaking(Set<Long> unused, Set<Long> unreadable, Set<SegmentRef> lacking) {
   private static final Logger LOG = LoggerFactory.getLogger(Stocktaking.class);
 
   private record Found(long fileId, long generation, long position) {}
@@ -41,13 +43,15 @@ public record Stocktaking(Set<Long> unused, boolean lacksSome) {
         unreadable.put(fileId, e);
       }
     }
-    boolean lacksSome = false;
+    Set<SegmentRef> lacking = new HashSet<>();
     for (SegmentRef segment : holders.segments()) {
       if (holders.of(segment).contains(self)) {
         if (bytes.containsKey(segment.fileId())) {
           note(found, segment, new Found(segment.fileId(), 0, segment.offset()));
         }
-        lacksSome |= !found.containsKey(segment);
+        if (!found.containsKey(segment)) {
+          lacking.add(segment);
+        }
       }
     }
     found.forEach(
@@ -60,13 +64,12 @@ public record Stocktaking(Set<Long> unused, boolean lacksSome) {
         });
     Set<Long> unused = new HashSet<>(fileIds);
     unused.removeAll(local.usedFiles());
-    if (lacksSome) {
-      // These are mostly packs that a crash cut short, but now one may have the last copy.
-      unused.removeAll(unreadable.keySet());
+    unused.removeAll(unreadable.keySet());
+    if (!lacking.isEmpty()) {
       unreadable.forEach(
           (id, e) -> LOG.warn("Cannot use {}: {}", local.files().describe(id), e.getMessage()));
     }
-    return new Stocktaking(unused, lacksSome);
+    return new Stocktaking(unused, Set.copyOf(unreadable.keySet()), lacking);
   }
 
   /** Notes the segments of a pack, and returns how many bytes of segments the file has. */

@@ -5,6 +5,7 @@ import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.storage.local.LocalCopies;
+import dev.stele.engine.storage.local.Stocktaking;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,6 +34,8 @@ public final class FileReaper {
   private final Map<SegmentRef, Long> births = new HashMap<>();
 
   private final Map<SegmentRef, Span> retired = new LinkedHashMap<>();
+  private final Set<SegmentRef> lacking;
+  private Set<Long> unreadable;
   private Set<Long> leftOver;
   private long tidiedSequence;
 
@@ -44,14 +47,16 @@ public final class FileReaper {
   /**
    * Create it once the node has applied the start of its new epoch, which voids its receipts.
    *
-   * @param leftOver the files that had no copy on record then
+   * @param stock what it found then
    */
-  public FileReaper(Metadata metadata, SegmentStore store, long self, Set<Long> leftOver) {
+  public FileReaper(Metadata metadata, SegmentStore store, long self, Stocktaking stock) {
     this.metadata = metadata;
     this.store = store;
     this.local = store.local();
     this.self = self;
-    this.leftOver = leftOver;
+    this.leftOver = stock.unused();
+    this.unreadable = stock.unreadable();
+    this.lacking = new HashSet<>(stock.lacking());
     this.feed = new HolderFeed(metadata);
     this.startSequence = metadata.snapshot().sequence();
   }
@@ -78,6 +83,11 @@ public final class FileReaper {
     if (!leftOver.isEmpty() && !metadata.isLeased(0, startSequence)) {
       leftOver.forEach(local::discard);
       leftOver = Set.of();
+    }
+    lacking.removeIf(segment -> local.isSound(segment) || !isNeeded(segment));
+    if (lacking.isEmpty()) {
+      unreadable.forEach(local::discard);
+      unreadable = Set.of();
     }
   }
 
