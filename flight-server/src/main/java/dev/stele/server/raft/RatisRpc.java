@@ -79,7 +79,8 @@ final class RatisRpc implements ServerFactory, RaftServerRpc {
           return server.requestVote(RequestVoteRequestProto.parseFrom(bytes));
         });
     serve(APPEND, bytes -> server.appendEntries(AppendEntriesRequestProto.parseFrom(bytes)));
-    serve(SNAPSHOT, bytes -> server.installSnapshot(InstallSnapshotRequestProto.parseFrom(bytes)));
+    SnapshotIntake snapshots = new SnapshotIntake(server::installSnapshot);
+    serve(SNAPSHOT, bytes -> snapshots.take(InstallSnapshotRequestProto.parseFrom(bytes)));
   }
 
   @Override

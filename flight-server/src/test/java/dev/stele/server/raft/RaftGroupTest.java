@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
@@ -147,12 +149,21 @@ class RaftGroupTest {
       Member leader = group.member(1);
       group.join(2, false);
       group.stop(2);
-      leader.write("first", BIG);
+      // It does not compress, so the snapshot takes several chunks.
+      byte[] noise = new byte[3 * BIG];
+      new Random(1).nextBytes(noise);
+      leader.write(Base64.getEncoder().encodeToString(noise), 0);
       for (int i = 0; i < 300; i++) {
         leader.write("w" + i, 0);
       }
-      leader.write("second", BIG);
-      leader.write("third", BIG);
+      leader.write("second", 14 * BIG);
+      leader.write("third", 0);
+      AtomicInteger chunks = new AtomicInteger();
+      group.faults =
+          (_, _, method) ->
+              method.equals("raft.snapshot") && chunks.incrementAndGet() == 1
+                  ? Fate.REPLY_LOST
+                  : Fate.DELIVERED;
 
       for (Member member : List.of(group.start(2, PATIENCE), group.join(3, false))) {
         assertThat(member.machine.restored).isGreaterThan(300);
