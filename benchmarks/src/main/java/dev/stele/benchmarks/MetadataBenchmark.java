@@ -39,7 +39,7 @@ final class MetadataBenchmark implements Callable<Integer> {
 
   private static final int CLIENTS = 8;
   private static final int LABEL_CLIENTS = 32;
-  private static final int REQUESTS = 1_000;
+  private static final int MOST_REQUESTS = 1_000;
   private static final int WARM_UP_ROUNDS = 4;
   private static final int LABELS_CHECKED = 1_000;
   private static final Duration IDLE_TIME = Duration.ofSeconds(10);
@@ -52,7 +52,7 @@ final class MetadataBenchmark implements Callable<Integer> {
   @Override
   public Integer call() throws SQLException, IOException {
     int tables = Math.max(1, (int) (options.scale.doubleValue() * TABLES_PER_SCALE));
-    int labels = Math.max(1, (int) (options.scale.doubleValue() * LABELS_PER_SCALE));
+    int labels = labels();
     Path folder = options.folder("metadata");
     Folders.delete(folder);
     try (Stele stele = Stele.connect(options.startNodes(folder, nodes))) {
@@ -88,6 +88,10 @@ final class MetadataBenchmark implements Callable<Integer> {
     return 0;
   }
 
+  private int labels() {
+    return Math.max(1, (int) (options.scale.doubleValue() * LABELS_PER_SCALE));
+  }
+
   /** The figures of the last node, which it restarts at the end. */
   private Map<String, Double> measure(Stele stele) throws SQLException, IOException {
     Map<String, Double> figures = new LinkedHashMap<>();
@@ -111,21 +115,22 @@ final class MetadataBenchmark implements Callable<Integer> {
     return figures;
   }
 
-  private static void timeRequests(Stele stele, Map<String, Double> figures) throws SQLException {
+  private void timeRequests(Stele stele, Map<String, Double> figures) throws SQLException {
+    int requests = Math.clamp(labels() / 100, CLIENTS, MOST_REQUESTS);
     stele.execute("CREATE TABLE probe (id INT)");
     IntConsumer commit = id -> stele.load("probe", Integer.toString(id));
-    Clients.Times alone = Clients.run(1, REQUESTS, commit);
+    Clients.Times alone = Clients.run(1, requests, commit);
     figures.put("One-row load, median ms", alone.quantile(0.5));
     figures.put("One-row load, 99th percentile ms", alone.quantile(0.99));
     figures.put(
         "One-row loads a second, " + CLIENTS + " clients",
-        Clients.run(CLIENTS, REQUESTS, commit).perSecond());
+        Clients.run(CLIENTS, requests, commit).perSecond());
     stele.execute("ADMIN COMPACT TABLE probe");
     long start = System.nanoTime();
-    for (int i = 0; i < REQUESTS; i++) {
-      stele.expect("SELECT count(*), sum(id) FROM probe", 2 * REQUESTS, REQUESTS * (REQUESTS - 1L));
+    for (int i = 0; i < requests; i++) {
+      stele.expect("SELECT count(*), sum(id) FROM probe", 2 * requests, requests * (requests - 1L));
     }
-    figures.put("Small query, mean ms", Timings.millisSince(start) / REQUESTS);
+    figures.put("Small query, mean ms", Timings.millisSince(start) / requests);
     start = System.nanoTime();
     stele.execute("DROP TABLE probe FORCE");
     figures.put("DROP TABLE, ms", Timings.millisSince(start));
