@@ -249,6 +249,8 @@
             <configuration>
               <systemPropertyVariables>
                 <stele.crashes>15</stele.crashes>
+                <stele.faults>1000</stele.faults>
+                <stele.kills>40</stele.kills>
                 <stele.model.seeds>20</stele.model.seeds>
                 <stele.predicates>400</stele.predicates>
                 <stele.seeds>40</stele.seeds>

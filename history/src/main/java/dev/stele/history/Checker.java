@@ -112,7 +112,10 @@ public final class Checker {
 
   private void checkSharedRows(Read read) {
     BitSet seen = read.seen();
-    Tally each = seen.stream().mapToObj(id -> Tally.of(Load.SHARED_ROWS, id)).reduce(Tally.NONE, Tally::plus);
+    Tally each =
+        seen.stream()
+            .mapToObj(id -> Tally.of(Load.SHARED_ROWS, id))
+            .reduce(Tally.NONE, Tally::plus);
     Tally expected =
         seen.isEmpty()
             ? Tally.NONE
@@ -150,7 +153,11 @@ public final class Checker {
     for (Read read : reads) {
       if (read.start() > duty.since() && read.end() < excusedFrom && !has(read, duty.oneOf())) {
         String what = "lacks %s, which %s at %s";
-        add(duty.kind(), first.start(), read, what.formatted(first, duty.reason(), Journal.time(duty.since())));
+        add(
+            duty.kind(),
+            first.start(),
+            read,
+            what.formatted(first, duty.reason(), Journal.time(duty.since())));
         return;
       }
     }
@@ -167,7 +174,9 @@ public final class Checker {
     }
   }
 
-  /** Loads commit in one order, so of two reads, even at the same time, one has all of the other. */
+  /**
+   * Loads commit in one order, so of two reads, even at the same time, one has all of the other.
+   */
   private void checkOneOrder(List<Read> reads) {
     List<Read> bySize =
         reads.stream().sorted(Comparator.comparingInt(read -> read.seen().cardinality())).toList();

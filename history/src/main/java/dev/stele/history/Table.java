@@ -37,7 +37,8 @@ public record Table(String name, Model model, int buckets, int quorum) {
     String tally = "SELECT t.batch, count(*), sum(amount), min(amount), max(amount) FROM %1$s t ";
     return List.of(
             tally + "GROUP BY t.batch",
-            tally + "JOIN (SELECT DISTINCT batch FROM %1$s) b ON t.batch = b.batch GROUP BY t.batch",
+            tally
+                + "JOIN (SELECT DISTINCT batch FROM %1$s) b ON t.batch = b.batch GROUP BY t.batch",
             "SELECT batch, 1, amount, amount, amount FROM %1$s")
         .stream()
         .map(query -> query.formatted(qualifiedName()))

@@ -10,7 +10,8 @@ import java.util.function.Consumer;
 
 /** Threads that each repeat an operation, with random numbers of their own. */
 public final class Workers {
-  private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("stele.faults.patience", 120));
+  private static final Duration PATIENCE =
+      Duration.ofSeconds(Long.getLong("stele.faults.patience", 120));
   private static final long POLL_NANOS = 3_000_000;
 
   private final Random seeds;
