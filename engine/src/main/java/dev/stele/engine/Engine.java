@@ -79,7 +79,7 @@ public final class Engine implements AutoCloseable {
       enter(node);
       peers = new Peers(node.id(), node.transport(), metadata, clock);
       heartbeats = new Heartbeats(peers, node.transport(), metadata, clock);
-      scheduler.every("heartbeat", Heartbeats.INTERVAL, heartbeats::beat);
+      scheduler.every("heartbeat", Heartbeats.INTERVAL, heartbeats::send);
       scheduler.every("liveness", Heartbeats.INTERVAL, heartbeats::judge);
       Stocktaking stock = Stocktaking.of(local, metadata.snapshot().holders(), node.id());
       folders.checkCold(!stock.lacking().isEmpty(), local.fileIds());

@@ -87,7 +87,7 @@ class NodeLossTest {
       reader.get();
 
       client.renew(broken);
-      endpoints.stream().filter(e -> e != broken).forEach(e -> scan(client, e, () -> {}));
+      endpoints.stream().filter(e -> !e.equals(broken)).forEach(e -> scan(client, e, () -> {}));
       assertThat(scanned.stream().sorted().toList())
           .isEqualTo(LongStream.range(0, ROWS).boxed().toList());
       assertThat(scanTimes).hasSize(1);

@@ -61,7 +61,7 @@ class ClusterTest {
           .untilAsserted(() -> new Sql(cluster.node(0)).execute(drop));
       wiped.restart();
       assertThat(frontends(wiped))
-          .extracting(row -> row.split("\\|")[0])
+          .extracting(row -> row.split("\\|", 2)[0])
           .containsExactly("1", "2", "4");
 
       // Only with the new frontend's vote is there still a majority.

@@ -9,9 +9,6 @@ public final class LabelExistsException extends SteleException {
   private static final long serialVersionUID = 1L;
 
   /** Doris's connectors match this wording, which makes it the refusal's form on every wire. */
-  private static final String WORDING =
-      "Label [%s] has already been used, relate to txn [%s], status [%s]. This load was skipped.";
-
   private static final Pattern WORDED =
       Pattern.compile(
           "Label \\[(.*)] has already been used, relate to txn \\[(\\d{1,18})],"
@@ -21,7 +18,10 @@ public final class LabelExistsException extends SteleException {
   private final LabelState state;
 
   public LabelExistsException(String label, long transactionId, LabelState state) {
-    super(ErrorCode.LABEL_EXISTS, WORDING.formatted(label, transactionId, state));
+    super(
+        ErrorCode.LABEL_EXISTS,
+        "Label [%s] has already been used, relate to txn [%s], status [%s]. This load was skipped."
+            .formatted(label, transactionId, state));
     this.transactionId = transactionId;
     this.state = state;
   }

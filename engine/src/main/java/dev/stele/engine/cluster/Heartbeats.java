@@ -16,7 +16,7 @@ import java.util.concurrent.CompletableFuture;
  * so that none needs a leader to choose a replica or to keep a file. Thread-safe.
  */
 public final class Heartbeats {
-  /** How often {@link #beat} should be called. */
+  /** How often {@link #send} should be called. */
   public static final Duration INTERVAL = Duration.ofMillis(500);
 
   /** For how long the snapshots of a silent node are kept. */
@@ -54,7 +54,12 @@ public final class Heartbeats {
     peers.serve(BEAT, (_, _) -> new Pulse(metadata.leaseReport(), peers.disk()));
   }
 
-  /** Sends a round of heartbeats. The future tells when each has been answered or missed. */
+  /** Sends a round of heartbeats, without waiting for the answers. */
+  public void send() {
+    var _ = beat();
+  }
+
+  /** Like {@link #send}. The future tells when each heartbeat has been answered or missed. */
   public CompletableFuture<Void> beat() {
     peers.forgetRemoved();
     respectLeases();

@@ -20,11 +20,20 @@ final class Peer {
   private static final int REPORTS = 3;
 
   private final Instant knownSince;
-  private final Set<CompletableFuture<?>> waiting = ConcurrentHashMap.newKeySet();
+  private final Set<Call> waiting = ConcurrentHashMap.newKeySet();
   private final Deque<LeaseReport> reports = new ArrayDeque<>();
   private volatile PeerStatus status = PeerStatus.UNHEARD;
   private volatile boolean answeredDuringBeat;
   private boolean beating;
+
+  /** Equal only to itself. */
+  private static final class Call {
+    final CompletableFuture<?> outcome;
+
+    Call(CompletableFuture<?> outcome) {
+      this.outcome = outcome;
+    }
+  }
 
   Peer(Instant now) {
     knownSince = now;
@@ -47,11 +56,12 @@ final class Peer {
   /** The call's outcome, or a failure as soon as the node is found dead. */
   <T> CompletableFuture<T> watch(CompletableFuture<T> call) {
     CompletableFuture<T> watched = new CompletableFuture<>();
-    waiting.add(watched);
+    Call entry = new Call(watched);
+    waiting.add(entry);
     var _ =
         call.whenComplete(
             (reply, failure) -> {
-              waiting.remove(watched);
+              waiting.remove(entry);
               if (failure == null) {
                 answeredDuringBeat = true;
                 watched.complete(reply);
@@ -96,6 +106,6 @@ final class Peer {
   /** Fails the calls that wait. */
   void abandon(String reason) {
     SteleException failure = new SteleException(ErrorCode.UNAVAILABLE, reason);
-    waiting.forEach(call -> call.completeExceptionally(failure));
+    waiting.forEach(call -> call.outcome.completeExceptionally(failure));
   }
 }

@@ -2,6 +2,7 @@ package dev.stele.server.peer;
 
 import dev.stele.engine.cluster.NotDeliveredException;
 import dev.stele.engine.metadata.NodeAddress;
+import java.util.List;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Deque;
@@ -68,7 +69,7 @@ final class Route {
    * other node where this one listens, and tells this one if it has been removed.
    */
   void tend() {
-    for (Connection connection : free) {
+    for (Connection connection : List.copyOf(free)) {
       if (connection.idleNanos() > MAX_IDLE.toNanos() && free.remove(connection)) {
         connection.close();
       }

@@ -11,6 +11,7 @@ import dev.stele.engine.statement.Result;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.BatchStream;
 import dev.stele.server.LocalEngine;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -103,7 +104,7 @@ class LeasedResultsTest {
   }
 
   private LeasedResults withKey(String key) {
-    return new LeasedResults(engine.metadata(), engine.peers(), key.getBytes(), () -> now);
+    return new LeasedResults(engine.metadata(), engine.peers(), key.getBytes(StandardCharsets.UTF_8), () -> now);
   }
 
   private static String ticket(LeasedResults issuer) {

@@ -155,7 +155,7 @@ class PeerTransportTest {
     callee();
     ByteArrayOutputStream said = new ByteArrayOutputStream();
     Socket recording =
-        new Socket(HOST, first.peerPort()) {
+        new Socket(InetAddress.getLoopbackAddress(), first.peerPort()) {
           @Override
           public OutputStream getOutputStream() throws IOException {
             OutputStream out = super.getOutputStream();
@@ -173,7 +173,7 @@ class PeerTransportTest {
     }
     assertThat(said.toString(ISO_8859_1)).contains("i2").doesNotContain(WORDS);
 
-    try (Socket again = new Socket(HOST, first.peerPort())) {
+    try (Socket again = new Socket(InetAddress.getLoopbackAddress(), first.peerPort())) {
       again.getOutputStream().write(said.toByteArray());
       InputStream answer = again.getInputStream();
       answer.skipNBytes(40);
@@ -183,7 +183,7 @@ class PeerTransportTest {
 
   @Test
   void aCalleeThatCannotSignIsNotBelieved() throws IOException {
-    try (ServerSocket port = new ServerSocket(0, 1, InetAddress.getByName(HOST));
+    try (ServerSocket port = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         Wire wire = Wire.connect(HOST, port.getLocalPort(), LONG);
         Socket pretender = port.accept()) {
       String welcome = "STLP\0\0\0\1" + "n".repeat(32) + "\1D\0\0\0\0" + "s".repeat(32);
@@ -243,7 +243,7 @@ class PeerTransportTest {
   private static NodeAddress freeAddress() {
     while (true) {
       int port = ThreadLocalRandom.current().nextInt(10_000, 32_000);
-      try (var _ = new ServerSocket(port, 1, InetAddress.getByName(HOST))) {
+      try (var _ = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
         return new NodeAddress(HOST, 0, 0, port);
       } catch (IOException _) {
         // Another one will be free.

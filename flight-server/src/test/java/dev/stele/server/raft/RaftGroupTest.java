@@ -44,12 +44,13 @@ class RaftGroupTest {
   @Test
   void eachWriteAppliesOnceAndEveryReadSeesItThroughLostMessagesAndLeaders() {
     Random random = new Random(4);
+    List<Fate> fates = List.of(Fate.values());
     Map<String, Integer> acknowledged = new ConcurrentHashMap<>();
     AtomicBoolean done = new AtomicBoolean();
     try (TestGroup group = new TestGroup(folder, 3)) {
       group.join(4, false);
       TestGroup.Faults lossy =
-          (_, _, _) -> random.nextInt(20) > 0 ? Fate.DELIVERED : Fate.values()[random.nextInt(4)];
+          (_, _, _) -> random.nextInt(20) > 0 ? Fate.DELIVERED : fates.get(random.nextInt(4));
       group.faults = lossy;
       List<CompletableFuture<Void>> writers =
           LongStream.rangeClosed(1, 4)
@@ -58,7 +59,7 @@ class RaftGroupTest {
               .toList();
       for (int round = 0; round < Integer.getInteger("stele.rounds", 3); round++) {
         long leader = group.leader(4);
-        Fate fate = Fate.values()[1 + round % 3];
+        Fate fate = fates.get(1 + round % 3);
         group.faults =
             (from, to, method) ->
                 from == leader || to == leader ? fate : lossy.of(from, to, method);

@@ -145,7 +145,7 @@ public final class Claims {
   /** Settles what was abandoned and, on the leader, frees what no node holds any more. */
   public void sweep() {
     arbiter.sweep();
-    for (Transaction transaction : doubts) {
+    for (Transaction transaction : List.copyOf(doubts)) {
       try {
         metadata.submit(new TransactionCommand.Abort(transaction));
       } catch (SteleException e) {

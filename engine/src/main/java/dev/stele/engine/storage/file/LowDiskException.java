@@ -10,7 +10,9 @@ public final class LowDiskException extends IOException {
     super(message);
   }
 
+  /** Messages quote an IOException whole, and this one needs no class name to be understood. */
   @Override
+  @SuppressWarnings("OverrideThrowableToString")
   public String toString() {
     return String.valueOf(getMessage());
   }

@@ -59,7 +59,7 @@ record PackIndex(long generation, Map<SegmentRef, Long> positions) {
       throw new IOException("It does not end with an index");
     }
     ByteBuffer in = read(files, fileId, start, length);
-    if (checksum(in.array(), length) != checksum) {
+    if (checksum(in.slice(0, length)) != checksum) {
       throw new IOException("Its index fails its checksum");
     }
     if (version != VERSION) {
@@ -79,7 +79,7 @@ record PackIndex(long generation, Map<SegmentRef, Long> positions) {
     positions.forEach((segment, position) -> segment.write(out.putLong(position)));
     int length = out.capacity() - UNCHECKED_BYTES;
     out.putInt(VERSION).putInt(length);
-    return out.putInt(checksum(out.array(), length)).putInt(MAGIC).array();
+    return out.putInt(checksum(out.slice(0, length))).putInt(MAGIC).array();
   }
 
   private static ByteBuffer read(SegmentFiles files, long fileId, long offset, int length)
@@ -89,9 +89,9 @@ record PackIndex(long generation, Map<SegmentRef, Long> positions) {
     return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
-  private static int checksum(byte[] bytes, int length) {
+  private static int checksum(ByteBuffer bytes) {
     CRC32C crc = new CRC32C();
-    crc.update(bytes, 0, length);
+    crc.update(bytes);
     return (int) crc.getValue();
   }
 }

@@ -106,7 +106,7 @@ class DistributedTpchTest {
     String sql = Files.readString(SQL.resolve("q" + number + ".sql"));
     // Those of one query, which start with its number, sort before the others.
     for (String parameter : Stream.of(PARAMETERS.split("; |\n")).sorted().toList()) {
-      String[] pair = parameter.replaceFirst("^" + number + "\\.", "").split("=");
+      String[] pair = parameter.replaceFirst("^" + number + "\\.", "").split("=", 2);
       sql = sql.replace("{" + pair[0] + "}", pair[1]);
     }
     return sql;
