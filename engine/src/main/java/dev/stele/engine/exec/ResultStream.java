@@ -87,7 +87,9 @@ final class ResultStream implements ResumableStream {
     List<Handed> last = List.of();
     try (execution) {
       PerWorker<Outbox> outboxes = execution.perWorker(_ -> new Outbox());
-      root.run(execution.rootScope(), (worker, batch) -> outboxes.get(worker).add(batch, worker.position()));
+      root.run(
+          execution.rootScope(),
+          (worker, batch) -> outboxes.get(worker).add(batch, worker.position()));
       last =
           outboxes.all().stream()
               .map(outbox -> new Handed(outbox.rows, outbox.reached))

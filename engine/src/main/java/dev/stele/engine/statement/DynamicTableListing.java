@@ -1,12 +1,8 @@
 package dev.stele.engine.statement;
 
-import static dev.stele.engine.statement.Listing.number;
-import static dev.stele.engine.statement.Listing.text;
-
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.metadata.AutoBuckets;
-import dev.stele.engine.metadata.TableSize;
 import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.statement.definition.DynamicRule;
 import java.util.Collection;

@@ -40,7 +40,12 @@ class LabelsTest {
       List<Transaction.Key> probes = new ArrayList<>();
       for (int i = random.nextInt(6000); i > 0; i--) {
         Standing standing =
-            new Standing(random.nextLong(), i, List.of(Phase.values()).get(random.nextInt(2, 5)), -i, 3L * i);
+            new Standing(
+                random.nextLong(),
+                i,
+                List.of(Phase.values()).get(random.nextInt(2, 5)),
+                -i,
+                3L * i);
         Transaction.Key key = randomKey(random);
         labels.add(key, standing);
         model.put(key, new Kept(standing, next));

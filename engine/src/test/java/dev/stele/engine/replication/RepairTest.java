@@ -216,7 +216,13 @@ class RepairTest {
       rig.settle();
       int entries = rig.cluster.log().size();
       Set<String> methods = ConcurrentHashMap.newKeySet();
-      rig.cluster.network().tapRequests((_, _, method) -> { methods.add(method); return true; });
+      rig.cluster
+          .network()
+          .tapRequests(
+              (_, _, method) -> {
+                methods.add(method);
+                return true;
+              });
 
       for (int step = 0; step < 40; step++) {
         rig.cluster.step();

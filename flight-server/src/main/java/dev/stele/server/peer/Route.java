@@ -2,10 +2,10 @@ package dev.stele.server.peer;
 
 import dev.stele.engine.cluster.NotDeliveredException;
 import dev.stele.engine.metadata.NodeAddress;
-import java.util.List;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Deque;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;

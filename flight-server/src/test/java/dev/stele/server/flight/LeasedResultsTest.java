@@ -104,7 +104,8 @@ class LeasedResultsTest {
   }
 
   private LeasedResults withKey(String key) {
-    return new LeasedResults(engine.metadata(), engine.peers(), key.getBytes(StandardCharsets.UTF_8), () -> now);
+    return new LeasedResults(
+        engine.metadata(), engine.peers(), key.getBytes(StandardCharsets.UTF_8), () -> now);
   }
 
   private static String ticket(LeasedResults issuer) {
