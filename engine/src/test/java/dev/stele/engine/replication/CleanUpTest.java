@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class CleanUpTest {
   @ParameterizedTest
@@ -37,6 +38,26 @@ class CleanUpTest {
       rig.assertReads(3, rows);
       assertThat(rig.cluster.running())
           .allMatch(id -> rig.node(id).segmentFiles().size() == Math.min(rows, 1));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"REPLY_LOST", "REQUEST_LOST"})
+  void aKeyedLoadInDoubtLeavesNoFileThatItsMergeReplaced(Fate fate) {
+    try (Rig rig = new Rig(2, 2, 1)) {
+      rig.node(1)
+          .execute(
+              "CREATE TABLE s (k INT, n BIGINT SUM) AGGREGATE KEY(k) DISTRIBUTED BY HASH(k) BUCKETS 1",
+              "INSERT INTO s VALUES (1, 1)");
+      rig.cluster.log().tap((_, entry) -> Rig.is(entry, "ChangeRows") ? fate : Fate.APPLIED);
+
+      assertThat(rig.node(1).failure("INSERT INTO s VALUES (1, 2), (1, 4)").code())
+          .isEqualTo(ErrorCode.OUTCOME_UNKNOWN);
+
+      rig.cluster.log().tap((_, _) -> Fate.APPLIED);
+      rig.settle();
+      assertThat(rig.node(1).rows("SELECT n FROM s"))
+          .containsExactly(fate == Fate.REPLY_LOST ? "7" : "1");
     }
   }
 

@@ -96,6 +96,8 @@ final class Committer {
     } finally {
       if (merge != null && outcome() == Submission.Outcome.NOT_TAKEN) {
         merge.discard();
+      } else if (merge != null && outcome() == Submission.Outcome.UNKNOWN) {
+        merge.discardReplaced();
       }
     }
   }

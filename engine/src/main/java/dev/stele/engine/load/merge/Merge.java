@@ -137,7 +137,7 @@ public final class Merge {
     return new Outcome(applied, List.copyOf(deleted));
   }
 
-  /** Removes the files that the last outcome has no use for, once that has committed. */
+  /** Removes the files that the last outcome has no use for, once that may have committed. */
   public void discardReplaced() {
     applied.forEach(segment -> files.remove(segment.ref().fileId()));
     files.forEach(store::discard);
