@@ -11,7 +11,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class TestDisk implements SegmentFiles {
   final AtomicInteger created = new AtomicInteger();
   volatile boolean failsSyncs;
+  volatile boolean failsSizes;
   volatile boolean full;
+  volatile Runnable beforeDelete = () -> {};
   private volatile SegmentFiles files;
 
   TestDisk over(SegmentFiles opened) {
@@ -61,6 +63,9 @@ final class TestDisk implements SegmentFiles {
 
   @Override
   public long size(long fileId) throws IOException {
+    if (failsSizes) {
+      throw new IOException("Input/output error");
+    }
     return files.size(fileId);
   }
 
@@ -76,6 +81,7 @@ final class TestDisk implements SegmentFiles {
 
   @Override
   public void delete(long fileId) throws IOException {
+    beforeDelete.run();
     files.delete(fileId);
   }
 

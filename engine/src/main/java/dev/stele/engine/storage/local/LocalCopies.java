@@ -7,6 +7,7 @@ import dev.stele.engine.storage.file.SegmentCopy;
 import dev.stele.engine.storage.file.SegmentFiles;
 import dev.stele.engine.storage.segment.SegmentSource;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -145,22 +146,18 @@ public final class LocalCopies implements SegmentSource, AutoCloseable {
     for (SegmentRef each : segments) {
       byFile.computeIfAbsent(each.fileId(), _ -> new HashMap<>()).put(each, each.offset());
     }
-    byFile.forEach(
-        (fileId, positions) -> {
-          try {
-            install(fileId, files.size(fileId), positions);
-          } catch (IOException e) {
-            // Its writer has dropped a file that it did not need, or else repair reports the loss.
-            LOG.debug("Cannot take over {}: {}", files.describe(fileId), e.toString());
-          }
-        });
+    byFile.forEach(this::adopt);
   }
 
-  /** Removes a copy unless it is pinned, or is found to be needed once it is known not to be. */
+  /**
+   * Removes a copy unless it has been pinned since the last {@link #takeUnpinned}, or is found to
+   * be needed once it is known not to have been.
+   */
   public void removeUnless(SegmentRef segment, Predicate<SegmentRef> needed) {
     List<Long> emptied = new ArrayList<>();
     synchronized (this) {
-      if (!closed && has(segment) && !pins.containsKey(segment) && !needed.test(segment)) {
+      boolean pinned = pins.containsKey(segment) || unpinned.contains(segment);
+      if (!closed && has(segment) && !pinned && !needed.test(segment)) {
         detach(segment, locations.remove(segment), emptied);
       }
     }
@@ -249,6 +246,26 @@ public final class LocalCopies implements SegmentSource, AutoCloseable {
       changedFiles.add(fileId);
     }
     emptied.forEach(this::discard);
+  }
+
+  /**
+   * Only being on record saves a file from its writer, so a disk's passing fault must not count.
+   */
+  private void adopt(long fileId, Map<SegmentRef, Long> positions) {
+    long bytes;
+    try {
+      bytes = files.size(fileId);
+    } catch (NoSuchFileException _) {
+      // Its writer has dropped a file that it did not need, or else repair reports the loss.
+      return;
+    } catch (IOException _) {
+      bytes = positions.keySet().stream().mapToLong(SegmentRef::length).sum();
+    }
+    try {
+      install(fileId, bytes, positions);
+    } catch (IOException e) {
+      LOG.debug("The next start takes over {}: {}", files.describe(fileId), e.toString());
+    }
   }
 
   /**

@@ -37,6 +37,7 @@ public final class FileReaper {
   private final Set<SegmentRef> lacking;
   private Set<Long> unreadable;
   private Set<Long> leftOver;
+  private Holders followed;
   private long tidiedSequence;
 
   /** The snapshots that may need a copy: none before {@code from}, nor any from {@code to} on. */
@@ -57,6 +58,7 @@ public final class FileReaper {
     this.leftOver = stock.unused();
     this.unreadable = stock.unreadable();
     this.lacking = new HashSet<>(stock.lacking());
+    this.followed = metadata.snapshot().holders();
     this.feed = new HolderFeed(metadata);
     this.startSequence = metadata.snapshot().sequence();
   }
@@ -64,8 +66,13 @@ public final class FileReaper {
   /** Removes the files, and drops the cached pages, that nothing can read any more. */
   public synchronized void reap() {
     List<SegmentRef> unpinned = local.takeUnpinned();
+    Holders current = metadata.snapshot().holders();
     feed.take().forEach(this::follow);
-    unpinned.forEach(segment -> retired.putIfAbsent(segment, Span.NONE));
+    // Only the feed retires a copy that has been held, since only it knows which snapshots read it.
+    // It may be a command behind the current holders, or any number ahead.
+    unpinned.stream()
+        .filter(segment -> !holds(current, segment) && !holds(followed, segment))
+        .forEach(segment -> retired.putIfAbsent(segment, Span.NONE));
     List<SegmentRef> unread = new ArrayList<>();
     retired.forEach(
         (segment, span) -> {
@@ -94,11 +101,16 @@ public final class FileReaper {
   /** A node that was dropped from the cluster keeps what it has, which may be a last copy. */
   private boolean isNeeded(SegmentRef segment) {
     Snapshot latest = metadata.snapshot();
-    return latest.holders().of(segment).contains(self) || latest.cluster().find(self).isEmpty();
+    return holds(latest.holders(), segment) || latest.cluster().find(self).isEmpty();
+  }
+
+  private boolean holds(Holders holders, SegmentRef segment) {
+    return holders.of(segment).contains(self);
   }
 
   private void follow(HolderFeed.Change change) {
     Holders holders = change.holders();
+    followed = holders;
     if (!change.whole()) {
       holders
           .touched()
@@ -116,7 +128,7 @@ public final class FileReaper {
     if (!holders.has(segment)) {
       births.remove(segment);
       retired.put(segment, new Span(birth, sequence));
-    } else if (holders.of(segment).contains(self)) {
+    } else if (holds(holders, segment)) {
       retired.remove(segment);
     } else if (local.has(segment)) {
       retired.put(segment, new Span(birth, sequence));
