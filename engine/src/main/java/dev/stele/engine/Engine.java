@@ -95,8 +95,7 @@ public final class Engine implements AutoCloseable {
       drafts.dropAbandoned();
       scheduler.every("drafts", CatalogUpkeep.INTERVAL, drafts::dropAbandoned);
       scheduler.every("catalog", CatalogUpkeep.INTERVAL, upkeep::run);
-      compactor =
-          new Compactor(metadata, peers, store, reaper, replicator::beginCompaction, memory, clock);
+      compactor = new Compactor(metadata, peers, store, reaper, replicator::begin, memory, clock);
       scheduler.every("compaction", STORAGE_PAUSE, compactor::runDueWork);
       scheduler.every("file-removal", STORAGE_PAUSE, reaper::reap);
       scheduler.every("repacking", STORAGE_PAUSE, new Repacker(local, metadata, clock)::run);

@@ -18,11 +18,17 @@ final class Admission {
    * Fails with UNAVAILABLE unless every segment is then on its tablet's quorum, and with CONFLICT
    * if a tablet is gone.
    *
+   * @param replaced the inputs of a compaction; none for a load
    * @return a snapshot of the same sequence, to which the caller adds the segments
    */
   static Snapshot admit(
-      Snapshot before, TableDescriptor table, List<SegmentRef> segments, Receipts receipts) {
+      Snapshot before,
+      TableDescriptor table,
+      List<SegmentRef> segments,
+      List<SegmentRef> replaced,
+      Receipts receipts) {
     Holders holders = before.holders();
+    Map<Long, Integer> replacedCopies = holders.mostCopies(replaced);
     Map<Long, TabletPlace> places = TabletPlace.of(table, segments);
     List<Receipts.Receipt> valid =
         receipts.given().stream().filter(receipt -> isValid(receipt, before)).toList();
@@ -37,7 +43,7 @@ final class Admission {
             shared.computeIfAbsent(nodes, it -> new Holders.Copies(List.copyOf(it), List.of())));
       }
       TabletPlace place = Objects.requireNonNull(places.get(segment.tabletId()));
-      int quorum = place.quorum(before.cluster(), receipts.purpose());
+      int quorum = place.quorum(before.cluster(), replacedCopies.getOrDefault(place.id(), 0));
       if (nodes.size() < quorum) {
         throw new SteleException(
             ErrorCode.UNAVAILABLE,

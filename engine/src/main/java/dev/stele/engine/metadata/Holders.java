@@ -101,6 +101,13 @@ public final class Holders {
     return segments.containsKey(segment);
   }
 
+  /** By tablet, the most holders that any of these segments has. */
+  public Map<Long, Integer> mostCopies(Collection<SegmentRef> some) {
+    Map<Long, Integer> most = new HashMap<>();
+    some.forEach(segment -> most.merge(segment.tabletId(), of(segment).size(), Math::max));
+    return most;
+  }
+
   /** Every segment of the snapshot. */
   public Set<SegmentRef> segments() {
     return segments.keySet();

@@ -104,7 +104,8 @@ record Ledger(Labels labels) {
     OpenTransaction open = open(stage.transactionId(), snapshot).staging(stage.attempt());
     TableState table = snapshot.sameTable(open.transaction().table(), open.transaction().tableId());
     List<SegmentRef> segments = stage.attempt().segments();
-    return put(open, Admission.admit(snapshot, table.descriptor(), segments, stage.receipts()));
+    return put(
+        open, Admission.admit(snapshot, table.descriptor(), segments, List.of(), stage.receipts()));
   }
 
   private Snapshot abort(Transaction transaction, Phase phase, Snapshot snapshot) {

@@ -82,7 +82,9 @@ final class MetadataState {
     TableState table = snapshot.sameTable(command.table(), command.tableId());
     Snapshot next = snapshot.with(table.apply(command.change(), snapshot.sequence() + 1));
     List<SegmentRef> added = command.change().added().stream().map(SegmentState::ref).toList();
-    next = Admission.admit(next, table.descriptor(), added, command.receipts());
+    next =
+        Admission.admit(
+            next, table.descriptor(), added, command.change().rewritten(), command.receipts());
     publish(label == null ? next : ledger.committed(label, next), command.change());
   }
 

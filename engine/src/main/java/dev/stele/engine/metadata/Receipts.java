@@ -12,16 +12,9 @@ import java.util.Set;
  *
  * @param given at most one for each request to copy
  */
-public record Receipts(Purpose purpose, List<Receipt> given) {
+public record Receipts(List<Receipt> given) {
   /** For a command whose segments the metadata has already, or that adds none. */
-  public static final Receipts NONE = new Receipts(Purpose.LOAD, List.of());
-
-  /** Why segments are written, which decides on how many backends they must be. */
-  public enum Purpose {
-    LOAD,
-    /** It replaces rows that a majority may have, so its output needs no fewer. */
-    COMPACTION
-  }
+  public static final Receipts NONE = new Receipts(List.of());
 
   /**
    * A backend's promise to keep segments that it has synced. It is void once the backend has begun

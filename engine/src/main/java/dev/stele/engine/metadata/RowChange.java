@@ -50,4 +50,9 @@ public record RowChange(
     List<Removal> removed = inputs.stream().map(Removal::of).toList();
     return new RowChange(outputs, List.of(), removed, Basis.NONE, true);
   }
+
+  /** The segments whose rows it writes again, unchanged. */
+  List<SegmentRef> rewritten() {
+    return keepsRows ? removed.stream().map(Removal::segment).toList() : List.of();
+  }
 }

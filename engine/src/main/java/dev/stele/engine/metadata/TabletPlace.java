@@ -52,11 +52,15 @@ public record TabletPlace(TableDescriptor table, PartitionDescriptor partition, 
     return cluster.replicas(table, partition, bucket);
   }
 
-  /** How many backends must have a new segment before it commits. */
-  public int quorum(Cluster cluster, Receipts.Purpose purpose) {
-    int forLoads = cluster.loadQuorum(table, partition);
+  /**
+   * How many backends must have a new segment before it commits: the load quorum, and enough that a
+   * compaction takes no row from a majority of the replicas to fewer, nor from few to fewer still.
+   *
+   * @param replacedCopies the most holders that any input of a compaction has; 0 for a load
+   */
+  public int quorum(Cluster cluster, int replacedCopies) {
     int majority = partition.placement().replicas() / 2 + 1;
-    return purpose == Receipts.Purpose.LOAD ? forLoads : Math.max(forLoads, majority);
+    return Math.max(cluster.loadQuorum(table, partition), Math.min(majority, replacedCopies));
   }
 
   /** The tablet's name in messages. */

@@ -4,7 +4,6 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.metadata.Cluster;
-import dev.stele.engine.metadata.Receipts;
 import dev.stele.engine.metadata.TabletPlace;
 import java.time.Duration;
 import java.util.Collection;
@@ -35,11 +34,16 @@ final class Quorum {
 
   private record Need(List<Long> replicas, int copies) {}
 
-  /** Fails at once if the cluster has too few backends. */
-  Quorum(Cluster cluster, Collection<TabletPlace> tablets, Receipts.Purpose purpose) {
+  /**
+   * Fails at once if the cluster has too few backends.
+   *
+   * @param replacedCopies by tablet, as {@link TabletPlace#quorum} takes them
+   */
+  Quorum(Cluster cluster, Collection<TabletPlace> tablets, Map<Long, Integer> replacedCopies) {
     this.cluster = cluster;
     for (TabletPlace tablet : tablets) {
-      Need need = new Need(tablet.replicas(cluster), tablet.quorum(cluster, purpose));
+      int copies = tablet.quorum(cluster, replacedCopies.getOrDefault(tablet.id(), 0));
+      Need need = new Need(tablet.replicas(cluster), copies);
       needs.putIfAbsent(need, tablet);
       if (need.replicas().size() < need.copies()) {
         throw new SteleException(

@@ -4,7 +4,6 @@ import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.cluster.PeerMethod;
 import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.metadata.Metadata;
-import dev.stele.engine.metadata.Receipts;
 import dev.stele.engine.storage.local.LocalCopies;
 import java.time.Duration;
 import java.util.List;
@@ -41,20 +40,11 @@ public final class Replicator {
     this.promises = promises;
   }
 
-  /** Begins the write of a load. */
+  /** Begins the write of a load or a compaction. */
   public Write begin(TableDescriptor table) {
-    return begin(table, Receipts.Purpose.LOAD);
-  }
-
-  public Write beginCompaction(TableDescriptor table) {
-    return begin(table, Receipts.Purpose.COMPACTION);
-  }
-
-  private Write begin(TableDescriptor table, Receipts.Purpose purpose) {
     long id = ThreadLocalRandom.current().nextLong();
     running.add(id);
-    return new Write(
-        id, table, purpose, metadata, couriers, local, promises, () -> running.remove(id));
+    return new Write(id, table, metadata, couriers, local, promises, () -> running.remove(id));
   }
 
   Writes running(Writes asked) {

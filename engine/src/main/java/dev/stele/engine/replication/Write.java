@@ -32,7 +32,6 @@ import java.util.function.Consumer;
 public final class Write implements OutputCopies {
   private final long id;
   private final TableDescriptor table;
-  private final Receipts.Purpose purpose;
   private final Metadata metadata;
   private final Couriers couriers;
   private final LocalCopies local;
@@ -55,7 +54,6 @@ public final class Write implements OutputCopies {
   Write(
       long id,
       TableDescriptor table,
-      Receipts.Purpose purpose,
       Metadata metadata,
       Couriers couriers,
       LocalCopies local,
@@ -63,7 +61,6 @@ public final class Write implements OutputCopies {
       Runnable onClose) {
     this.id = id;
     this.table = table;
-    this.purpose = purpose;
     this.metadata = metadata;
     this.couriers = couriers;
     this.local = local;
@@ -75,8 +72,12 @@ public final class Write implements OutputCopies {
    * Returns once each tablet's quorum has the synced segments, or fails with UNAVAILABLE. It passes
    * over those that it has copied, and those that the metadata has.
    */
-  @Override
   public void copy(List<SegmentRef> segments) {
+    copy(segments, List.of());
+  }
+
+  @Override
+  public void copy(List<SegmentRef> segments, List<SegmentRef> replaced) {
     Snapshot snapshot = metadata.snapshot();
     List<SegmentRef> fresh =
         segments.stream()
@@ -88,7 +89,8 @@ public final class Write implements OutputCopies {
     // The table may have got partitions since the write began.
     Map<Long, TabletPlace> tablets =
         TabletPlace.of(snapshot.sameTable(table.name(), table.id()).descriptor(), fresh);
-    Quorum quorum = new Quorum(snapshot.cluster(), tablets.values(), purpose);
+    Quorum quorum =
+        new Quorum(snapshot.cluster(), tablets.values(), snapshot.holders().mostCopies(replaced));
     Map<Long, List<SegmentRef>> byNode = new HashMap<>();
     for (SegmentRef segment : fresh) {
       TabletPlace tablet = Objects.requireNonNull(tablets.get(segment.tabletId()));
@@ -123,7 +125,7 @@ public final class Write implements OutputCopies {
     // Whatever else goes wrong from here on, the commit may have happened.
     inDoubt = true;
     try {
-      commit.accept(new Receipts(purpose, receipts));
+      commit.accept(new Receipts(receipts));
       inDoubt = earlierDoubt;
       committedBy = metadata.snapshot().sequence();
     } catch (SteleException e) {

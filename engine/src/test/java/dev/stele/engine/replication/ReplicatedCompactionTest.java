@@ -58,16 +58,77 @@ class ReplicatedCompactionTest {
   }
 
   @Test
+  void theLogRefusesOutputThatHasFewerCopiesThanAMajorityAndThanItsInputs() {
+    try (Rig rig = new Rig(3, 3, 1, "'min_load_replica_num' = '1'", Rig.NO_MERGES)) {
+      rig.load(1, 0, 10);
+      rig.load(1, 10, 20);
+      rig.settle();
+      List<SegmentRef> inputs = rig.segments();
+      long owner = replicas(rig).getFirst();
+      rig.cluster
+          .log()
+          .tap(
+              (_, entry) -> {
+                if (Rig.is(entry, "ChangeRows")) {
+                  replicas(rig).stream().skip(1).forEach(rig.cluster::restart);
+                }
+                return Fate.APPLIED;
+              });
+
+      assertThat(rig.node(owner).failure("ADMIN COMPACT TABLE t"))
+          .hasMessageContaining("need 2 copies");
+
+      assertThat(rig.segments()).isEqualTo(inputs);
+    }
+  }
+
+  @Test
+  void whatALoneReplicaTakesIsMergedAndWhatAllHaveIsLeftAlone() {
+    try (Rig rig = new Rig(3, 3, 1, "'min_load_replica_num' = '1'")) {
+      rig.load(1, 0, 10);
+      rig.load(1, 10, 20);
+      rig.settle();
+      List<SegmentRef> everywhere = rig.segments();
+      rig.cluster.stop(2);
+      rig.cluster.stop(3);
+      rig.cluster.step();
+
+      for (int k = 20; k < 155; k++) {
+        rig.node(1).execute(Rig.insert(k, k + 1));
+      }
+
+      assertThat(rig.segments()).hasSizeBetween(3, 20);
+      compactInBackground(rig, 3);
+      assertThat(rig.segments()).containsAll(everywhere);
+      rig.cluster.restart(2);
+      rig.cluster.restart(3);
+      compactInBackground(rig, 1);
+      rig.settle();
+      rig.assertReads(3, 155);
+    }
+  }
+
+  @Test
+  void outputStaysThoughItsFileCannotBeLookedUpAtTheCommit() {
+    try (Rig rig = new Rig(1, 1, 1, Rig.NO_MERGES)) {
+      rig.load(1, 0, 10);
+      rig.load(1, 10, 20);
+
+      rig.disk(1).failsSizes = true;
+      rig.node(1).execute("ADMIN COMPACT TABLE t");
+      rig.disk(1).failsSizes = false;
+
+      rig.assertReads(1, 20);
+      rig.settle();
+    }
+  }
+
+  @Test
   void theOutputOutlivesTheNodeThatMadeIt() {
     try (Rig rig = new Rig(3, 3, 1, Rig.NO_MERGES)) {
       rig.load(1, 0, 10);
       rig.load(1, 10, 20);
-      Snapshot snapshot = rig.snapshot();
-      List<Long> replicas =
-          TabletPlace.all(snapshot.table(Rig.T).descriptor())
-              .findAny()
-              .orElseThrow()
-              .replicas(snapshot.cluster());
+      List<Long> replicas = replicas(rig);
       long lagging = replicas.getLast();
       rig.missing(lagging, () -> rig.node(lagging).execute("ADMIN COMPACT TABLE t"));
       rig.cluster.stop(replicas.getFirst());
@@ -94,6 +155,14 @@ class ReplicatedCompactionTest {
       assertThat(rig.segments()).hasSize(1).doesNotContain(merged);
       rig.assertReads(frontend, 135);
     }
+  }
+
+  private static List<Long> replicas(Rig rig) {
+    Snapshot snapshot = rig.snapshot();
+    return TabletPlace.all(snapshot.table(Rig.T).descriptor())
+        .findAny()
+        .orElseThrow()
+        .replicas(snapshot.cluster());
   }
 
   private static void compactInBackground(Rig rig, int segments) {

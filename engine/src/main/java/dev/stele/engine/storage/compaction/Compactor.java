@@ -32,7 +32,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -133,7 +132,7 @@ public final class Compactor implements AutoCloseable {
       reaper.reap();
       Snapshot snapshot = metadata.snapshot();
       planner.forgetRemoved(snapshot.holders());
-      Predicate<TabletPlace> mine = owners.mine();
+      JobPlanner.Choice mine = owners.mine();
       long quietSince = quiet.since(snapshot.sequence(), clock.millis());
       failures.values().removeIf(this::isOver);
       settled.values().removeIf(each -> isOver(each.millis()));
@@ -196,7 +195,8 @@ public final class Compactor implements AutoCloseable {
 
   private void fulfil(Owners.Order order) {
     long id = order.tableId();
-    Function<TableState, List<Job>> plan = table -> planner.ordered(table, order);
+    Function<TableState, List<Job>> plan =
+        table -> planner.ordered(table, order.work(), owners.of(order));
     if (order.work() == Owners.Work.OVERDUE) {
       turns.tryHolding(id, LONGEST_WAIT, () -> run(id, plan, OnFailure.REST));
       return;

@@ -3,6 +3,7 @@ package dev.stele.engine.storage.compaction;
 import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.engine.metadata.Holders;
 import dev.stele.engine.metadata.SegmentRef;
+import dev.stele.engine.metadata.SegmentState;
 import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.metadata.TabletPlace;
 import dev.stele.engine.metadata.TabletState;
@@ -16,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 
 /** Decides what to rewrite in a table. Thread-safe. */
 final class JobPlanner {
@@ -26,8 +26,13 @@ final class JobPlanner {
   /** Segments that memory, and not their number of rows, was found to keep from growing. */
   private final Set<SegmentRef> full = ConcurrentHashMap.newKeySet();
 
+  /** Says which of a tablet's segments to look at. They must be neighbours. */
+  interface Choice {
+    List<SegmentState> among(TabletPlace tablet, List<SegmentState> all);
+  }
+
   private interface TabletRule {
-    List<Job> jobs(long tabletId, TabletState tablet, Tier tier);
+    List<Job> jobs(long tabletId, List<SegmentState> segments, Tier tier);
   }
 
   JobPlanner(SegmentSource source, TierPolicy tiers) {
@@ -36,27 +41,30 @@ final class JobPlanner {
   }
 
   /** Routine work. Tablets whose rows last changed at or before {@code quietSince} get more. */
-  List<Job> routine(TableState table, Predicate<TabletPlace> chosen, long quietSince) {
+  List<Job> routine(TableState table, Choice chosen, long quietSince) {
     if (!mergesByItself(table)) {
       return List.of();
     }
     return plan(
         table,
         chosen,
-        (_, tablet, tier) ->
-            merges(tablet, tablet.rowsVersion() <= quietSince ? Effort.QUIET : Effort.BUSY, tier));
+        (id, segments, tier) ->
+            merges(
+                segments,
+                table.tablet(id).rowsVersion() <= quietSince ? Effort.QUIET : Effort.BUSY,
+                tier));
   }
 
-  List<Job> ordered(TableState table, Owners.Order order) {
+  List<Job> ordered(TableState table, Owners.Work work, Choice chosen) {
     TabletRule rule =
-        switch (order.work()) {
-          case FULL -> (_, tablet, tier) -> merges(tablet, Effort.FULL, tier);
-          case INDEXES -> (_, tablet, tier) -> missingIndexes(table, tablet, tier);
+        switch (work) {
+          case FULL -> (_, segments, tier) -> merges(segments, Effort.FULL, tier);
+          case INDEXES -> (_, segments, tier) -> missingIndexes(table, segments, tier);
           case OVERDUE ->
-              (id, tablet, tier) ->
-                  isBehind(table, id) ? merges(tablet, Effort.BUSY, tier) : List.of();
+              (id, segments, tier) ->
+                  isBehind(table, id) ? merges(segments, Effort.BUSY, tier) : List.of();
         };
-    return plan(table, tablet -> order.tablets().contains(tablet.id()), rule);
+    return plan(table, chosen, rule);
   }
 
   /** Whether writers should wait for a tablet's merges. */
@@ -77,17 +85,18 @@ final class JobPlanner {
   }
 
   /** Every tablet's first job comes before any second one, so that commits can be shared. */
-  private List<Job> plan(TableState table, Predicate<TabletPlace> chosen, TabletRule rule) {
+  private List<Job> plan(TableState table, Choice chosen, TabletRule rule) {
     List<List<Job>> turns = new ArrayList<>();
     for (PartitionDescriptor partition : table.descriptor().partitions()) {
       Tier tier = tiers.of(partition);
       for (int bucket = 0; bucket < partition.tabletIds().size(); bucket++) {
         TabletPlace place = new TabletPlace(table.descriptor(), partition, bucket);
-        TabletState tablet = table.tablet(place.id());
-        if (tablet.segments().isEmpty() || !chosen.test(place)) {
+        List<SegmentState> all = table.tablet(place.id()).segments();
+        List<SegmentState> segments = all.isEmpty() ? all : chosen.among(place, all);
+        if (segments.isEmpty()) {
           continue;
         }
-        List<Job> jobs = rule.jobs(place.id(), tablet, tier);
+        List<Job> jobs = rule.jobs(place.id(), segments, tier);
         for (int turn = 0; turn < jobs.size(); turn++) {
           if (turn == turns.size()) {
             turns.add(new ArrayList<>());
@@ -99,14 +108,14 @@ final class JobPlanner {
     return turns.stream().flatMap(List::stream).toList();
   }
 
-  private List<Job> merges(TabletState tablet, Effort effort, Tier tier) {
-    return new SizeTiers(tablet.segments(), full)
+  private List<Job> merges(List<SegmentState> segments, Effort effort, Tier tier) {
+    return new SizeTiers(segments, full)
         .runs(effort).stream().map(run -> new Job(run, tier)).toList();
   }
 
-  private List<Job> missingIndexes(TableState table, TabletState tablet, Tier tier) {
+  private List<Job> missingIndexes(TableState table, List<SegmentState> segments, Tier tier) {
     PageCache noCache = new PageCache(0);
-    return tablet.segments().stream()
+    return segments.stream()
         .filter(each -> new Segment(table.descriptor(), each.ref(), source, noCache).lacksIndex())
         .map(each -> new Job(List.of(each), tier))
         .toList();

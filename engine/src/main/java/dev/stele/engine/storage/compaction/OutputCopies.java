@@ -7,8 +7,12 @@ import java.util.function.Consumer;
 
 /** Takes new segments to their replicas, and then into the metadata. */
 public interface OutputCopies extends AutoCloseable {
-  /** Returns once each tablet's quorum has the synced segments, or fails with UNAVAILABLE. */
-  void copy(List<SegmentRef> segments);
+  /**
+   * Returns once each tablet's quorum has the synced segments, or fails with UNAVAILABLE.
+   *
+   * @param replaced the segments whose rows they have, on whose holders the quorum depends
+   */
+  void copy(List<SegmentRef> segments, List<SegmentRef> replaced);
 
   /**
    * Runs a commit of any of the segments. Unless it fails with another code than OUTCOME_UNKNOWN,

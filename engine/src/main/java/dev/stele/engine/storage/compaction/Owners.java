@@ -6,8 +6,8 @@ import dev.stele.engine.cluster.DiskSpace;
 import dev.stele.engine.cluster.PeerMethod;
 import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.metadata.Cluster;
+import dev.stele.engine.metadata.Holders;
 import dev.stele.engine.metadata.Metadata;
-import dev.stele.engine.metadata.Receipts;
 import dev.stele.engine.metadata.TabletPlace;
 import dev.stele.engine.storage.file.ReservingSegmentFiles;
 import dev.stele.engine.storage.file.SegmentFiles;
@@ -20,9 +20,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -68,15 +68,16 @@ final class Owners {
         });
   }
 
-  /** Tells the tablets that this node compacts, if enough replicas could take the output. */
-  Predicate<TabletPlace> mine() {
-    Cluster cluster = metadata.snapshot().cluster();
-    LongPredicate isAble = ability();
-    return tablet -> {
-      List<Long> able = tablet.replicas(cluster).stream().filter(isAble::test).toList();
-      return able.size() >= tablet.quorum(cluster, Receipts.Purpose.COMPACTION)
-          && able.getFirst() == peers.self();
-    };
+  /** Of the tablets that this node compacts, the segments that can be replaced now. */
+  JobPlanner.Choice mine() {
+    return choice((_, able) -> able.getFirst() == peers.self());
+  }
+
+  /** The segments that an order is about. One that a user gave fails if they cannot be replaced. */
+  JobPlanner.Choice of(Order order) {
+    return order.work() == Work.OVERDUE
+        ? choice((tablet, _) -> order.tablets().contains(tablet.id()))
+        : (tablet, all) -> order.tablets().contains(tablet.id()) ? all : List.of();
   }
 
   /** Has each tablet's owner do the work, all at once, and waits. */
@@ -101,6 +102,32 @@ final class Owners {
     if (!calls.isEmpty()) {
       metadata.sync();
     }
+  }
+
+  /** The test is given a tablet and its able replicas, which are at least one. */
+  private JobPlanner.Choice choice(BiPredicate<TabletPlace, List<Long>> chosen) {
+    Cluster cluster = metadata.snapshot().cluster();
+    LongPredicate isAble = ability();
+    return (tablet, all) -> {
+      List<Long> able = tablet.replicas(cluster).stream().filter(isAble::test).toList();
+      if (able.isEmpty() || !chosen.test(tablet, able)) {
+        return List.of();
+      }
+      if (able.size() >= tablet.quorum(cluster, Integer.MAX_VALUE)) {
+        return all;
+      }
+      // Short of a majority, that leaves what has been loaded since the others went away.
+      Holders holders = metadata.snapshot().holders();
+      int from = all.size();
+      for (; from > 0; from--) {
+        List<Long> nodes = holders.of(all.get(from - 1).ref());
+        if (able.size() < tablet.quorum(cluster, nodes.size())
+            || nodes.stream().noneMatch(peers::isAlive)) {
+          break;
+        }
+      }
+      return all.subList(from, all.size());
+    };
   }
 
   /** If no replica is able, the first is asked all the same, and gives its reason. */

@@ -110,6 +110,10 @@ final class Rewrite implements Closeable {
         done.values().stream()
             .flatMap(job -> job.outputs().stream())
             .map(Replacement::ref)
+            .toList(),
+        done.values().stream()
+            .flatMap(job -> job.inputs().stream())
+            .map(SegmentState::ref)
             .toList());
     while (!metadata.locks().tryHolding(table.id(), LOCK_WAIT, () -> submit(metadata, copies))) {
       checkpoint.run();
