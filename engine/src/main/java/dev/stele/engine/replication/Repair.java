@@ -18,6 +18,7 @@ import dev.stele.engine.storage.tablet.HolderFeed;
 import dev.stele.engine.storage.tablet.SegmentStore;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -164,6 +165,8 @@ final class Repair {
           needed.add(segment);
         }
       }
+      // Waiting for a silent node uses up a step's patience, and must not starve the rest.
+      needed.sort(Comparator.comparing(segment -> !hasLiveSource(segment, holders)));
       needed.stream().collect(groupingBy(this::tier)).forEach((to, all) -> fetcher.fetch(all, to));
       for (SegmentRef segment : batch) {
         boolean listed = holders.sound(segment).contains(peers.self());
@@ -177,6 +180,11 @@ final class Repair {
     } finally {
       local.unpin(batch);
     }
+  }
+
+  private boolean hasLiveSource(SegmentRef segment, Holders holders) {
+    return holders.sound(segment).stream()
+        .anyMatch(node -> node != peers.self() && peers.isAlive(node));
   }
 
   /** Those of the segments of which every replica has just read its own copy and found it sound. */

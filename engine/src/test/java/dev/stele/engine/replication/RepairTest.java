@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -94,6 +95,29 @@ class RepairTest {
       rig.settle();
       rig.node(2).execute("RECOVER TABLE t");
       rig.assertReads(2, 100);
+    }
+  }
+
+  @Test
+  void segmentsThatOnlyASilentNodeHasAreTriedLast() {
+    try (Rig rig = new Rig(3, 3, 8, "'min_load_replica_num' = '1'", Rig.NO_MERGES)) {
+      rig.cluster.network().tapRequests((_, _, method) -> !method.equals("replica.copy"));
+      rig.load(1, 0, 200);
+      rig.load(3, 200, 400);
+      List<Long> asked = new CopyOnWriteArrayList<>();
+      rig.cluster
+          .network()
+          .tapRequests(
+              (from, to, method) -> {
+                if (from == 2 && method.equals("segments.read")) {
+                  asked.add(to);
+                }
+                return to != 3;
+              });
+
+      rig.cluster.step();
+
+      assertThat(asked).startsWith(1L, 1L, 1L, 1L, 1L, 1L, 1L, 1L, 3L);
     }
   }
 
