@@ -6,6 +6,7 @@ import dev.stele.engine.metadata.LeaseReport;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.Node;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +32,12 @@ public final class Heartbeats {
   private final Metadata metadata;
   private final InstantSource clock;
 
+  /** The snapshot that was the latest here one to two {@link #LEASE_GRACE}s ago. */
+  private long oldSequence;
+
+  private long notedSequence;
+  private Instant notedAt;
+
   /** The answer to a heartbeat. */
   record Pulse(LeaseReport leases, DiskSpace disk) {}
 
@@ -40,6 +47,7 @@ public final class Heartbeats {
     this.transport = transport;
     this.metadata = metadata;
     this.clock = clock;
+    this.notedAt = clock.instant();
     metadata.observe(
         (command, _) -> {
           if (command == null || command instanceof ClusterCommand) {
@@ -108,12 +116,23 @@ public final class Heartbeats {
             });
   }
 
+  /**
+   * A node that answers, but gets no more of the log, must not keep every later snapshot for ever.
+   * Its queries sync before they lease, so one on an old snapshot has long been reported.
+   */
   private synchronized void respectLeases() {
-    metadata.respect(
+    Instant now = clock.instant();
+    if (Duration.between(notedAt, now).abs().compareTo(LEASE_GRACE) >= 0) {
+      oldSequence = notedSequence;
+      notedSequence = metadata.snapshot().sequence();
+      notedAt = now;
+    }
+    LeaseReport all =
         others().stream()
             .filter(node -> peers.isAlive(node.id()) || !isSilentFor(node, LEASE_GRACE))
             .map(node -> peers.peer(node.id()).leases())
-            .reduce(LeaseReport.NOTHING, LeaseReport::and));
+            .reduce(LeaseReport.NOTHING, LeaseReport::and);
+    metadata.respect(new LeaseReport(all.leased(), Math.max(all.latest(), oldSequence)));
   }
 
   private boolean isSilentFor(Node node, Duration time) {

@@ -3,6 +3,7 @@ package dev.stele.engine.replication;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stele.engine.TestEngine;
+import dev.stele.engine.cluster.Heartbeats;
 import dev.stele.engine.metadata.Node;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.SnapshotLease;
@@ -54,6 +55,28 @@ class OldSnapshotTest {
         assertThat(TestEngine.values(query)).hasSize(100);
       }
       rig.cluster.stepUntil(() -> rig.snapshot().cluster().find(2).isEmpty());
+    }
+  }
+
+  @Test
+  void aLiveNodeThatGetsNoMoreOfTheLogKeepsOnlyWhatItHasLeased() {
+    try (Rig rig = new Rig(2, 2, 1)) {
+      rig.settle();
+      try (SnapshotLease reader = rig.metadata(2).lease()) {
+        long leased = reader.snapshot().sequence();
+        rig.node(1).execute("CREATE DATABASE a", "CREATE DATABASE b");
+        long latest = rig.metadata(1).snapshot().sequence();
+        assertThat(rig.metadata(1).isLeased(leased + 1, latest)).isTrue();
+
+        for (int round = 0; round < 3; round++) {
+          rig.cluster.advance(Heartbeats.LEASE_GRACE);
+          rig.node(1).engine().heartbeats().beat().join();
+        }
+
+        assertThat(rig.metadata(2).snapshot().sequence()).isEqualTo(leased);
+        assertThat(rig.metadata(1).isLeased(leased + 1, latest)).isFalse();
+        assertThat(rig.metadata(1).isLeased(leased, leased + 1)).isTrue();
+      }
     }
   }
 }
