@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.slf4j.Logger;
@@ -23,9 +22,7 @@ import org.slf4j.LoggerFactory;
 final class PeerListener implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PeerListener.class);
 
-  /** Bounds the threads that those without the secret can hold. */
-  private static final int MAX_HANDSHAKES = 1024;
-
+  private static final int BACKLOG = 1024;
   private static final Duration REST_AFTER_FAILURE = Duration.ofMillis(100);
 
   private final ServerSocket port = new ServerSocket();
@@ -33,7 +30,7 @@ final class PeerListener implements AutoCloseable {
   private final Executor threads;
   private final Map<String, Transport.Handler> handlers = new ConcurrentHashMap<>();
   private final Set<Wire> wires = ConcurrentHashMap.newKeySet();
-  private final Semaphore handshakes = new Semaphore(MAX_HANDSHAKES);
+  private final Handshakes handshakes = new Handshakes(BACKLOG);
 
   /** Takes the port, but answers nobody before {@link #start}. */
   PeerListener(InetSocketAddress address, ClusterSecret secret, Executor threads)
@@ -42,7 +39,7 @@ final class PeerListener implements AutoCloseable {
     this.threads = threads;
     try {
       port.setReuseAddress(true);
-      port.bind(address, MAX_HANDSHAKES);
+      port.bind(address, BACKLOG);
     } catch (IOException e) {
       port.close();
       throw e;
@@ -72,11 +69,11 @@ final class PeerListener implements AutoCloseable {
     while (!port.isClosed()) {
       try {
         Socket socket = port.accept();
-        handshakes.acquireUninterruptibly();
+        handshakes.begin(socket);
         try {
           threads.execute(() -> converse(socket, judge));
         } catch (RejectedExecutionException | OutOfMemoryError e) {
-          handshakes.release();
+          handshakes.end(socket);
           socket.close();
           throw new IOException(e);
         }
@@ -98,7 +95,7 @@ final class PeerListener implements AutoCloseable {
         wires.add(wire);
         hello = port.isClosed() ? null : wire.answer(secret, judge);
       } finally {
-        handshakes.release();
+        handshakes.end(socket);
       }
       while (hello != null) {
         String method = wire.readMethod();
