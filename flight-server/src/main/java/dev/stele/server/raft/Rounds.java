@@ -34,8 +34,7 @@ final class Rounds<T> {
 
   private void begin(CompletableFuture<T> answer) {
     var _ =
-        question
-            .get()
+        pose()
             .whenComplete(
                 (value, failure) -> {
                   CompletableFuture<T> following = end();
@@ -48,6 +47,15 @@ final class Rounds<T> {
                     begin(following);
                   }
                 });
+  }
+
+  /** A round that did not end, as when no thread can be made, would hold up all later ones. */
+  private CompletableFuture<T> pose() {
+    try {
+      return question.get();
+    } catch (RuntimeException | Error e) {
+      return CompletableFuture.failedFuture(e);
+    }
   }
 
   private synchronized @Nullable CompletableFuture<T> end() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 class RoundsTest {
@@ -26,5 +27,20 @@ class RoundsTest {
     sent.getLast().complete("new");
     assertThat(sent).hasSize(2);
     assertThat(later).extracting(CompletableFuture::join).containsExactly("new", "new");
+  }
+
+  @Test
+  void aQuestionThatCannotBeSentHoldsUpNoLaterRound() {
+    AtomicBoolean first = new AtomicBoolean(true);
+    Rounds<String> rounds =
+        new Rounds<>(
+            () -> {
+              if (first.getAndSet(false)) {
+                throw new IllegalStateException("no thread");
+              }
+              return CompletableFuture.completedFuture("answer");
+            });
+    assertThat(rounds.ask()).isCompletedExceptionally();
+    assertThat(rounds.ask()).isCompletedWithValue("answer");
   }
 }
