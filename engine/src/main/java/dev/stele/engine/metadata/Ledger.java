@@ -40,6 +40,10 @@ record Ledger(Labels labels) {
       case TransactionCommand.Renew(long id) -> put(open(id, snapshot).renewed(), snapshot);
       case TransactionCommand.Abort(Transaction transaction) ->
           abort(transaction, Phase.ABORTED, snapshot);
+      case TransactionCommand.Abandon(Transaction transaction) ->
+          snapshot.transactions().find(transaction.id()).filter(it -> it.renewals() > 0).isPresent()
+              ? snapshot
+              : abort(transaction, Phase.ABORTED, snapshot);
       case TransactionCommand.TimeOut(long id, long renewals) ->
           snapshot
               .transactions()

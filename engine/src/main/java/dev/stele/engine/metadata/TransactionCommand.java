@@ -10,6 +10,7 @@ import java.util.List;
   @JsonSubTypes.Type(TransactionCommand.PreCommit.class),
   @JsonSubTypes.Type(TransactionCommand.Renew.class),
   @JsonSubTypes.Type(TransactionCommand.Abort.class),
+  @JsonSubTypes.Type(TransactionCommand.Abandon.class),
   @JsonSubTypes.Type(TransactionCommand.TimeOut.class),
   @JsonSubTypes.Type(TransactionCommand.AgeLabels.class)
 })
@@ -28,11 +29,15 @@ public sealed interface TransactionCommand extends Command {
   /** Starts the timeout anew. */
   record Renew(long transactionId) implements TransactionCommand {}
 
-  /**
-   * Ends a transaction, unless it has ended. It need not be open: a begin or a one-shot commit that
-   * is still on its way to the log is refused from then on.
-   */
+  /** Ends a transaction, unless it has ended. */
   record Abort(Transaction transaction) implements TransactionCommand {}
+
+  /**
+   * Aborts a transaction that a node has given up, unless it has been renewed or pre-committed: a
+   * client may rely on it then. It need not be open: a begin or a one-shot commit that is still on
+   * its way to the log is refused from then on.
+   */
+  record Abandon(Transaction transaction) implements TransactionCommand {}
 
   /** Aborts a transaction if it is open and has been renewed exactly this often. */
   record TimeOut(long transactionId, long renewals) implements TransactionCommand {}

@@ -99,10 +99,7 @@ final class StreamLoad {
       transactions.preCommit(handle, List.of(token));
       reply.committed(token.rows());
     } catch (IOException | RuntimeException | Error e) {
-      // A client that finds the label PRECOMMITTED must be able to commit it.
-      if (SteleException.from(e).code() != ErrorCode.OUTCOME_UNKNOWN) {
-        transactions.abandon(handle);
-      }
+      transactions.abandon(handle);
       throw e;
     }
   }

@@ -80,6 +80,7 @@ final class Nemesis {
           crashes.killLeader(
               it ->
                   it instanceof Applied(TransactionCommand.Abort _)
+                      || it instanceof Applied(TransactionCommand.Abandon _)
                       || it instanceof Applied(TransactionCommand.TimeOut _));
       case LEADER_PAUSED -> races.depose(true);
       case LEADER_CUT_OFF -> races.depose(false);

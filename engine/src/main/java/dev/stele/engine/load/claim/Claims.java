@@ -120,7 +120,7 @@ public final class Claims {
 
   /**
    * Gives up a transaction that the log may or may not have taken, or may yet take. Its label stays
-   * held until a {@link #sweep} has aborted it through the log, or has found that it committed.
+   * held until a {@link #sweep} has settled it through the log.
    */
   public void abandon(Transaction transaction) {
     doubts.add(transaction);
@@ -147,7 +147,7 @@ public final class Claims {
     arbiter.sweep();
     for (Transaction transaction : List.copyOf(doubts)) {
       try {
-        metadata.submit(new TransactionCommand.Abort(transaction));
+        metadata.submit(new TransactionCommand.Abandon(transaction));
       } catch (SteleException e) {
         if (e.code() != ErrorCode.TRANSACTION_COMMITTED
             && e.code() != ErrorCode.TRANSACTION_ABORTED) {

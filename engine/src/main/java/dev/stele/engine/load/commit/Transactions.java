@@ -57,8 +57,8 @@ public final class Transactions {
         Optional.ofNullable(options.label())
             .flatMap(label -> snapshot.transactions().find(new Transaction.Key(databaseId, label)))
             .filter(open -> open.terms().nonce() == nonce);
-    if (begun.isPresent()) {
-      return own(begun.get()).transaction().handle();
+    if (begun.isPresent() && adopt(own(begun.get()))) {
+      return begun.get().transaction().handle();
     }
     Transaction transaction = claims.claim(snapshot, name, options.label());
     Submission submission = new Submission(metadata);
@@ -153,13 +153,16 @@ public final class Transactions {
     metadata.submit(new TransactionCommand.Abort(own(open).transaction()));
   }
 
-  /** Aborts a transaction that its caller has given up: now, or else as soon as the log answers. */
+  /**
+   * Aborts a transaction that its caller has given up, now or else as soon as the log answers,
+   * unless a pre-commit gets there first.
+   */
   public void abandon(TransactionHandle handle) {
     OpenTransaction open = metadata.snapshot().transactions().find(handle.id()).orElse(null);
     if (open != null) {
       Transaction transaction = own(open).transaction();
       try {
-        metadata.submit(new TransactionCommand.Abort(transaction));
+        metadata.submit(new TransactionCommand.Abandon(transaction));
       } catch (SteleException _) {
         claims.abandon(transaction);
       }
@@ -202,6 +205,19 @@ public final class Transactions {
             () ->
                 new SteleException(
                     ErrorCode.TRANSACTION_NOT_FOUND, "transaction not found, label=" + label));
+  }
+
+  /** Keeps a node that is unsure of the beginning from aborting it. False if it has done so. */
+  private boolean adopt(OpenTransaction open) {
+    try {
+      metadata.submit(new TransactionCommand.Renew(open.id()));
+      return true;
+    } catch (SteleException e) {
+      if (e.code() != ErrorCode.TRANSACTION_ABORTED) {
+        throw e;
+      }
+      return false;
+    }
   }
 
   private Standing find(TransactionHandle handle) {

@@ -228,6 +228,42 @@ class TransactionsTest extends ClusterFixture {
   }
 
   @Test
+  void aNodeThatWasUnsureOfABeginningSparesTheTransactionThatARepeatWasGiven() {
+    create(PLAIN);
+    onNext("Begin", () -> Fate.REPLY_LOST);
+    assertFails(ErrorCode.OUTCOME_UNKNOWN, () -> on(2).begin(TABLE, OPTIONS.withLabel("l"), 42));
+    TransactionHandle handle = on(3).begin(TABLE, OPTIONS.withLabel("l"), 42);
+    List<AttemptToken> attempts = List.of(write(3, handle, "1|1"));
+    cluster.step();
+    on(3).commit(handle, attempts);
+    assertThat(rows(1)).containsExactly("1|1");
+  }
+
+  @Test
+  void aRepeatThatComesTooLateToSaveItsTransactionBeginsAnother() {
+    create(PLAIN);
+    onNext("Begin", () -> Fate.REPLY_LOST);
+    assertFails(ErrorCode.OUTCOME_UNKNOWN, () -> on(2).begin(TABLE, OPTIONS.withLabel("l"), 42));
+    onNext("Renew", () -> after(cluster::step));
+    TransactionHandle handle = on(3).begin(TABLE, OPTIONS.withLabel("l"), 42);
+    assertThat(on(1).state(handle)).isEqualTo(LabelState.PREPARE);
+  }
+
+  @Test
+  void givingUpAfterAPreCommitInDoubtKeepsItOrFreesTheLabel() {
+    create(PLAIN);
+    for (Fate fate : List.of(Fate.REQUEST_LOST, Fate.REPLY_LOST)) {
+      TransactionHandle handle = begin(2, fate.name());
+      List<AttemptToken> attempts = List.of(write(2, handle, "1|1"));
+      onNext("PreCommit", () -> fate);
+      assertFails(ErrorCode.OUTCOME_UNKNOWN, () -> on(2).preCommit(handle, attempts));
+      on(2).abandon(handle);
+    }
+    assertThat(state(3, "REQUEST_LOST")).isEqualTo(LabelState.ABORTED);
+    assertThat(state(3, "REPLY_LOST")).isEqualTo(LabelState.PRECOMMITTED);
+  }
+
+  @Test
   void ofACommitAndAnotherStepThatRaceOneWins() {
     create(PLAIN);
     TransactionHandle twice = begin(1, "twice");
