@@ -1,6 +1,7 @@
 package dev.stele.client;
 
 import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.LabelExistsException;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.LabelState;
 import java.time.Duration;
@@ -85,6 +86,41 @@ public final class RetryPolicy {
     }
   }
 
+  /**
+   * Takes a step of a transaction. Repeating one is safe and tells more than the label would, so
+   * nothing is polled. A failure other than OUTCOME_UNKNOWN says that the step never will be taken.
+   */
+  <T> T repeat(Supplier<T> step) {
+    boolean inDoubt = false;
+    try {
+      for (int attempts = 1; ; attempts++) {
+        try {
+          return step.get();
+        } catch (SteleException e) {
+          inDoubt = (inDoubt || e.code() == ErrorCode.OUTCOME_UNKNOWN) && !settles(e);
+          // A label that is taken may be so by the beginning that is in doubt.
+          boolean mayPass =
+              PASSING.contains(e.code())
+                  || e.code() == ErrorCode.OUTCOME_UNKNOWN
+                  || (inDoubt && e.code() == ErrorCode.LABEL_EXISTS);
+          if (attempts == maxAttempts || !mayPass) {
+            throw e;
+          }
+          pause(attempts);
+        }
+      }
+    } catch (SteleException e) {
+      throw inDoubt ? unknown(e) : e;
+    }
+  }
+
+  /** Whether a step's failure also says what came of its earlier attempts. */
+  private static boolean settles(SteleException failure) {
+    return failure.code() == ErrorCode.TRANSACTION_ABORTED
+        || failure.code() == ErrorCode.TRANSACTION_COMMITTED
+        || (failure instanceof LabelExistsException taken && taken.state() != LabelState.PREPARE);
+  }
+
   /** Returns when it is time for another attempt, after none has committed. */
   private void recover(SteleException failure, int attempts, Supplier<LabelState> state) {
     if (failure.code() != ErrorCode.LABEL_EXISTS) {
@@ -114,21 +150,28 @@ public final class RetryPolicy {
       }
       return false;
     } catch (RuntimeException e) {
-      SteleException last = SteleException.from(e);
-      throw last.code() == ErrorCode.OUTCOME_UNKNOWN
-          ? last
-          : new SteleException(
-              ErrorCode.OUTCOME_UNKNOWN,
-              "The write may or may not have committed. Its answer was lost, and then: "
-                  + last.getMessage(),
-              last);
+      throw unknown(SteleException.from(e));
     }
+  }
+
+  private static SteleException unknown(SteleException last) {
+    return last.code() == ErrorCode.OUTCOME_UNKNOWN
+        ? last
+        : new SteleException(
+            ErrorCode.OUTCOME_UNKNOWN,
+            "The write may or may not have committed. Its answer was lost, and then: "
+                + last.getMessage(),
+            last);
   }
 
   private void pauseOrThrow(SteleException failure, int attempts) {
     if (attempts == maxAttempts || !PASSING.contains(failure.code())) {
       throw failure;
     }
+    pause(attempts);
+  }
+
+  private void pause(int attempts) {
     sleeper.sleep(FIRST_RETRY_PAUSE.multipliedBy(1L << (attempts - 1)));
   }
 

@@ -1,7 +1,5 @@
 package dev.stele.client;
 
-import dev.stele.api.error.ErrorCode;
-import dev.stele.api.error.SteleException;
 import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableName;
 import dev.stele.api.transaction.AttemptToken;
@@ -75,30 +73,8 @@ public final class Transactions {
     return ((Reply.Label) servers.ask(request)).state();
   }
 
-  /** Repeating a step tells more than the label would, so the policy is told always to resend. */
   private Reply take(TransactionStep step) {
     Cancellation never = new Cancellation();
-    Reply reply =
-        servers
-            .retryPolicy(never)
-            .run(() -> send(step, never), () -> LabelState.UNKNOWN)
-            .orElseThrow();
-    if (reply instanceof Reply.Failure ended) {
-      throw ended.toException();
-    }
-    return reply;
-  }
-
-  /** That the transaction has ended is an answer, since it settles any earlier doubt. */
-  private Reply send(TransactionStep step, Cancellation cancellation) {
-    try {
-      return servers.tell(new Request.Transact(step), cancellation);
-    } catch (SteleException e) {
-      if (e.code() == ErrorCode.TRANSACTION_ABORTED
-          || e.code() == ErrorCode.TRANSACTION_COMMITTED) {
-        return Reply.Failure.of(e);
-      }
-      throw e;
-    }
+    return servers.retryPolicy(never).repeat(() -> servers.tell(new Request.Transact(step), never));
   }
 }

@@ -7,6 +7,7 @@ import static dev.stele.api.error.ErrorCode.INVALID_VALUE;
 import static dev.stele.api.error.ErrorCode.LABEL_EXISTS;
 import static dev.stele.api.error.ErrorCode.LABEL_MISMATCH;
 import static dev.stele.api.error.ErrorCode.OUTCOME_UNKNOWN;
+import static dev.stele.api.error.ErrorCode.TRANSACTION_ABORTED;
 import static dev.stele.api.error.ErrorCode.UNAVAILABLE;
 import static dev.stele.api.table.LabelState.ABORTED;
 import static dev.stele.api.table.LabelState.COMMITTED;
@@ -17,6 +18,7 @@ import static dev.stele.api.table.LabelState.VISIBLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.LabelExistsException;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.LabelState;
 import java.time.Duration;
@@ -177,6 +179,32 @@ class RetryPolicyTest {
             .as("%s, polling %s", attempts, polls)
             .isEqualTo(attempts.subList(0, sent).contains(OUTCOME_UNKNOWN));
       }
+    }
+  }
+
+  @Test
+  void aStepOfATransactionIsRepeatedUntilAnAnswerSettlesIt() {
+    Object committed = new LabelExistsException("l", 1, VISIBLE);
+    Object running = new LabelExistsException("l", 1, PREPARE);
+    assertThat(repeat(UNAVAILABLE, committed)).isEqualTo(LABEL_EXISTS);
+    assertThat(repeat(UNAVAILABLE, running)).isEqualTo(LABEL_EXISTS);
+    assertThat(repeat(OUTCOME_UNKNOWN, committed)).isEqualTo(LABEL_EXISTS);
+    assertThat(repeat(OUTCOME_UNKNOWN, TRANSACTION_ABORTED)).isEqualTo(TRANSACTION_ABORTED);
+    assertThat(repeat(UNAVAILABLE)).isEqualTo(UNAVAILABLE);
+    for (Object later : List.of(UNAVAILABLE, INVALID_VALUE, running)) {
+      assertThat(repeat(OUTCOME_UNKNOWN, later)).isEqualTo(OUTCOME_UNKNOWN);
+    }
+    assertThat(repeat(OUTCOME_UNKNOWN, running, ANSWERED)).isEqualTo(ANSWERED);
+    assertThat(pauses).hasSize(2);
+  }
+
+  private Object repeat(Object... answers) {
+    sent = 0;
+    pauses.clear();
+    try {
+      return policy.repeat(() -> play(List.of(answers), sent++));
+    } catch (SteleException e) {
+      return e.code();
     }
   }
 
