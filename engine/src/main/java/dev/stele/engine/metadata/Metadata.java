@@ -154,14 +154,15 @@ public final class Metadata {
     public byte[] apply(byte[] entry) {
       // An entry that cannot be read stops the log; only a command's own refusal is a reply.
       Command command = MetadataFormat.command(entry);
+      leases.offer(state.snapshot());
+      long value;
       try {
-        leases.offer(state.snapshot());
-        long value = state.apply(command);
-        observers.forEach(observer -> observer.accept(command, state.snapshot()));
-        return Json.write(new Reply(value, null, ""));
+        value = state.apply(command);
       } catch (SteleException refusal) {
         return Json.write(new Reply(0, refusal.code(), refusal.getMessage()));
       }
+      observers.forEach(observer -> observer.accept(command, state.snapshot()));
+      return Json.write(new Reply(value, null, ""));
     }
 
     @Override

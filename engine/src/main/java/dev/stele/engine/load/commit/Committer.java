@@ -87,7 +87,7 @@ final class Committer {
       if (!metadata.locks().isHeld(table.id())) {
         compactor.keepUpWith(table, written);
       }
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       if (outcome() != Submission.Outcome.TAKEN) {
         throw e;
       }

@@ -47,7 +47,7 @@ final class Submission {
         outcome = Outcome.NOT_TAKEN;
       }
       throw e;
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       throw new SteleException(
           ErrorCode.OUTCOME_UNKNOWN, "The write may or may not have committed: " + e, e);
     }
