@@ -4,6 +4,7 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.LabelState;
+import dev.stele.api.table.TableName;
 import dev.stele.client.wire.Reply;
 import dev.stele.client.wire.Request;
 import java.util.ArrayList;
@@ -23,11 +24,12 @@ record LabelledWrites(Servers servers) {
    * @param given generated if null
    */
   UpdateCount load(
-      String database,
+      TableName table,
       @Nullable String given,
       Function<String, LoadStream> begin,
       LoadSource source) {
     String label = orGenerated(given);
+    String database = table.database();
     RetryPolicy policy = servers.retryPolicy(new Cancellation());
     Supplier<UpdateCount> attempt =
         () -> {
@@ -38,7 +40,7 @@ record LabelledWrites(Servers servers) {
         };
     try {
       return (source.isReplayable() ? policy : policy.withoutResending())
-          .run(attempt, () -> state(database, label))
+          .run(attempt, () -> given == null ? state(database, label) : state(table, label))
           .orElseGet(() -> given == null ? recount(database, label) : UpdateCount.uncounted(label));
     } catch (SteleException e) {
       throw advised(e, "label '" + label + "'");
@@ -71,6 +73,11 @@ record LabelledWrites(Servers servers) {
 
   static String orGenerated(@Nullable String label) {
     return label != null ? label : UUID.randomUUID().toString();
+  }
+
+  /** For a caller's label, whose commit in another table must not pass for that of this write. */
+  private LabelState state(TableName table, String label) {
+    return ((Reply.Label) servers.ask(new Request.GetLoadState(table, label))).state();
   }
 
   /** Only for a generated label, since a caller's may have been committed by another write. */
@@ -123,7 +130,7 @@ record LabelledWrites(Servers servers) {
     private List<UpdateCount> lostCounts() {
       int runs = write.parameterRows().size();
       return runs == 1 && target().label().equals(write.label())
-          ? List.of(recount(target().database(), write.label()))
+          ? List.of(recount(target().table().database(), write.label()))
           : Collections.nCopies(runs, UpdateCount.uncounted(target().label()));
     }
 
@@ -132,7 +139,10 @@ record LabelledWrites(Servers servers) {
     }
 
     private LabelState labelState() {
-      return state(target().database(), target().label());
+      Reply.Target used = target();
+      return used.label().equals(write.label())
+          ? state(used.table().database(), used.label())
+          : state(used.table(), used.label());
     }
 
     private Reply.Target target() {

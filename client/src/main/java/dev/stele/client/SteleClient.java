@@ -156,7 +156,7 @@ public final class SteleClient implements AutoCloseable {
    */
   public UpdateCount load(
       TableName table, @Nullable String label, List<Column> columns, LoadSource source) {
-    return writes.load(table.database(), label, used -> beginLoad(table, used, columns), source);
+    return writes.load(table, label, used -> beginLoad(table, used, columns), source);
   }
 
   /**

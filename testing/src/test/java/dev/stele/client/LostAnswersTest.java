@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableName;
@@ -95,6 +96,29 @@ class LostAnswersTest {
     assertThat(count.label()).isEqualTo("mine");
     assertThat(count.warnings()).singleElement().asString().contains("mine");
     assertFails(ErrorCode.LABEL_EXISTS, () -> client.execute(insert));
+  }
+
+  @Test
+  void aLabelThatCommittedInAnotherTableIsNotTakenForTheWritesOwnCommit() {
+    createNumbers(direct, "owner", 0);
+    TableName other = createNumbers(direct, "other", 0);
+    direct.execute("INSERT INTO owner WITH LABEL shared VALUES (1)");
+    String sql = "INSERT INTO other WITH LABEL shared VALUES (1) -- " + "x".repeat(1000);
+    relay.loseRequestsAfter(0);
+    CompletableFuture<?> insert =
+        inBackground(
+            () ->
+                assertThat(assertFails(ErrorCode.OUTCOME_UNKNOWN, () -> client.execute(sql)))
+                    .hasMessageContaining("belongs to a load into table lost.owner"));
+    awaitThat(() -> relay.lostBytes() > 1000);
+    relay.reset();
+    insert.join();
+
+    LoadSource inDoubt =
+        load -> {
+          throw new SteleException(ErrorCode.OUTCOME_UNKNOWN, "No answer.");
+        };
+    assertFails(ErrorCode.OUTCOME_UNKNOWN, () -> client.load(other, "shared", NUMBER, inDoubt));
   }
 
   @Test

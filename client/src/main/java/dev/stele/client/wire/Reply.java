@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableDescriptor;
+import dev.stele.api.table.TableName;
 import dev.stele.api.transaction.TransactionHandle;
 import dev.stele.api.type.DataType;
 import dev.stele.client.arrow.Column;
@@ -51,8 +52,8 @@ public sealed interface Reply {
   /** The request has been carried out. */
   record Done() implements Reply {}
 
-  /** The label that a statement writes under, and the database that keeps it. */
-  record Target(String database, String label) implements Reply {}
+  /** The label that a statement writes under, and the table that it writes to. */
+  record Target(TableName table, String label) implements Reply {}
 
   /** Comes in one message with the last record batch. */
   record LastRows() implements Reply {}

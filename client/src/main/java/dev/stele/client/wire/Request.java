@@ -3,6 +3,7 @@ package dev.stele.client.wire;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.stele.api.expression.Literal;
+import dev.stele.api.table.TableName;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(Request.RenewScan.class),
   @JsonSubTypes.Type(Request.ReleaseScan.class),
   @JsonSubTypes.Type(Request.GetLabelState.class),
+  @JsonSubTypes.Type(Request.GetLoadState.class),
   @JsonSubTypes.Type(Request.GetCount.class),
   @JsonSubTypes.Type(Request.Transact.class),
   @JsonSubTypes.Type(Request.GetSession.class),
@@ -72,6 +74,9 @@ public sealed interface Request {
 
   /** Gets a {@link Reply.Label}. */
   record GetLabelState(String database, String label) implements Request {}
+
+  /** Gets a {@link Reply.Label}, or LABEL_MISMATCH if the label committed in another table. */
+  record GetLoadState(TableName table, String label) implements Request {}
 
   /** Gets a {@link Reply.Counts} with the count of the write that committed the label, if any. */
   record GetCount(String database, String label) implements Request {}

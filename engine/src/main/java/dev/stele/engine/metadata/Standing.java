@@ -6,6 +6,7 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.LabelExistsException;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.LabelState;
+import dev.stele.api.table.TableName;
 import java.util.List;
 import java.util.UUID;
 
@@ -59,9 +60,13 @@ public record Standing(long transactionId, long tableId, Phase phase, int attemp
 
   /** The error for another transaction that wants this one's label. */
   public SteleException refuse(Transaction other, Snapshot snapshot) {
-    if (other.tableId() == tableId) {
-      return new LabelExistsException(other.label(), transactionId, state());
-    }
+    return other.tableId() == tableId
+        ? new LabelExistsException(other.label(), transactionId, state())
+        : mismatch(other.label(), other.table(), snapshot);
+  }
+
+  /** The error for a load into another table, under this one's label. */
+  public SteleException mismatch(String label, TableName other, Snapshot snapshot) {
     String owner =
         snapshot
             .findTable(tableId)
@@ -70,7 +75,7 @@ public record Standing(long transactionId, long tableId, Phase phase, int attemp
     return new SteleException(
         ErrorCode.LABEL_MISMATCH,
         "Label [%s] belongs to a load into %s, so nothing was loaded into %s. Use another label."
-            .formatted(other.label(), owner, other.table()));
+            .formatted(label, owner, other));
   }
 
   /** The error for a step that this phase rules out. Doris's connectors match the wording. */

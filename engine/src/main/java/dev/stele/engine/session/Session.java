@@ -173,6 +173,12 @@ public final class Session {
     return loader.labelState(database, label);
   }
 
+  /** The state for a load into this table. Fails with LABEL_MISMATCH if another's has committed. */
+  public LabelState labelState(TableName table, String label) {
+    metadata.sync();
+    return loader.labelState(table, label);
+  }
+
   /** The count of the write that committed this label; empty if none has. */
   public Optional<Long> committedRows(String database, String label) {
     metadata.sync();

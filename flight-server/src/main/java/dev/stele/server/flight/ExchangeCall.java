@@ -1,6 +1,7 @@
 package dev.stele.server.flight;
 
 import dev.stele.api.expression.Literal;
+import dev.stele.api.table.TableName;
 import dev.stele.client.Literals;
 import dev.stele.client.Version;
 import dev.stele.client.arrow.ArrowMessage;
@@ -62,7 +63,7 @@ final class ExchangeCall {
       case Request.Write write -> send(write(write));
       case Request.GetTarget(String sql, String database, String label) -> {
         WriteLabel used = session.labelOf(sql, database, label);
-        send(new Reply.Target(used.database(), used.label()));
+        send(new Reply.Target(used.table(), used.label()));
       }
       case Request.Describe(String sql) -> {
         StatementShape shape = session.describe(sql);
@@ -83,6 +84,8 @@ final class ExchangeCall {
           send(TransactionSteps.take(step, session.transactions()));
       case Request.GetLabelState(String database, String label) ->
           send(new Reply.Label(session.labelState(database, label)));
+      case Request.GetLoadState(TableName table, String label) ->
+          send(new Reply.Label(session.labelState(table, label)));
       case Request.GetCount(String database, String label) ->
           send(
               new Reply.Counts(

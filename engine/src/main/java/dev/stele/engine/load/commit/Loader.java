@@ -117,6 +117,21 @@ public final class Loader {
     return claims.state(key(database, label));
   }
 
+  /** The state for a load into this table. Fails with LABEL_MISMATCH if another's has committed. */
+  public LabelState labelState(TableName table, String label) {
+    Transaction.Key key = key(table.database(), label);
+    LabelState state = claims.state(key);
+    if (state.isCommitted()) {
+      Snapshot snapshot = metadata.snapshot();
+      long tableId = snapshot.table(table).descriptor().id();
+      Standing other = metadata.standing(key).filter(it -> it.tableId() != tableId).orElse(null);
+      if (other != null) {
+        throw other.mismatch(label, table, snapshot);
+      }
+    }
+    return state;
+  }
+
   /** How many rows the load that committed this label wrote or deleted; empty if none has. */
   public Optional<Long> committedRows(String database, String label) {
     return metadata

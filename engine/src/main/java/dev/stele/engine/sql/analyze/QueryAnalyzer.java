@@ -51,7 +51,7 @@ public final class QueryAnalyzer {
     Target target =
         edits(sql) ? EditSyntax.parse(tokens).target() : InsertHead.parse(tokens).target();
     TableName table = new TableBinder(tables, session.database()).qualify(target.table());
-    return new WriteLabel(table.database(), Objects.requireNonNullElse(target.label(), otherwise));
+    return new WriteLabel(table, Objects.requireNonNullElse(target.label(), otherwise));
   }
 
   /** Loads and exercises the analyzer's code, so that the first statement does not wait for it. */

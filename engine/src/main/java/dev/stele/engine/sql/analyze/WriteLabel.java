@@ -1,4 +1,6 @@
 package dev.stele.engine.sql.analyze;
 
-/** The label that a statement writes under, and the database that keeps it. */
-public record WriteLabel(String database, String label) {}
+import dev.stele.api.table.TableName;
+
+/** The label that a statement writes under, and the table that it writes to. */
+public record WriteLabel(TableName table, String label) {}

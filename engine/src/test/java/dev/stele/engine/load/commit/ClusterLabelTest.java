@@ -7,8 +7,10 @@ import dev.stele.api.Json;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.LabelExistsException;
 import dev.stele.api.table.LabelState;
+import dev.stele.api.table.TableName;
 import dev.stele.engine.SharedLog.Fate;
 import dev.stele.engine.metadata.Command;
+import dev.stele.engine.metadata.DataCommand;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Arrays;
@@ -41,6 +43,10 @@ class ClusterLabelTest extends ClusterFixture {
     cluster.node(1).execute("CREATE TABLE u (k INT)");
     assertThat(cluster.node(2).failure("INSERT INTO u WITH LABEL l VALUES (1)").code())
         .isEqualTo(ErrorCode.LABEL_MISMATCH);
+    assertThat(cluster.node(3).session().labelState(TABLE, "l")).isEqualTo(LabelState.VISIBLE);
+    assertFails(
+        ErrorCode.LABEL_MISMATCH,
+        () -> cluster.node(3).session().labelState(TableName.internal("test", "u"), "l"));
   }
 
   @Test
@@ -117,6 +123,23 @@ class ClusterLabelTest extends ClusterFixture {
     assertThat(rows(2)).containsExactly("1|1", "3|3");
     cluster.node(1).execute("TRUNCATE TABLE t");
     awaitNoFiles();
+  }
+
+  @Test
+  void anErrorAfterTheLogHasTakenACommitIsNoDefiniteFailure() {
+    AtomicBoolean armed = new AtomicBoolean(true);
+    cluster
+        .node(2)
+        .engine()
+        .metadata()
+        .observe(
+            (command, _) -> {
+              if (command instanceof DataCommand.ChangeRows && armed.getAndSet(false)) {
+                throw new StackOverflowError();
+              }
+            });
+    assertFails(ErrorCode.OUTCOME_UNKNOWN, load(2, "l", "1|1")::commit);
+    assertThat(rows(1)).containsExactly("1|1");
   }
 
   @Test
