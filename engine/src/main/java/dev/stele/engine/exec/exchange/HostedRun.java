@@ -11,15 +11,18 @@ import dev.stele.engine.memory.MemoryReservation;
 import dev.stele.engine.metadata.SnapshotLease;
 import dev.stele.engine.plan.fragment.Fragment;
 import dev.stele.engine.source.TableSources;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The backend's side of one run of a fragment: its inputs, its execution and its output. */
 final class HostedRun {
+  private final long hosting = ThreadLocalRandom.current().nextLong();
   private final long coordinator;
   private final FragmentHost.Site site;
   private final OutputQueue output;
@@ -55,10 +58,14 @@ final class HostedRun {
   byte[] take(Step step) {
     active.set(true);
     synchronized (turn) {
+      if (step.number() > 0 && step.hosting() != hosting) {
+        throw new SteleException(ErrorCode.UNAVAILABLE, "The fragment was stopped in between.");
+      }
       if (step.number() == lastStep + 1) {
         try {
           receive(step.frames());
-          lastReply = Frame.write(0, started ? output.take() : List.of());
+          byte[] frames = Frame.write(Long.BYTES, started ? output.take() : List.of());
+          lastReply = ByteBuffer.wrap(frames).putLong(hosting).array();
           lastStep++;
         } catch (RuntimeException | Error failure) {
           stop(SteleException.from(failure));

@@ -60,9 +60,12 @@ final class RemoteRun {
   @Nullable Tally pull(List<Frame> inputs, Assignment assignment) {
     Queue<Frame> unsent = new ArrayDeque<>(inputs);
     unsent.add(Frame.json(Frame.Kind.RUN, assignment));
+    long hosting = 0;
     for (int number = 0; arrivals.awaitRoom(); number++) {
-      byte[] piece = ask(new Step(id, number, Frame.takePiece(unsent)).write());
-      for (Frame frame : Frame.read(ByteBuffer.wrap(piece))) {
+      ByteBuffer piece =
+          ByteBuffer.wrap(ask(new Step(id, number, hosting, Frame.takePiece(unsent)).write()));
+      hosting = piece.getLong();
+      for (Frame frame : Frame.read(piece)) {
         switch (frame.kind()) {
           case ROWS -> {
             held.computeIfAbsent(frame.target(), _ -> new ArrayList<>()).add(frame);

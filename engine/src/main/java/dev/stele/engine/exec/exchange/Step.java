@@ -11,12 +11,15 @@ import java.util.UUID;
  * and its assignment, and from then on each reply is the next piece of its output. A step that is
  * repeated gets the same reply, so a lost one costs nothing.
  *
- * <p>On the wire: the run's id in 16 bytes, an int for the number, and the frames.
+ * <p>On the wire: the run's id in 16 bytes, an int for the number, a long for the hosting, and the
+ * frames. A reply is the hosting and the frames.
  *
  * @param run names this attempt, on this backend
  * @param number counts from 0
+ * @param hosting as the last reply gave it. A first step that arrives late starts a run that was
+ *     freed anew, whose pieces would not continue the old one's
  */
-record Step(UUID run, int number, List<Frame> frames) {
+record Step(UUID run, int number, long hosting, List<Frame> frames) {
   static final PeerMethod<byte[], byte[]> TAKE =
       new PeerMethod<>("fragment.step", byte[].class, byte[].class);
 
@@ -34,11 +37,12 @@ record Step(UUID run, int number, List<Frame> frames) {
   /** Calls to a silent node fail far sooner, when it misses a heartbeat. */
   static final Duration TIMEOUT = Duration.ofSeconds(20);
 
-  private static final int HEADER_BYTES = 2 * Long.BYTES + Integer.BYTES;
+  private static final int HEADER_BYTES = 3 * Long.BYTES + Integer.BYTES;
 
   static Step read(byte[] bytes) {
     ByteBuffer in = ByteBuffer.wrap(bytes);
-    return new Step(new UUID(in.getLong(), in.getLong()), in.getInt(), Frame.read(in));
+    return new Step(
+        new UUID(in.getLong(), in.getLong()), in.getInt(), in.getLong(), Frame.read(in));
   }
 
   byte[] write() {
@@ -46,6 +50,7 @@ record Step(UUID run, int number, List<Frame> frames) {
         .putLong(run.getMostSignificantBits())
         .putLong(run.getLeastSignificantBits())
         .putInt(number)
+        .putLong(hosting)
         .array();
   }
 }

@@ -8,20 +8,24 @@ import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
 import dev.stele.engine.TestCluster;
 import dev.stele.engine.TestEngine;
+import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.memory.MemoryBudget;
 import dev.stele.engine.memory.MemoryReservation;
 import dev.stele.engine.session.Session;
 import dev.stele.engine.statement.Result;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.BatchStream;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.ToLongFunction;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -57,6 +61,23 @@ class FragmentLifeTest {
   @AfterEach
   void nothingIsLeft() {
     Distributed.awaitNothingLeft(cluster);
+  }
+
+  @Test
+  void aFirstStepThatArrivesLateDoesNotContinueARunThatWasFreed() {
+    Peers peers = node.engine().peers();
+    UUID run = UUID.randomUUID();
+    ToLongFunction<Step> take =
+        step -> ByteBuffer.wrap(peers.ask(2, Step.TAKE, step.write(), Step.TIMEOUT)).getLong();
+    Step first = new Step(run, 0, 0, List.of());
+    long hosting = take.applyAsLong(first);
+    assertThat(take.applyAsLong(first)).isEqualTo(hosting);
+
+    peers.ask(2, Step.CLOSE, run, Step.TIMEOUT);
+    take.applyAsLong(first);
+    assertThatThrownBy(() -> take.applyAsLong(new Step(run, 1, hosting, List.of())))
+        .hasMessageContaining("stopped in between");
+    peers.ask(2, Step.CLOSE, run, Step.TIMEOUT);
   }
 
   @Test
