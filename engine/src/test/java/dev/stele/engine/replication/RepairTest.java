@@ -215,6 +215,24 @@ class RepairTest {
   }
 
   @Test
+  void aCopyFoundAtAStartCountsOnlyOnceItIsKnownToBeSynced() {
+    try (Rig rig = new Rig(1, 1, 1)) {
+      rig.load(1, 0, 20);
+      SegmentRef segment = rig.segments().getFirst();
+      Path found = rig.file(1, segment);
+      rig.flip(1, segment, 1);
+      rig.node(1).engine().replication().scrub();
+      rig.cluster.stepUntil(() -> rig.holders(segment).isEmpty());
+      rig.flip(1, segment, 1);
+
+      rig.cluster.restart(1);
+      rig.settle();
+      assertThat(rig.file(1, segment)).isNotEqualTo(found);
+      rig.assertReads(1, 20);
+    }
+  }
+
+  @Test
   void theLogRefusesToDropTheLastCopyOrToTakeADelayedReport() {
     try (Rig rig = new Rig(2, 2, 1)) {
       rig.load(1, 0, 20);

@@ -37,6 +37,10 @@ public final class LocalCopies implements SegmentSource, AutoCloseable {
   private final Map<SegmentRef, Location> locations = new ConcurrentHashMap<>();
   private final Map<Long, Contents> contents = new ConcurrentHashMap<>();
   private final Set<SegmentRef> damaged = ConcurrentHashMap.newKeySet();
+
+  /** Those of the damaged copies that may not be synced, which no reading of them can show. */
+  private final Set<SegmentRef> distrusted = ConcurrentHashMap.newKeySet();
+
   private final Map<SegmentRef, Integer> pins = new HashMap<>();
   private final Set<SegmentRef> unpinned = new HashSet<>();
   private final Set<SegmentRef> newlyDamaged = new HashSet<>();
@@ -95,6 +99,7 @@ public final class LocalCopies implements SegmentSource, AutoCloseable {
   public boolean verify(SegmentRef segment) {
     try {
       return has(segment)
+          && !distrusted.contains(segment)
           && read(
               segment,
               copy -> {
@@ -226,6 +231,7 @@ public final class LocalCopies implements SegmentSource, AutoCloseable {
 
   /** Lets a copy be read, but does not count on it: it may be damaged, or not synced. */
   void distrust(SegmentRef segment) {
+    distrusted.add(segment);
     damaged.add(segment);
   }
 
@@ -304,6 +310,7 @@ public final class LocalCopies implements SegmentSource, AutoCloseable {
 
   private void detach(SegmentRef segment, @Nullable Location from, List<Long> emptied) {
     if (from != null) {
+      distrusted.remove(segment);
       damaged.remove(segment);
       Set<SegmentRef> left = Objects.requireNonNull(contents.get(from.fileId())).segments();
       left.remove(segment);
