@@ -65,9 +65,14 @@ public final class Workers {
     }
   }
 
+  /** Has each worker end after its present operation, without waiting for that. */
+  public void dismiss() {
+    stopping = true;
+  }
+
   /** Lets the operations that are under way finish. */
   public void stop() {
-    stopping = true;
+    dismiss();
     await("the workers have finished", () -> threads.stream().noneMatch(Thread::isAlive));
     check();
   }
