@@ -109,7 +109,8 @@ public final class Engine implements AutoCloseable {
       authenticator = new Authenticator(rootPassword);
       Claims claims = Claims.start(metadata, peers);
       scheduler.every("claims", Claims.SWEEP_INTERVAL, claims::sweep);
-      scheduler.every("expiry", Expiry.INTERVAL, new Expiry(metadata, peers, clock)::run);
+      Expiry expiry = new Expiry(metadata, peers, node.stopwatch());
+      scheduler.every("expiry", Expiry.INTERVAL, expiry::run);
       loader = new Loader(metadata, claims, store, replicator, compactor, memory, clock);
       statements =
           new StatementRunner(

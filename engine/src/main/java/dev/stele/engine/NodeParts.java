@@ -6,6 +6,7 @@ import dev.stele.engine.metadata.Node;
 import dev.stele.engine.metadata.NodeAddress;
 import dev.stele.engine.storage.file.SegmentFiles;
 import java.time.Clock;
+import java.time.InstantSource;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -16,6 +17,7 @@ import java.util.function.UnaryOperator;
  * @param id {@link Node#FOUNDER}, or the one that the cluster gave the incarnation when it joined
  * @param log not yet started. The engine closes it
  * @param transport the caller closes it, after the engine
+ * @param stopwatch tells how much time has passed, whatever the clock is set to
  * @param disk is given the data folders' segment files, and returns those that the engine uses
  */
 public record NodeParts(
@@ -26,6 +28,7 @@ public record NodeParts(
     MetadataLog log,
     Transport transport,
     Clock clock,
+    InstantSource stopwatch,
     UnaryOperator<SegmentFiles> disk) {
   /** The parts of a node that is a cluster by itself, and listens nowhere. */
   public static NodeParts embedded(MetadataLog log, Clock clock) {
@@ -36,6 +39,7 @@ public record NodeParts(
         EnumSet.allOf(Node.Role.class),
         log,
         Transport.NONE,
+        clock,
         clock,
         files -> files);
   }

@@ -123,6 +123,7 @@ public final class TestCluster implements AutoCloseable {
                     log.of(id),
                     network.attach(id),
                     time,
+                    clock,
                     files -> disks.apply(id, files))));
     log.catchUp();
     return id;

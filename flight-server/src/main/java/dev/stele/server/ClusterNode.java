@@ -18,6 +18,7 @@ import dev.stele.server.raft.RaftTimeouts;
 import dev.stele.server.raft.RatisLog;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
@@ -70,6 +71,7 @@ public final class ClusterNode {
                 log,
                 transport,
                 clock,
+                () -> Instant.EPOCH.plusNanos(System.nanoTime()),
                 disk));
     Metadata metadata = engine.metadata();
     AtomicReference<Cluster> followed = new AtomicReference<>(metadata.snapshot().cluster());

@@ -212,6 +212,7 @@ final class Machine {
         new TrappedLog(parts.log(), born, cluster.sabotage()::rewrite),
         parts.transport(),
         parts.clock(),
+        parts.stopwatch(),
         parts.disk());
   }
 

@@ -18,14 +18,14 @@ import java.util.concurrent.TimeUnit;
 public final class Expiry {
   public static final Duration INTERVAL = Duration.ofMillis(500);
 
-  /** A clock that moves further than this between two runs has been set, and is ignored. */
+  /** A longer gap between two runs means that the process was frozen, and does not count. */
   private static final long MAX_STEP_MILLIS = Duration.ofHours(2).toMillis();
 
   private static final long AGEING_MILLIS = Duration.ofMinutes(10).toMillis();
 
   private final Metadata metadata;
   private final Peers peers;
-  private final InstantSource clock;
+  private final InstantSource stopwatch;
   private long lastReading;
 
   /** The time that this node has seen pass. Those below are in its terms. */
@@ -35,15 +35,15 @@ public final class Expiry {
   private long labelAge = -1;
   private long labelAgeSeen;
 
-  public Expiry(Metadata metadata, Peers peers, InstantSource clock) {
+  public Expiry(Metadata metadata, Peers peers, InstantSource stopwatch) {
     this.metadata = metadata;
     this.peers = peers;
-    this.clock = clock;
-    this.lastReading = clock.millis();
+    this.stopwatch = stopwatch;
+    this.lastReading = stopwatch.millis();
   }
 
   public void run() {
-    long step = clock.millis() - lastReading;
+    long step = stopwatch.millis() - lastReading;
     lastReading += step;
     if (step > 0 && step <= MAX_STEP_MILLIS && peers.isLeader()) {
       now += step;

@@ -13,6 +13,7 @@ import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.OpenTransaction;
 import dev.stele.engine.metadata.Transaction;
 import dev.stele.engine.metadata.TransactionCommand;
+import dev.stele.engine.storage.compaction.ManualClock;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -173,6 +174,20 @@ class TransactionsTest extends ClusterFixture {
         .hasMessageContaining("timeout");
     assertThat(on(2).state(renewed)).isEqualTo(LabelState.PREPARE);
     awaitNoFiles();
+  }
+
+  @Test
+  void settingTheLeadersClockAheadAbortsNothing() {
+    create(PLAIN);
+    ManualClock wall = new ManualClock();
+    cluster.stop(1);
+    cluster.node(1).restart(wall);
+    TransactionHandle handle = begin(2, "l");
+    on(2).preCommit(handle, List.of());
+    cluster.step();
+    wall.advance(Duration.ofMinutes(90));
+    cluster.step();
+    assertThat(on(2).state(handle)).isEqualTo(LabelState.PRECOMMITTED);
   }
 
   @ParameterizedTest
