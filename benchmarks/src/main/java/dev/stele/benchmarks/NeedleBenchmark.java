@@ -29,6 +29,9 @@ final class NeedleBenchmark implements Callable<Integer> {
   /** A run has one search without indexes, and this many with them, as those are so short. */
   private static final int INDEXED_SEARCHES_PER_RUN = 500;
 
+  /** Times fall for some 15,000 statements. A scan is warm much sooner, and some take seconds. */
+  private static final int WARM_UP_SEARCHES = 15_000;
+
   private static final int WARM_UP_RUNS = 4;
 
   @Mixin BenchmarkOptions options = new BenchmarkOptions();
@@ -62,6 +65,9 @@ final class NeedleBenchmark implements Callable<Integer> {
         List<Timings> runs = new ArrayList<>();
         int warmUp = Objects.requireNonNullElse(options.warmUp, WARM_UP_RUNS);
         System.err.println("Searching for: " + search.name());
+        if (warmUp > 0) {
+          var _ = searchIndexed(stele, logs, search, random, WARM_UP_SEARCHES);
+        }
         for (int run = 0; run < warmUp + options.runs; run++) {
           runs.add(run(stele, logs, search, random));
         }
@@ -113,14 +119,21 @@ final class NeedleBenchmark implements Callable<Integer> {
     stele.execute("SET enable_indexes = false");
     long line = random.nextLong(logs.count());
     double scanned = find(stele, logs, search.scanned().apply(line), search.lines().apply(line));
+    return Timings.median(
+        searchIndexed(stele, logs, search, random, INDEXED_SEARCHES_PER_RUN).stream()
+            .map(indexed -> new Timings(indexed, scanned))
+            .toList());
+  }
+
+  private static List<Double> searchIndexed(
+      Stele stele, LogRows logs, Search search, Random random, int count) throws SQLException {
     stele.execute("SET enable_indexes = true");
-    List<Timings> times = new ArrayList<>();
-    for (int i = 0; i < INDEXED_SEARCHES_PER_RUN; i++) {
-      line = random.nextLong(logs.count());
-      double indexed = find(stele, logs, search.indexed().apply(line), search.lines().apply(line));
-      times.add(new Timings(indexed, scanned));
+    List<Double> millis = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      long line = random.nextLong(logs.count());
+      millis.add(find(stele, logs, search.indexed().apply(line), search.lines().apply(line)));
     }
-    return Timings.median(times);
+    return millis;
   }
 
   private static double find(Stele stele, LogRows logs, String predicate, List<Long> lines)

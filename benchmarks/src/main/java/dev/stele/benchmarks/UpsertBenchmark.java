@@ -28,6 +28,10 @@ final class UpsertBenchmark implements Callable<Integer> {
   private static final int ROWS_PER_SCALE = 10_000_000;
   private static final int WARM_UP_RUNS = 30;
   private static final int FIRST_LOAD_WARM_UP_RUNS = 1;
+
+  /** Work of a few milliseconds is timed this often for each run, as five timings are too few. */
+  private static final int SHORT_REPEATS = 20;
+
   private static final String SUMMARY = "SELECT count(*), sum(id), sum(amount) FROM ";
 
   private record Scan(String name, String sql) {}
@@ -78,6 +82,7 @@ final class UpsertBenchmark implements Callable<Integer> {
         compare(
             "first load",
             FIRST_LOAD_WARM_UP_RUNS,
+            1,
             () -> fill(stele, "upserted", "UNIQUE", file),
             () -> fill(stele, "plain", "DUPLICATE", file)));
     upsert(stele, "upserted", file, amounts, rows / 5);
@@ -90,6 +95,7 @@ final class UpsertBenchmark implements Callable<Integer> {
           compare(
               scan.name() + ", 20% upserted",
               WARM_UP_RUNS,
+              SHORT_REPEATS,
               () -> stele.query(unique).millis(),
               () -> stele.query(duplicate).millis()));
       if (!stele.query(unique).rows().equals(stele.query(duplicate).rows())) {
@@ -109,6 +115,7 @@ final class UpsertBenchmark implements Callable<Integer> {
         compare(
             "upsert of %,d random keys".formatted(upsertRows),
             WARM_UP_RUNS,
+            SHORT_REPEATS,
             () -> upsert(stele, "large", file, large, upsertRows),
             () -> upsert(stele, "small", file, small, upsertRows)));
     check(stele, "large", large);
@@ -117,11 +124,11 @@ final class UpsertBenchmark implements Callable<Integer> {
     report.print();
   }
 
-  private List<String> compare(String name, int usualWarmUp, Work first, Work second)
+  private List<String> compare(String name, int usualWarmUp, int repeats, Work first, Work second)
       throws SQLException, IOException {
     List<Timings> runs = new ArrayList<>();
     for (int run = -Objects.requireNonNullElse(options.warmUp, usualWarmUp);
-        run < options.runs;
+        run < options.runs * repeats;
         run++) {
       boolean inOrder = run % 2 == 0;
       double earlier = (inOrder ? first : second).time();
