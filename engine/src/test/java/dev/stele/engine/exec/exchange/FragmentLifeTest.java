@@ -74,7 +74,7 @@ class FragmentLifeTest {
     assertThat(take.applyAsLong(first)).isEqualTo(hosting);
 
     peers.ask(2, Step.CLOSE, run, Step.TIMEOUT);
-    take.applyAsLong(first);
+    assertThat(take.applyAsLong(first)).isNotEqualTo(hosting);
     assertThatThrownBy(() -> take.applyAsLong(new Step(run, 1, hosting, List.of())))
         .hasMessageContaining("stopped in between");
     peers.ask(2, Step.CLOSE, run, Step.TIMEOUT);
