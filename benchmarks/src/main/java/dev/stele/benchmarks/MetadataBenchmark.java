@@ -128,7 +128,8 @@ final class MetadataBenchmark implements Callable<Integer> {
     stele.execute("ADMIN COMPACT TABLE probe");
     long start = System.nanoTime();
     for (int i = 0; i < requests; i++) {
-      stele.expect("SELECT count(*), sum(id) FROM probe", 2 * requests, requests * (requests - 1L));
+      stele.expect(
+          "SELECT count(*), sum(id) FROM probe", 2L * requests, requests * (requests - 1L));
     }
     figures.put("Small query, mean ms", Timings.millisSince(start) / requests);
     start = System.nanoTime();
