@@ -151,9 +151,9 @@ final class FaultRun {
   }
 
   /** After a failure there is no waiting for reads to succeed, or for the cluster to rest. */
-  private void settle(boolean sound) {
+  private void settle(boolean struckCleanly) {
     cluster.heal();
-    workload.workers().stop();
+    boolean sound = stage(workload.workers()::stop) && struckCleanly;
     if (sound) {
       nemesis.mend();
       Workload.TABLES.forEach(table -> workload.load(table, cluster.machines(), random));

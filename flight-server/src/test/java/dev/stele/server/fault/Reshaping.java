@@ -181,7 +181,8 @@ record Reshaping(FaultyCluster cluster, Workload workload, DiskFaults disks, Ran
   }
 
   private static boolean hasExtra(Snapshot snapshot, Table table) {
-    return find(snapshot, table).orElseThrow().descriptor().columns().size() > 3;
+    return find(snapshot, table).orElseThrow().descriptor().columns().stream()
+        .anyMatch(column -> column.name().equals("extra"));
   }
 
   private static int replicas(Snapshot snapshot, Table table) {
