@@ -1,12 +1,17 @@
 package dev.stele.server.raft;
 
+import java.io.IOException;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.apache.ratis.proto.RaftProtos.RaftPeerRole;
+import org.apache.ratis.protocol.RaftClientAsynchronousProtocol;
+import org.apache.ratis.protocol.RaftClientReply;
+import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.RaftPeerId;
@@ -54,6 +59,18 @@ final class Group {
 
   RaftServer server() {
     return division.getRaftServer();
+  }
+
+  /**
+   * Appends on the calling thread, which must not be interrupted. The server's own way in uses a
+   * pool that a leader who has removed itself waits for, holding the lock that the pool needs.
+   */
+  CompletableFuture<RaftClientReply> submit(RaftClientRequest request) {
+    try {
+      return ((RaftClientAsynchronousProtocol) division).submitClientRequestAsync(request);
+    } catch (IOException e) {
+      return CompletableFuture.failedFuture(e);
+    }
   }
 
   long term() {

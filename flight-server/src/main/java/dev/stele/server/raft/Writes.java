@@ -5,13 +5,15 @@ import dev.stele.api.error.SteleException;
 import dev.stele.engine.cluster.NotDeliveredException;
 import dev.stele.engine.cluster.Transport;
 import dev.stele.server.raft.Group.Leadership;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftClientReply;
@@ -44,6 +46,9 @@ final class Writes {
   private final RaftTimeouts timeouts;
   private final long origin = new SecureRandom().nextLong();
   private final AtomicLong calls = new AtomicLong();
+  private final ExecutorService submitters =
+      Executors.newCachedThreadPool(
+          Thread.ofPlatform().daemon().name("stele-submit-", 1).factory());
 
   /** Where the leader applied the entry, and with what reply; or else that it did not say. */
   @SuppressWarnings("ArrayRecordComponent")
@@ -74,6 +79,7 @@ final class Writes {
     this.health = health;
     this.transport = transport;
     this.timeouts = timeouts;
+    var _ = health.stopped().thenRun(submitters::shutdown);
   }
 
   void serve() {
@@ -183,12 +189,11 @@ final class Writes {
             .setMessage(Message.valueOf(entry))
             .build();
     try {
-      return group
-          .server()
-          .submitClientRequestAsync(request)
+      return CompletableFuture.supplyAsync(() -> group.submit(request), submitters)
+          .thenCompose(reply -> reply)
           .handle((reply, failure) -> failure == null ? answer(id, reply) : Answer.UNSURE);
-    } catch (IOException _) {
-      return CompletableFuture.completedFuture(Answer.UNSURE);
+    } catch (RejectedExecutionException _) {
+      return CompletableFuture.completedFuture(Answer.REFUSED);
     }
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.stele.engine.metadata.Command;
 
 /** A moment in a node's work at which a fault can strike. */
+@SuppressWarnings("ArrayRecordComponent") // Events with bytes are matched, and never compared.
 sealed interface Event {
   /** The steps of writing and removing a segment file. */
   enum Disk implements Event {

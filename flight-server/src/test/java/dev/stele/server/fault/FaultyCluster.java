@@ -160,7 +160,9 @@ final class FaultyCluster implements AutoCloseable {
 
   /** An extra round of heartbeats, which spares the run the wait for the next. */
   void beat() {
-    machines(Machine::isUp).forEach(machine -> machine.engine().heartbeats().beat());
+    for (Machine machine : machines(Machine::isUp)) {
+      var _ = machine.engine().heartbeats().beat();
+    }
   }
 
   /** Runs work that must have succeeded by the time that the cluster is closed. */

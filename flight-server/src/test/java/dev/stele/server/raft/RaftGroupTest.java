@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
@@ -232,6 +233,31 @@ class RaftGroupTest {
       until(other.log::isAlone);
       assertThat(other.log.excludes(leader.id)).isTrue();
       assertThat(other.write("b", 0)).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void writesOnALeaderThatRemovesItselfAllReturn() {
+    try (TestGroup group = new TestGroup(folder, 2)) {
+      Member leader = group.member(group.leader(1));
+      Member other = group.member(3 - leader.id);
+      List<CompletableFuture<Void>> writers = new ArrayList<>();
+      for (int writer = 0; writer < 16; writer++) {
+        Runnable untilRefused =
+            () -> {
+              while (true) {
+                leader.write("a", 0);
+              }
+            };
+        writers.add(CompletableFuture.runAsync(untilRefused, THREADS));
+      }
+      until(() -> other.read().size() > writers.size());
+
+      group.want(Set.of(other.id), Set.of());
+      until(other.log::isAlone);
+      leader.log.stop(new IOException("it was removed"));
+
+      until(() -> writers.stream().allMatch(CompletableFuture::isCompletedExceptionally));
     }
   }
 
