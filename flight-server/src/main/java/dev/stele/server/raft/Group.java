@@ -62,6 +62,20 @@ final class Group {
   }
 
   /**
+   * For a closed server. If it changed its role while closing, it left a follower's timer running.
+   */
+  void endElectionTimer() {
+    ThreadGroup own = division.getThreadGroup();
+    Thread[] threads = new Thread[own.activeCount() + 1];
+    int count = own.enumerate(threads);
+    for (int i = 0; i < count; i++) {
+      if (threads[i].getName().endsWith("-FollowerState")) {
+        threads[i].interrupt();
+      }
+    }
+  }
+
+  /**
    * Appends on the calling thread, which must not be interrupted. The server's own way in uses a
    * pool that a leader who has removed itself waits for, holding the lock that the pool needs.
    */

@@ -187,6 +187,10 @@ public final class RatisLog implements MetadataLog {
       if (built != null) {
         closeOrAbandon(built);
       }
+      Running started = running;
+      if (started != null) {
+        started.group.endElectionTimer();
+      }
     } catch (ExecutionException e) {
       throw new SteleException(
           ErrorCode.IO_ERROR, "Cannot close the metadata log: " + rootCause(e), e);
