@@ -152,12 +152,11 @@ public final class Checker {
             .orElse(Long.MAX_VALUE);
     for (Read read : reads) {
       if (read.start() > duty.since() && read.end() < excusedFrom && !has(read, duty.oneOf())) {
-        String what = "lacks %s, which %s at %s";
         add(
             duty.kind(),
             first.start(),
             read,
-            what.formatted(first, duty.reason(), Journal.time(duty.since())));
+            "lacks %s, which %s at %s".formatted(first, duty.reason(), Journal.time(duty.since())));
         return;
       }
     }
