@@ -26,6 +26,7 @@
     <module>flight-server</module>
     <module>testing</module>
     <module>jdbc-driver</module>
+    <module>trino-plugin</module>
     <module>benchmarks</module>
   </modules>
 

@@ -1,0 +1,69 @@
+package dev.stele.trino;
+
+import dev.stele.trino.settings.ReadSettings;
+import dev.stele.trino.settings.SteleConfig;
+import dev.stele.trino.table.SteleConnection;
+import io.trino.spi.connector.Connector;
+import io.trino.spi.connector.ConnectorMetadata;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.session.PropertyMetadata;
+import io.trino.spi.transaction.IsolationLevel;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** One catalog on one Trino node. */
+final class SteleConnector implements Connector {
+  private final SteleConnection connection;
+  private final Map<ConnectorTransactionHandle, SteleMetadata> transactions =
+      new ConcurrentHashMap<>();
+
+  SteleConnector(SteleConfig config) {
+    connection = new SteleConnection(config);
+  }
+
+  @Override
+  public ConnectorTransactionHandle beginTransaction(
+      IsolationLevel isolation, boolean readOnly, boolean autoCommit) {
+    IsolationLevel.checkConnectorSupports(IsolationLevel.READ_COMMITTED, isolation);
+    SteleTransactionHandle handle = new SteleTransactionHandle(UUID.randomUUID());
+    transactions.put(handle, new SteleMetadata(connection));
+    return handle;
+  }
+
+  @Override
+  public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle handle) {
+    return Objects.requireNonNull(transactions.get(handle), "The transaction has ended");
+  }
+
+  @Override
+  public void commit(ConnectorTransactionHandle handle) {
+    end(handle);
+  }
+
+  @Override
+  public void rollback(ConnectorTransactionHandle handle) {
+    end(handle);
+  }
+
+  @Override
+  public List<PropertyMetadata<?>> getSessionProperties() {
+    return Stream.of(ReadSettings.PROPERTIES).flatMap(List::stream).toList();
+  }
+
+  @Override
+  public void shutdown() {
+    connection.close();
+  }
+
+  private void end(ConnectorTransactionHandle handle) {
+    SteleMetadata metadata = transactions.remove(handle);
+    if (metadata != null) {
+      metadata.close();
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.stele.trino;
+
+import dev.stele.api.table.TableDescriptor;
+import dev.stele.trino.table.Columns;
+import dev.stele.trino.table.Listings;
+import dev.stele.trino.table.Snapshots;
+import dev.stele.trino.table.SteleColumnHandle;
+import dev.stele.trino.table.SteleConnection;
+import dev.stele.trino.table.SteleTableHandle;
+import io.trino.spi.StandardErrorCode;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.connector.ConnectorMetadata;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ConnectorTableMetadata;
+import io.trino.spi.connector.ConnectorTableVersion;
+import io.trino.spi.connector.RelationColumnsMetadata;
+import io.trino.spi.connector.RelationCommentMetadata;
+import io.trino.spi.connector.SchemaTableName;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The catalog during one Trino transaction. It only delegates, to one class for each concern. */
+final class SteleMetadata implements ConnectorMetadata {
+  private final Snapshots snapshots;
+  private final Listings listings;
+
+  SteleMetadata(SteleConnection connection) {
+    snapshots = new Snapshots(connection);
+    listings = new Listings(connection, snapshots);
+  }
+
+  /** Lets go of all that the transaction still holds, whether it committed or not. */
+  void close() {
+    snapshots.close();
+  }
+
+  @Override
+  public void cleanupQuery(ConnectorSession session) {
+    snapshots.release(session);
+  }
+
+  @Override
+  public List<String> listSchemaNames(ConnectorSession session) {
+    return listings.schemas();
+  }
+
+  @Override
+  public List<SchemaTableName> listTables(ConnectorSession session, Optional<String> schema) {
+    return listings.tables(schema);
+  }
+
+  @Override
+  public Iterator<RelationColumnsMetadata> streamRelationColumns(
+      ConnectorSession session,
+      Optional<String> schema,
+      UnaryOperator<Set<SchemaTableName>> filter) {
+    return listings.columns(schema, filter).iterator();
+  }
+
+  @Override
+  public Iterator<RelationCommentMetadata> streamRelationComments(
+      ConnectorSession session,
+      Optional<String> schema,
+      UnaryOperator<Set<SchemaTableName>> filter) {
+    return listings.comments(schema, filter).iterator();
+  }
+
+  @Override
+  public @Nullable ConnectorTableHandle getTableHandle(
+      ConnectorSession session,
+      SchemaTableName name,
+      Optional<ConnectorTableVersion> startVersion,
+      Optional<ConnectorTableVersion> endVersion) {
+    if (startVersion.isPresent() || endVersion.isPresent()) {
+      throw new TrinoException(
+          StandardErrorCode.NOT_SUPPORTED, "This connector does not support versioned tables");
+    }
+    return listings.handle(session, name).orElse(null);
+  }
+
+  @Override
+  public SchemaTableName getTableName(ConnectorSession session, ConnectorTableHandle table) {
+    return ((SteleTableHandle) table).name();
+  }
+
+  @Override
+  public ConnectorTableMetadata getTableMetadata(
+      ConnectorSession session, ConnectorTableHandle table) {
+    SteleTableHandle handle = (SteleTableHandle) table;
+    TableDescriptor descriptor = snapshots.descriptor(session, handle);
+    return new ConnectorTableMetadata(
+        handle.name(), Columns.metadata(descriptor), Map.of(), Columns.comment(descriptor.comment()));
+  }
+
+  @Override
+  public Map<String, ColumnHandle> getColumnHandles(
+      ConnectorSession session, ConnectorTableHandle table) {
+    return Columns.handles(snapshots.descriptor(session, (SteleTableHandle) table));
+  }
+
+  @Override
+  public ColumnMetadata getColumnMetadata(
+      ConnectorSession session, ConnectorTableHandle table, ColumnHandle column) {
+    SteleTableHandle handle = (SteleTableHandle) table;
+    return Columns.metadata(
+        snapshots.descriptor(session, handle), handle, (SteleColumnHandle) column);
+  }
+}

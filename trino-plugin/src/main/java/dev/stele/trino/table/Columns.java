@@ -1,0 +1,50 @@
+package dev.stele.trino.table;
+
+import dev.stele.api.table.ColumnDescriptor;
+import dev.stele.api.table.TableDescriptor;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ColumnMetadata;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Describes a table's columns to Trino. */
+public final class Columns {
+  private Columns() {}
+
+  public static Map<String, ColumnHandle> handles(TableDescriptor table) {
+    Map<String, ColumnHandle> handles = new LinkedHashMap<>();
+    for (ColumnDescriptor column : table.visibleColumns()) {
+      handles.put(Names.lower(column.name()), SteleColumnHandle.of(column));
+    }
+    return handles;
+  }
+
+  public static List<ColumnMetadata> metadata(TableDescriptor table) {
+    return table.visibleColumns().stream().map(Columns::metadata).toList();
+  }
+
+  /** Describes an output of a handle's plan, given the table of its first scan. */
+  public static ColumnMetadata metadata(
+      TableDescriptor table, SteleTableHandle handle, SteleColumnHandle column) {
+    return table.visibleColumns().stream()
+        .filter(stored -> handle.isRowByRow() && SteleColumnHandle.of(stored).equals(column))
+        .findFirst()
+        .map(Columns::metadata)
+        .orElseGet(() -> new ColumnMetadata(column.variable().name(), column.type()));
+  }
+
+  public static Optional<String> comment(String comment) {
+    return comment.isEmpty() ? Optional.empty() : Optional.of(comment);
+  }
+
+  private static ColumnMetadata metadata(ColumnDescriptor column) {
+    return ColumnMetadata.builder()
+        .setName(column.name())
+        .setType(TrinoTypes.of(column.type()))
+        .setNullable(column.nullable())
+        .setComment(comment(column.comment()))
+        .build();
+  }
+}

@@ -1,0 +1,39 @@
+package dev.stele.trino.table;
+
+import dev.stele.api.type.DataType;
+import io.trino.spi.type.BigintType;
+import io.trino.spi.type.BooleanType;
+import io.trino.spi.type.DateType;
+import io.trino.spi.type.DecimalType;
+import io.trino.spi.type.DoubleType;
+import io.trino.spi.type.IntegerType;
+import io.trino.spi.type.RealType;
+import io.trino.spi.type.SmallintType;
+import io.trino.spi.type.TimestampType;
+import io.trino.spi.type.TinyintType;
+import io.trino.spi.type.Type;
+import io.trino.spi.type.VarcharType;
+
+/** The Trino type in which each Stele type is read. */
+public final class TrinoTypes {
+  private TrinoTypes() {}
+
+  /** CHAR is VARCHAR, since Stele never pads text and Trino's CHAR compares as if padded. */
+  public static Type of(DataType type) {
+    return switch (type.kind()) {
+      case BOOLEAN -> BooleanType.BOOLEAN;
+      case TINYINT -> TinyintType.TINYINT;
+      case SMALLINT -> SmallintType.SMALLINT;
+      case INT -> IntegerType.INTEGER;
+      case BIGINT -> BigintType.BIGINT;
+      case LARGEINT -> DecimalType.createDecimalType(DataType.MAX_DECIMAL_PRECISION, 0);
+      case FLOAT -> RealType.REAL;
+      case DOUBLE -> DoubleType.DOUBLE;
+      case DECIMAL -> DecimalType.createDecimalType(type.precision(), type.scale());
+      case DATE -> DateType.DATE;
+      case DATETIME -> TimestampType.createTimestampType(type.precision());
+      case CHAR, VARCHAR -> VarcharType.createVarcharType(type.precision());
+      case STRING -> VarcharType.VARCHAR;
+    };
+  }
+}
