@@ -21,6 +21,7 @@
   <modules>
     <module>api</module>
     <module>sql-cases</module>
+    <module>history</module>
     <module>client</module>
     <module>engine</module>
     <module>flight-server</module>
@@ -61,6 +62,11 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>${slf4j.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.trino.tpch</groupId>
+        <artifactId>tpch</artifactId>
+        <version>1.4</version>
       </dependency>
       <dependency>
         <groupId>org.duckdb</groupId>

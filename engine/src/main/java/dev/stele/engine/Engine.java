@@ -6,6 +6,7 @@ import dev.stele.engine.access.Authenticator;
 import dev.stele.engine.cluster.Heartbeats;
 import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.exec.QueryRunner;
+import dev.stele.engine.exec.exchange.FragmentHost;
 import dev.stele.engine.load.claim.Claims;
 import dev.stele.engine.load.commit.Expiry;
 import dev.stele.engine.load.commit.Loader;
@@ -13,11 +14,19 @@ import dev.stele.engine.memory.MemoryBudget;
 import dev.stele.engine.metadata.ClusterCommand;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.Node;
+import dev.stele.engine.replication.PeerCopies;
+import dev.stele.engine.replication.Replication;
+import dev.stele.engine.replication.Replicator;
 import dev.stele.engine.session.Session;
 import dev.stele.engine.statement.CatalogUpkeep;
 import dev.stele.engine.statement.StatementRunner;
 import dev.stele.engine.storage.background.Scheduler;
 import dev.stele.engine.storage.compaction.Compactor;
+import dev.stele.engine.storage.file.ReservingSegmentFiles;
+import dev.stele.engine.storage.file.SegmentFiles;
+import dev.stele.engine.storage.local.LocalCopies;
+import dev.stele.engine.storage.local.Repacker;
+import dev.stele.engine.storage.local.Stocktaking;
 import dev.stele.engine.storage.tablet.FileReaper;
 import dev.stele.engine.storage.tablet.SegmentStore;
 import java.io.IOException;
@@ -44,7 +53,9 @@ public final class Engine implements AutoCloseable {
   private final Peers peers;
   private final Heartbeats heartbeats;
   private final SegmentStore store;
+  private final Replication replication;
   private final Compactor compactor;
+  private final FragmentHost fragments;
   private final Loader loader;
   private final StatementRunner statements;
 
@@ -58,34 +69,46 @@ public final class Engine implements AutoCloseable {
       DataFolders folders, NodeParts node, MemoryBudget memory, int threads, String rootPassword) {
     Clock clock = node.clock();
     try {
-      long cacheBytes = (long) (Runtime.getRuntime().maxMemory() * CACHE_SHARE);
-      store =
-          new SegmentStore(
-              node.disk().apply(folders.open(held -> closers.push(held::close))), cacheBytes);
-      closers.push(store::close);
+      SegmentFiles files = node.disk().apply(folders.open(held -> closers.push(held::close)));
+      LocalCopies local = new LocalCopies(new ReservingSegmentFiles(files));
+      closers.push(local::close);
       metadata = Metadata.recover(node.log(), folders.main());
       closers.push(node.log()::close);
-      folders.check(metadata.snapshot(), store.fileIds());
+      folders.check(metadata.snapshot(), local.fileIds());
       enter(node);
       peers = new Peers(node.id(), node.transport(), metadata, clock);
       heartbeats = new Heartbeats(peers, node.transport(), metadata, clock);
       scheduler.every("heartbeat", Heartbeats.INTERVAL, heartbeats::beat);
       scheduler.every("liveness", Heartbeats.INTERVAL, heartbeats::judge);
-      FileReaper reaper = FileReaper.start(metadata, store);
+      Stocktaking stock = Stocktaking.of(local, metadata.snapshot().holders(), node.id());
+      folders.checkCold(stock.lacksSome(), local.fileIds());
+      long cacheBytes = (long) (Runtime.getRuntime().maxMemory() * CACHE_SHARE);
+      store = new SegmentStore(local, new PeerCopies(metadata, peers), cacheBytes);
+      FileReaper reaper = new FileReaper(metadata, store, node.id(), stock.unused());
+      reaper.reap();
       closers.push(reaper::reap);
+      replication = new Replication(metadata, peers, store, scheduler, clock);
+      Replicator replicator = replication.replicator();
       CatalogUpkeep upkeep = new CatalogUpkeep(metadata, clock);
       upkeep.dropDrafts();
       scheduler.every("catalog", CatalogUpkeep.INTERVAL, upkeep::run);
-      compactor = new Compactor(metadata, store, reaper, memory, clock);
+      compactor =
+          new Compactor(metadata, peers, store, reaper, replicator::beginCompaction, memory, clock);
       scheduler.every("compaction", STORAGE_PAUSE, compactor::runDueWork);
       scheduler.every("file-removal", STORAGE_PAUSE, reaper::reap);
-      QueryRunner queries = new QueryRunner(threads, memory);
+      scheduler.every("repacking", STORAGE_PAUSE, new Repacker(local, metadata, clock)::run);
+      QueryRunner queries = new QueryRunner(threads, memory, peers);
       closers.push(queries::close);
+      fragments =
+          new FragmentHost(
+              peers, new FragmentHost.Site(metadata, store::at, memory, queries::startFragment));
+      closers.push(fragments::close);
+      scheduler.every("fragments", FragmentHost.SWEEP_INTERVAL, fragments::sweep);
       authenticator = new Authenticator(rootPassword);
       Claims claims = Claims.start(metadata, peers);
       scheduler.every("claims", Claims.SWEEP_INTERVAL, claims::sweep);
       scheduler.every("expiry", Expiry.INTERVAL, new Expiry(metadata, peers, clock)::run);
-      loader = new Loader(metadata, claims, store, compactor, memory, clock);
+      loader = new Loader(metadata, claims, store, replicator, compactor, memory, clock);
       statements = new StatementRunner(metadata, store, queries, loader, compactor, clock, VERSION);
       closers.push(scheduler::close);
       closers.push(compactor::close);
@@ -123,6 +146,18 @@ public final class Engine implements AutoCloseable {
     return heartbeats;
   }
 
+  public SegmentStore store() {
+    return store;
+  }
+
+  public Replication replication() {
+    return replication;
+  }
+
+  public FragmentHost fragments() {
+    return fragments;
+  }
+
   public Compactor compactor() {
     return compactor;
   }
@@ -148,6 +183,10 @@ public final class Engine implements AutoCloseable {
   private void enter(NodeParts node) {
     if (node.id() == Node.FOUNDER && metadata.snapshot().cluster().nodes().isEmpty()) {
       metadata.submit(new ClusterCommand.AddNode(node.incarnation(), node.address(), node.roles()));
+    }
+    if (metadata.snapshot().cluster().find(node.id()).isEmpty()) {
+      // It was removed, and the refusal below ends it. The log may still need its vote.
+      node.log().leave();
     }
     metadata.submit(new ClusterCommand.StartNode(node.id(), node.incarnation(), node.address()));
   }
