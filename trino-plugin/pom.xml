@@ -36,6 +36,12 @@
       <artifactId>stele-client</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- For metrics, whose class must be one that Trino has too. -->
+    <dependency>
+      <groupId>io.trino</groupId>
+      <artifactId>trino-plugin-toolkit</artifactId>
+      <version>${trino.version}</version>
+    </dependency>
     <!-- Trino shares these with every plugin. -->
     <dependency>
       <groupId>io.trino</groupId>

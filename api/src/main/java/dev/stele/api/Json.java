@@ -3,6 +3,7 @@ package dev.stele.api;
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -36,6 +37,9 @@ public final class Json {
     try {
       return MAPPER.writeValueAsBytes(value);
     } catch (IOException e) {
+      if (e instanceof StreamConstraintsException || e.getCause() instanceof StreamConstraintsException) {
+        throw new SteleException(ErrorCode.LIMIT_EXCEEDED, "A plan or an expression is nested too deep to be sent", e);
+      }
       throw new UncheckedIOException(e);
     }
   }

@@ -2,6 +2,7 @@ package dev.stele.client;
 
 import dev.stele.client.arrow.BatchBuffers;
 import dev.stele.client.arrow.Column;
+import dev.stele.client.arrow.CompactLayout;
 import dev.stele.client.arrow.RowBatch;
 import dev.stele.client.wire.FlightData;
 import dev.stele.client.wire.Reply;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The rows of one answer. They are whole only if the server marks their end. */
 final class AnswerRows implements Rows.Source {
   private final List<Column> columns;
+  private final @Nullable CompactLayout layout;
   private final Answer answer;
   private final AtomicBoolean released = new AtomicBoolean();
   private final Queue<RowBatch> pending = new ArrayDeque<>(1);
@@ -24,7 +26,9 @@ final class AnswerRows implements Rows.Source {
   private boolean holding;
   private boolean complete;
 
-  AnswerRows(List<Column> columns, Answer answer) {
+  /** With no layout, the batches are in Arrow's plain one. */
+  AnswerRows(List<Column> columns, @Nullable CompactLayout layout, Answer answer) {
+    this.layout = layout;
     this.columns = columns;
     this.answer = answer;
     accept(answer.data(), answer.reply());
@@ -65,8 +69,11 @@ final class AnswerRows implements Rows.Source {
     Message message = data.arrowMessage();
     if (message != null && message.headerType() == MessageHeader.RecordBatch) {
       RecordBatch batch = (RecordBatch) message.header(new RecordBatch());
-      if (batch.length() > 0) {
-        pending.add(new RowBatch(columns, new BatchBuffers(batch, data.body())));
+      BatchBuffers buffers = new BatchBuffers(batch, data.body());
+      if (layout != null && reply instanceof Reply.Coding coding) {
+        layout.recode(coding.column(), buffers);
+      } else if (batch.length() > 0) {
+        pending.add(layout == null ? new RowBatch(columns, buffers) : layout.read(buffers));
       }
     }
     if (reply instanceof Reply.ScanRows rows) {

@@ -2,10 +2,14 @@ package dev.stele.client;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.client.arrow.Column;
+import dev.stele.client.arrow.CompactLayout;
 import dev.stele.client.arrow.RowBatch;
 import dev.stele.client.wire.Request;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +17,9 @@ import org.jspecify.annotations.Nullable;
  * position. The session's own servers come last, since any node can read any tablet.
  */
 final class EndpointRows implements Rows.Source {
-  private final Endpoint endpoint;
+  private final List<Column> columns;
+  private final List<String> locations;
+  private final Function<@Nullable Long, Request> request;
   private final Replicas replicas;
   private final Servers servers;
   private final Cancellation cancellation = new Cancellation();
@@ -25,11 +31,19 @@ final class EndpointRows implements Rows.Source {
   private @Nullable String location;
   private @Nullable Long position;
 
-  EndpointRows(Endpoint endpoint, Replicas replicas, Servers servers) {
-    this.endpoint = endpoint;
+  /** The request is for the rows from a position, or for all of them in any order. */
+  EndpointRows(
+      List<Column> columns,
+      List<String> locations,
+      Function<@Nullable Long, Request> request,
+      Replicas replicas,
+      Servers servers) {
+    this.columns = columns;
+    this.locations = locations;
+    this.request = request;
     this.replicas = replicas;
     this.servers = servers;
-    untried.addAll(replicas.inOrder(endpoint.locations()));
+    untried.addAll(replicas.inOrder(locations));
     // Rows in physical order come from one thread, which is a needless cost with nowhere to go on.
     position = untried.isEmpty() ? null : Long.valueOf(0);
   }
@@ -57,13 +71,14 @@ final class EndpointRows implements Rows.Source {
   }
 
   private AnswerRows open() {
-    Request read = new Request.ReadScan(endpoint.ticket(), position);
+    Request read = request.apply(position);
     location = untried.poll();
     Answer answer =
         location == null
             ? servers.ask(read, cancellation)
             : Answer.to(read, replicas.at(location), false, cancellation);
-    AnswerRows opened = new AnswerRows(endpoint.columns(), answer);
+    CompactLayout layout = read instanceof Request.AtSnapshot ? new CompactLayout(columns) : null;
+    AnswerRows opened = new AnswerRows(columns, layout, answer);
     cancellation.onCancel(opened::close);
     return opened;
   }
@@ -89,7 +104,7 @@ final class EndpointRows implements Rows.Source {
     }
     if (!fresh) {
       untried.clear();
-      untried.addAll(replicas.inOrder(endpoint.locations()));
+      untried.addAll(replicas.inOrder(locations));
     }
     return !fresh || location != null;
   }

@@ -136,7 +136,19 @@ public final class SteleClient implements AutoCloseable {
    * another, with none lost or repeated.
    */
   public Rows read(Endpoint endpoint) {
-    return new Rows(endpoint.columns(), new EndpointRows(endpoint, replicas, servers));
+    return new Rows(
+        endpoint.columns(),
+        new EndpointRows(
+            endpoint.columns(),
+            endpoint.locations(),
+            position -> new Request.ReadScan(endpoint.ticket(), position),
+            replicas,
+            servers));
+  }
+
+  /** Typed plans at a pinned snapshot, for connectors. */
+  public SnapshotReads snapshots() {
+    return new SnapshotReads(servers, replicas);
   }
 
   /** Keeps the snapshot of this endpoint, and of all its query's others, for 10 more minutes. */
@@ -225,7 +237,7 @@ public final class SteleClient implements AutoCloseable {
     if (!(answer.reply() instanceof Reply.FirstRows first)) {
       return UpdateCount.of((Reply.Count) answer.finish());
     }
-    Rows rows = new Rows(first.columns(), new AnswerRows(first.columns(), answer));
+    Rows rows = new Rows(first.columns(), new AnswerRows(first.columns(), null, answer));
     cancellation.onCancel(rows::close);
     return rows;
   }

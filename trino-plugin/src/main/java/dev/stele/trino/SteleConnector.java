@@ -1,11 +1,18 @@
 package dev.stele.trino;
 
+import dev.stele.trino.read.SteleNodePartitioningProvider;
+import dev.stele.trino.read.StelePageSourceProvider;
+import dev.stele.trino.read.SteleSplitManager;
 import dev.stele.trino.settings.ReadSettings;
 import dev.stele.trino.settings.SteleConfig;
 import dev.stele.trino.table.SteleConnection;
+import io.trino.spi.NodeManager;
 import io.trino.spi.connector.Connector;
 import io.trino.spi.connector.ConnectorMetadata;
+import io.trino.spi.connector.ConnectorNodePartitioningProvider;
+import io.trino.spi.connector.ConnectorPageSourceProvider;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.session.PropertyMetadata;
 import io.trino.spi.transaction.IsolationLevel;
@@ -14,15 +21,23 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 
 /** One catalog on one Trino node. */
 final class SteleConnector implements Connector {
   private final SteleConnection connection;
+  private final NodeManager nodes;
   private final Map<ConnectorTransactionHandle, SteleMetadata> transactions =
       new ConcurrentHashMap<>();
 
-  SteleConnector(SteleConfig config) {
+  /** Waits for Stele, so that Trino's own threads need not. */
+  private final ExecutorService waiters =
+      Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("stele-read-", 1).factory());
+
+  SteleConnector(SteleConfig config, NodeManager nodes) {
+    this.nodes = nodes;
     connection = new SteleConnection(config);
   }
 
@@ -51,12 +66,28 @@ final class SteleConnector implements Connector {
   }
 
   @Override
+  public ConnectorSplitManager getSplitManager() {
+    return new SteleSplitManager(connection, nodes, waiters);
+  }
+
+  @Override
+  public ConnectorPageSourceProvider getPageSourceProvider() {
+    return new StelePageSourceProvider(connection, waiters);
+  }
+
+  @Override
+  public ConnectorNodePartitioningProvider getNodePartitioningProvider() {
+    return new SteleNodePartitioningProvider();
+  }
+
+  @Override
   public List<PropertyMetadata<?>> getSessionProperties() {
     return Stream.of(ReadSettings.PROPERTIES).flatMap(List::stream).toList();
   }
 
   @Override
   public void shutdown() {
+    waiters.shutdownNow();
     connection.close();
   }
 

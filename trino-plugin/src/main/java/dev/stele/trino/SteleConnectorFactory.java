@@ -15,6 +15,6 @@ final class SteleConnectorFactory implements ConnectorFactory {
 
   @Override
   public Connector create(String catalog, Map<String, String> config, ConnectorContext context) {
-    return new SteleConnector(SteleConfig.of(config));
+    return new SteleConnector(SteleConfig.of(config), context.getNodeManager());
   }
 }

@@ -1,6 +1,9 @@
 package dev.stele.trino;
 
 import dev.stele.api.table.TableDescriptor;
+import dev.stele.trino.read.Buckets;
+import dev.stele.trino.read.DomainPushdown;
+import dev.stele.trino.read.Statistics;
 import dev.stele.trino.table.Columns;
 import dev.stele.trino.table.Listings;
 import dev.stele.trino.table.Snapshots;
@@ -12,13 +15,18 @@ import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorMetadata;
+import io.trino.spi.connector.ConnectorPartitioningHandle;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTableMetadata;
+import io.trino.spi.connector.ConnectorTableProperties;
 import io.trino.spi.connector.ConnectorTableVersion;
+import io.trino.spi.connector.Constraint;
+import io.trino.spi.connector.ConstraintApplicationResult;
 import io.trino.spi.connector.RelationColumnsMetadata;
 import io.trino.spi.connector.RelationCommentMetadata;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.statistics.TableStatistics;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -31,10 +39,12 @@ import org.jspecify.annotations.Nullable;
 final class SteleMetadata implements ConnectorMetadata {
   private final Snapshots snapshots;
   private final Listings listings;
+  private final Buckets buckets;
 
   SteleMetadata(SteleConnection connection) {
     snapshots = new Snapshots(connection);
     listings = new Listings(connection, snapshots);
+    buckets = new Buckets(connection, snapshots);
   }
 
   /** Lets go of all that the transaction still holds, whether it committed or not. */
@@ -112,5 +122,37 @@ final class SteleMetadata implements ConnectorMetadata {
     SteleTableHandle handle = (SteleTableHandle) table;
     return Columns.metadata(
         snapshots.descriptor(session, handle), handle, (SteleColumnHandle) column);
+  }
+
+  @Override
+  public TableStatistics getTableStatistics(ConnectorSession session, ConnectorTableHandle table) {
+    return Statistics.of(session, (SteleTableHandle) table, snapshots);
+  }
+
+  @Override
+  public ConnectorTableProperties getTableProperties(
+      ConnectorSession session, ConnectorTableHandle table) {
+    return Buckets.properties((SteleTableHandle) table);
+  }
+
+  @Override
+  public Optional<ConnectorTableHandle> applyPartitioning(
+      ConnectorSession session,
+      ConnectorTableHandle table,
+      Optional<ConnectorPartitioningHandle> partitioning,
+      List<ColumnHandle> columns) {
+    return buckets.apply(session, (SteleTableHandle) table, partitioning, columns);
+  }
+
+  @Override
+  public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(
+      ConnectorSession session, ConnectorTableHandle table, Constraint constraint) {
+    DomainPushdown pushed =
+        DomainPushdown.apply(session, (SteleTableHandle) table, constraint.getSummary());
+    return pushed.handle().equals(table)
+        ? Optional.empty()
+        : Optional.of(
+            new ConstraintApplicationResult<>(
+                pushed.handle(), pushed.remaining(), constraint.getExpression(), false));
   }
 }

@@ -1,11 +1,18 @@
 package dev.stele.api.expression;
 
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import dev.stele.api.type.DataType;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** SQL's {@code value IN (constants)}. The constants share the value's representation. */
-public record InList(Expression value, List<Literal> constants) implements Expression {
+public record InList(
+    Expression value,
+    @JsonSerialize(converter = LiteralRuns.Packer.class)
+        @JsonDeserialize(converter = LiteralRuns.Unpacker.class)
+        List<Literal> constants)
+    implements Expression {
   private static final int SHOWN_CONSTANTS = 10;
 
   public InList {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.stele.api.expression.Variable;
 import java.util.List;
+import java.util.Optional;
 
 /** A relational operator and, through its inputs, the tree beneath it. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
@@ -27,4 +28,13 @@ public sealed interface Plan
 
   /** The same operator over other inputs. */
   Plan withInputs(List<Plan> inputs);
+
+  /** The plan's scan, if it does nothing but filter and project that scan's rows. */
+  default Optional<Scan> onlyScan() {
+    Plan node = this;
+    while (node instanceof Filter || node instanceof Project) {
+      node = node.inputs().get(0);
+    }
+    return node instanceof Scan scan ? Optional.of(scan) : Optional.empty();
+  }
 }

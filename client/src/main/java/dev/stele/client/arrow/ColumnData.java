@@ -27,14 +27,21 @@ public final class ColumnData {
   private final @Nullable ByteBuffer validity;
   private final ByteBuffer values;
   private final @Nullable ByteBuffer text;
+  private final @Nullable ColumnData dictionary;
 
   ColumnData(DataType type, BatchBuffers buffers) {
+    this(type, type, null, buffers);
+  }
+
+  /** A column that came in the Arrow layout of another type; see {@link CompactLayout}. */
+  ColumnData(DataType type, DataType carrier, @Nullable ColumnData dictionary, BatchBuffers buffers) {
+    this.dictionary = dictionary;
     this.type = type;
     kind = type.kind();
-    width = ArrowTypes.width(kind);
+    width = ArrowTypes.width(carrier.kind());
     validity = buffers.nextValidity();
     values = buffers.next();
-    text = kind.isText() ? buffers.next() : null;
+    text = carrier.kind().isText() ? buffers.next() : null;
   }
 
   public DataType type() {
@@ -71,7 +78,7 @@ public final class ColumnData {
       throw notA("decimal");
     }
     long low = values.getLong(row * width);
-    long high = values.getLong(row * width + Long.BYTES);
+    long high = width == Long.BYTES ? low >> 63 : values.getLong(row * width + Long.BYTES);
     if (high == low >> 63) {
       return BigDecimal.valueOf(low, type.scale());
     }
@@ -80,6 +87,9 @@ public final class ColumnData {
   }
 
   public String getString(int row) {
+    if (dictionary != null) {
+      return dictionary.getString(values.getShort(row * Short.BYTES));
+    }
     if (text == null) {
       throw notA("string");
     }
@@ -118,6 +128,36 @@ public final class ColumnData {
       case DECIMAL, LARGEINT -> new Literal(type, getDecimal(row).unscaledValue());
       default -> new Literal(type, getLong(row));
     };
+  }
+
+  /** For bulk readers: a set bit for each row that is not NULL; null if no row is. */
+  public @Nullable ByteBuffer validity() {
+    return validity;
+  }
+
+  /**
+   * For bulk readers, who must not move its position: the values as Arrow lays them out. For text
+   * these are offsets into {@link #text}, or else codes into the {@link #dictionary}.
+   */
+  public ByteBuffer values() {
+    return values;
+  }
+
+  /** The UTF-8 of a text column that has no dictionary. */
+  public ByteBuffer text() {
+    if (text == null) {
+      throw notA("plain string");
+    }
+    return text;
+  }
+
+  /** The same object for as long as a stream's batches share it; null if the column has none. */
+  public @Nullable ColumnData dictionary() {
+    return dictionary;
+  }
+
+  long bytes() {
+    return (long) values.remaining() + (text == null ? 0 : text.remaining()) + (validity == null ? 0 : validity.remaining());
   }
 
   private SteleException notA(String wanted) {

@@ -20,6 +20,11 @@ public final class RowBatch {
     }
   }
 
+  RowBatch(int rowCount, ColumnData[] columns) {
+    this.rowCount = rowCount;
+    this.columns = columns;
+  }
+
   /** A batch of values that fit their columns' types. */
   public static RowBatch of(List<Column> schema, List<List<Literal>> rows) {
     BatchWriter writer = new BatchWriter(schema);
@@ -33,6 +38,15 @@ public final class RowBatch {
 
   public int rowCount() {
     return rowCount;
+  }
+
+  /** How many bytes its columns took to send, without their dictionaries. */
+  public long bytes() {
+    long bytes = 0;
+    for (ColumnData column : columns) {
+      bytes += column.bytes();
+    }
+    return bytes;
   }
 
   /** The column at a position that counts from 0. */

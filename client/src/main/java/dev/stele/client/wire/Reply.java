@@ -3,6 +3,8 @@ package dev.stele.client.wire;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.stele.api.error.SteleException;
+import dev.stele.api.scan.PlanEstimate;
+import dev.stele.api.scan.ScanLayout;
 import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.transaction.TransactionHandle;
@@ -24,6 +26,11 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(Reply.Counts.class),
   @JsonSubTypes.Type(Reply.Described.class),
   @JsonSubTypes.Type(Reply.Planned.class),
+  @JsonSubTypes.Type(Reply.Pinned.class),
+  @JsonSubTypes.Type(Reply.Estimated.class),
+  @JsonSubTypes.Type(Reply.Divided.class),
+  @JsonSubTypes.Type(Reply.Coding.class),
+  @JsonSubTypes.Type(Reply.MoreRows.class),
   @JsonSubTypes.Type(Reply.Label.class),
   @JsonSubTypes.Type(Reply.Begun.class),
   @JsonSubTypes.Type(Reply.SessionState.class),
@@ -71,6 +78,21 @@ public sealed interface Reply {
 
   /** A ticket, and the nodes at which it is best read. */
   record Part(String ticket, List<String> locations) {}
+
+  /** The token of a snapshot. */
+  record Pinned(String snapshot) implements Reply {}
+
+  /** What the optimizer expects of a plan. */
+  record Estimated(PlanEstimate estimate) implements Reply {}
+
+  /** The parts of a plan. */
+  record Divided(ScanLayout layout) implements Reply {}
+
+  /** Comes with a column's dictionary for the batches that follow; an empty one means none. */
+  record Coding(int column) implements Reply {}
+
+  /** Comes with each record batch but the last of a part that cannot be resumed. */
+  record MoreRows() implements Reply {}
 
   /** A transaction that is open. */
   record Begun(TransactionHandle handle) implements Reply {}

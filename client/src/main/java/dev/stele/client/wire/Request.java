@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(Request.ReadScan.class),
   @JsonSubTypes.Type(Request.RenewScan.class),
   @JsonSubTypes.Type(Request.ReleaseScan.class),
+  @JsonSubTypes.Type(Request.PinSnapshot.class),
+  @JsonSubTypes.Type(Request.AtSnapshot.class),
   @JsonSubTypes.Type(Request.GetLabelState.class),
   @JsonSubTypes.Type(Request.GetCount.class),
   @JsonSubTypes.Type(Request.Transact.class),
@@ -66,6 +68,12 @@ public sealed interface Request {
 
   /** Gets a {@link Reply.Done}. */
   record ReleaseScan(String ticket) implements Request {}
+
+  /** Gets a {@link Reply.Pinned}, whose token is renewed and released as a ticket is. */
+  record PinSnapshot() implements Request {}
+
+  /** Gets the reply that the step names. */
+  record AtSnapshot(String snapshot, SnapshotStep step) implements Request {}
 
   /** Gets the reply that the step names. */
   record Transact(TransactionStep step) implements Request {}

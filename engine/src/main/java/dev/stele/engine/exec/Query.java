@@ -20,7 +20,12 @@ public interface Query {
    *
    * @param position 0 for the start, or else what a stream of this tablet and snapshot gave
    */
-  ResumableStream open(long tabletId, long position);
+  default ResumableStream open(long tabletId, long position) {
+    return open(List.of(tabletId), position, Long.MAX_VALUE);
+  }
+
+  /** The same for several tablets, given in order of row id, and up to before a position. */
+  ResumableStream open(List<Long> tabletIds, long from, long to);
 
   /**
    * If each row of the result comes from one tablet and their order does not matter, the tablets

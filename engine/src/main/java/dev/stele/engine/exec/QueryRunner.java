@@ -25,13 +25,16 @@ import dev.stele.engine.settings.QueryOptions;
 import dev.stele.engine.source.TableSources;
 import dev.stele.engine.vector.BatchStream;
 import dev.stele.engine.vector.Scratch;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Optimizes and runs the queries of one node. Thread-safe. */
@@ -121,15 +124,17 @@ public final class QueryRunner implements AutoCloseable {
     }
 
     @Override
-    public ResumableStream open(long tabletId, long position) {
+    public ResumableStream open(List<Long> tabletIds, long from, long to) {
+      Map<Long, Tablet> left = new HashMap<>();
+      scannedTablets().forEach(tablet -> left.put(tablet.id(), tablet));
       Execution execution = newExecution(1);
       Operator root = new OperatorTree(execution, _ -> true, null, false).build(plan);
       return start(
           execution,
           (scope, sink) ->
-              scannedTablets().stream()
-                  .filter(tablet -> tablet.id() == tabletId)
-                  .map(tablet -> Unit.ofTablet(tablet, position, Long.MAX_VALUE))
+              tabletIds.stream()
+                  .flatMap(id -> Stream.ofNullable(left.get(id)))
+                  .map(tablet -> Unit.ofTablet(tablet, from, to))
                   .allMatch(unit -> root.run(scope.ofUnit(unit, scope.caller()), sink)));
     }
 

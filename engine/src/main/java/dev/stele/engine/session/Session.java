@@ -17,11 +17,13 @@ import dev.stele.engine.statement.Cancellation;
 import dev.stele.engine.statement.PortableQuery;
 import dev.stele.engine.statement.Result;
 import dev.stele.engine.statement.SessionState;
+import dev.stele.engine.statement.SnapshotReader;
 import dev.stele.engine.statement.StatementRunner;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A logged-in user, with a current database and settings. Thread-safe; holds no resources. */
@@ -139,6 +141,15 @@ public final class Session {
   /** Plans another node's query, on the snapshot that it read. The caller keeps its lease. */
   public Result.QueryRows plan(PortableQuery query, SnapshotLease lease) {
     return statements.plan(query, lease, user());
+  }
+
+  /**
+   * Serves typed plans at a snapshot that the caller keeps leased.
+   *
+   * @param literals fails on a value that does not fit its type
+   */
+  public SnapshotReader reader(Snapshot snapshot, UnaryOperator<Literal> literals) {
+    return statements.reader(snapshot, literals, state);
   }
 
   /** Checks a statement without running it. */

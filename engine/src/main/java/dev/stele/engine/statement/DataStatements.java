@@ -22,6 +22,7 @@ import dev.stele.engine.statement.lookup.KeyLookups;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the statements that the query analyzer reads, and their EXPLAIN. Thread-safe. */
@@ -99,6 +100,10 @@ final class DataStatements {
     session.restore(null, query.settings());
     StatementScope scope = scopes.open(session, lease.snapshot());
     return QueryResult.plan(query.columns(), query.plan(), scope, lease);
+  }
+
+  SnapshotReader reader(Snapshot snapshot, UnaryOperator<Literal> literals, SessionState session) {
+    return new SnapshotReader(scopes.open(session, snapshot), literals);
   }
 
   WriteLabel labelOf(String sql, String otherwise, SessionState session) {

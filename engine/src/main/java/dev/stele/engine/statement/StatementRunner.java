@@ -7,6 +7,7 @@ import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.exec.QueryRunner;
 import dev.stele.engine.load.commit.Loader;
 import dev.stele.engine.metadata.Metadata;
+import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.SnapshotLease;
 import dev.stele.engine.sql.analyze.StatementShape;
 import dev.stele.engine.sql.analyze.WriteLabel;
@@ -17,6 +18,7 @@ import dev.stele.engine.storage.tablet.SegmentStore;
 import java.time.Clock;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -142,6 +144,11 @@ public final class StatementRunner {
   /** Plans a query again on its own snapshot. The caller keeps its lease. */
   public Result.QueryRows plan(PortableQuery query, SnapshotLease lease, String user) {
     return data.plan(query, lease, user);
+  }
+
+  public SnapshotReader reader(
+      Snapshot snapshot, UnaryOperator<Literal> literals, SessionState session) {
+    return data.reader(snapshot, literals, session);
   }
 
   public StatementShape describe(String sql, SessionState session) {

@@ -127,8 +127,13 @@ final class ArrowOutput {
     return writer.drain();
   }
 
+  /** The rows so far, as a message that is valid until more are appended. */
+  ArrowMessage drain() {
+    return writer.drain();
+  }
+
   /** Stops, and returns false, if the sink refuses a full batch. */
-  private boolean append(Batch batch, Predicate<ArrowMessage> sink) {
+  boolean append(Batch batch, Predicate<ArrowMessage> sink) {
     Scratch.Mark mark = scratch.mark();
     Vector[] vectors = new Vector[batch.columnCount()];
     List<StringVector> texts = new ArrayList<>();

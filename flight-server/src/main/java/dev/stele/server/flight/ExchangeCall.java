@@ -7,13 +7,16 @@ import dev.stele.client.arrow.ArrowMessage;
 import dev.stele.client.wire.FlightData;
 import dev.stele.client.wire.Reply;
 import dev.stele.client.wire.Request;
+import dev.stele.client.wire.SnapshotStep;
 import dev.stele.client.wire.TransactionStep;
+import dev.stele.engine.metadata.SnapshotLease;
 import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.session.Session;
 import dev.stele.engine.sql.analyze.ResultColumn;
 import dev.stele.engine.sql.analyze.StatementShape;
 import dev.stele.engine.sql.analyze.WriteLabel;
 import dev.stele.engine.statement.Result;
+import dev.stele.engine.statement.SnapshotReader;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -79,6 +82,11 @@ final class ExchangeCall {
         results.release(ticket, session.user());
         send(new Reply.Done());
       }
+      case Request.PinSnapshot() -> send(new Reply.Pinned(results.pin(session.user())));
+      case Request.AtSnapshot(String token, SnapshotStep step) -> {
+        byte[] last = results.atSnapshot(token, session.user(), lease -> take(step, lease));
+        call.send(last);
+      }
       case Request.Transact(TransactionStep step) ->
           send(TransactionSteps.take(step, session.transactions()));
       case Request.GetLabelState(String database, String label) ->
@@ -126,6 +134,11 @@ final class ExchangeCall {
     Result.Rows rows = session.plan(sql, parameters);
     return new Reply.Planned(
         ArrowOutput.columns(rows.columns()), results.lease(rows, session.user(), true));
+  }
+
+  private byte[] take(SnapshotStep step, SnapshotLease lease) {
+    SnapshotReader reader = session.reader(lease.snapshot(), Literals::check);
+    return SnapshotSteps.take(step, reader, results.peers(), call);
   }
 
   private void sendPart(Result.Rows part, @Nullable Long position) {

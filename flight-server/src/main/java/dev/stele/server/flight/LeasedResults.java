@@ -5,6 +5,7 @@ import dev.stele.api.error.SteleException;
 import dev.stele.client.wire.Reply;
 import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.metadata.Metadata;
+import dev.stele.engine.metadata.SnapshotLease;
 import dev.stele.engine.session.Session;
 import dev.stele.engine.statement.Result;
 import dev.stele.server.flight.ClusterLeases.Pin;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Issues tickets for results, and serves them. In a cluster a query's ticket holds its plan, so any
@@ -23,6 +25,9 @@ import java.util.function.Consumer;
  */
 final class LeasedResults {
   private static final List<Long> WHOLE = List.of();
+
+  /** The query of a token that stands for a snapshot alone. */
+  private static final String NO_QUERY = "";
 
   private final Metadata metadata;
   private final Peers peers;
@@ -78,6 +83,9 @@ final class LeasedResults {
   /** Gives the reader the rows that the ticket stands for, and holds the lease meanwhile. */
   void read(String ticket, Session session, Consumer<Result.Rows> reader) {
     ScanToken token = verify(ticket, session.user());
+    if (NO_QUERY.equals(token.query())) {
+      throw ScanTokens.invalid();
+    }
     try (Leases<ScanLease>.Hold hold = hold(token)) {
       Result.Rows rows =
           hold.value()
@@ -99,6 +107,32 @@ final class LeasedResults {
         readers.remove(pin(token), 0);
       }
     }
+  }
+
+  /** Leases the newest snapshot, under a token that is renewed and released as a ticket is. */
+  String pin(String user) {
+    metadata.sync();
+    SnapshotLease snapshot = metadata.lease();
+    Pin pin = new Pin(leases.add(ScanLease.on(snapshot)), snapshot.snapshot().sequence());
+    Peers.await(leases.share(List.of(pin)));
+    return tokens.sign(
+        new ScanToken(user, peers.self(), pin.lease(), pin.snapshot(), WHOLE, NO_QUERY));
+  }
+
+  /** Works on a {@linkplain #pin pinned} snapshot, whose files stay until the work returns. */
+  <T> T atSnapshot(String snapshot, String user, Function<SnapshotLease, T> work) {
+    ScanToken token = verify(snapshot, user);
+    if (!NO_QUERY.equals(token.query())) {
+      throw ScanTokens.invalid();
+    }
+    try (Leases<ScanLease>.Hold hold = hold(token);
+        SnapshotLease lease = hold.value().share()) {
+      return work.apply(lease);
+    }
+  }
+
+  Peers peers() {
+    return peers;
   }
 
   void renew(String ticket, String user) {

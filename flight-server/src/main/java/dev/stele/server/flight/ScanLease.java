@@ -33,7 +33,7 @@ final class ScanLease implements AutoCloseable {
     return lease;
   }
 
-  /** Takes over a lease on the snapshot of a result that another node has planned. */
+  /** Takes over a lease on a pinned snapshot, or on that of a result that another node planned. */
   static ScanLease on(SnapshotLease snapshot) {
     return new ScanLease(snapshot);
   }
@@ -60,6 +60,14 @@ final class ScanLease implements AutoCloseable {
       throw expired();
     }
     return rows;
+  }
+
+  /** Another lease on the snapshot, which the caller closes. */
+  synchronized SnapshotLease share() {
+    if (snapshot == null || closed) {
+      throw expired();
+    }
+    return snapshot.share();
   }
 
   /** Notes that a part was read to its end, and tells whether that was the last of any use. */

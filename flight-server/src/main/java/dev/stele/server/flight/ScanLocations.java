@@ -29,19 +29,24 @@ final class ScanLocations {
 
   /** The addresses of a tablet's replicas. The node that has come first least often comes first. */
   List<String> assign(long tablet) {
-    Place place = places.get(tablet);
-    if (place == null) {
-      return List.of();
-    }
     List<Long> nodes =
-        cluster.replicas(place.table(), place.partition(), place.bucket()).stream()
-            .filter(peers::isAlive)
+        nodes(tablet).stream()
             .sorted(Comparator.comparingInt(node -> firstChoices.getOrDefault(node, 0)))
             .toList();
     if (!nodes.isEmpty()) {
       firstChoices.merge(nodes.getFirst(), 1, Integer::sum);
     }
     return nodes.stream().map(node -> cluster.node(node).address().toString()).toList();
+  }
+
+  /** The live nodes that have a replica of a tablet. */
+  List<Long> nodes(long tablet) {
+    Place place = places.get(tablet);
+    return place == null
+        ? List.of()
+        : cluster.replicas(place.table(), place.partition(), place.bucket()).stream()
+            .filter(peers::isAlive)
+            .toList();
   }
 
   private void addTablets(Plan plan, Snapshot snapshot) {

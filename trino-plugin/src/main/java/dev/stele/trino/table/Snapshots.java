@@ -1,18 +1,32 @@
 package dev.stele.trino.table;
 
+import dev.stele.api.Json;
+import dev.stele.api.plan.Plan;
+import dev.stele.api.scan.PlanEstimate;
 import dev.stele.api.table.TableDescriptor;
+import dev.stele.client.PinnedSnapshot;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.TableNotFoundException;
+import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The snapshot of each query in a Trino transaction, pinned when it first names a table. */
+/**
+ * The snapshot of each query in a Trino transaction, pinned when it first names a table, and what
+ * Stele has said of it. Thread-safe.
+ */
 public final class Snapshots {
   private final SteleConnection connection;
-  private final Map<String, Map<SchemaTableName, Optional<TableDescriptor>>> queries =
-      new ConcurrentHashMap<>();
+  private final Map<String, Pinned> queries = new ConcurrentHashMap<>();
+  private volatile boolean closed;
+
+  private record Pinned(
+      PinnedSnapshot snapshot,
+      Map<SchemaTableName, List<TableDescriptor>> tables,
+      Map<ByteBuffer, PlanEstimate> estimatesByJson) {}
 
   public Snapshots(SteleConnection connection) {
     this.connection = connection;
@@ -20,22 +34,15 @@ public final class Snapshots {
 
   /** Names the query's snapshot to Stele. */
   public String token(ConnectorSession session) {
-    return session.getQueryId();
+    return pinned(session).snapshot().token();
   }
 
   /** A table as the query's snapshot has it. Fails if the name is ambiguous. */
   public Optional<TableDescriptor> find(ConnectorSession session, SchemaTableName name) {
-    return queries
-        .computeIfAbsent(session.getQueryId(), _ -> new ConcurrentHashMap<>())
-        .computeIfAbsent(
-            name,
-            _ ->
-                Names.database(connection, name.getSchemaName())
-                    .flatMap(
-                        database ->
-                            connection.call(client -> client.tables(database)).stream()
-                                .filter(table -> Names.of(table.name()).equals(name))
-                                .findFirst()));
+    Pinned pinned = pinned(session);
+    List<TableDescriptor> found = pinned.tables().computeIfAbsent(name, _ -> lookUp(pinned, name));
+    return Names.only(name, found.stream().map(TableDescriptor::name).toList())
+        .map(_ -> found.getFirst());
   }
 
   /** The table of a handle's first scan. */
@@ -43,12 +50,55 @@ public final class Snapshots {
     return find(session, handle.name()).orElseThrow(() -> new TableNotFoundException(handle.name()));
   }
 
+  /** What Stele's optimizer expects of a plan. Stele is asked once for each. */
+  public PlanEstimate estimate(ConnectorSession session, Plan plan) {
+    Pinned pinned = pinned(session);
+    // Plans are equal even if the variables that share an id differ in type.
+    return connection.call(
+        client ->
+            pinned
+                .estimatesByJson()
+                .computeIfAbsent(
+                    ByteBuffer.wrap(Json.write(plan)),
+                    _ -> client.snapshots().estimate(pinned.snapshot().token(), plan)));
+  }
+
   /** Lets go of the query's snapshot. If the query names a table again, it gets a newer one. */
   public void release(ConnectorSession session) {
-    queries.remove(session.getQueryId());
+    release(session.getQueryId());
   }
 
   public void close() {
-    queries.clear();
+    closed = true;
+    queries.keySet().forEach(this::release);
+  }
+
+  private Pinned pinned(ConnectorSession session) {
+    Pinned pinned =
+        queries.computeIfAbsent(
+            session.getQueryId(),
+            _ ->
+                new Pinned(
+                    connection.call(client -> client.snapshots().pin()),
+                    new ConcurrentHashMap<>(),
+                    new ConcurrentHashMap<>()));
+    if (closed) {
+      // A rollback may overtake the planning of the query that it cancels.
+      release(session);
+    }
+    return pinned;
+  }
+
+  private List<TableDescriptor> lookUp(Pinned pinned, SchemaTableName name) {
+    String token = pinned.snapshot().token();
+    return connection.call(
+        client -> client.snapshots().find(token, name.getSchemaName(), name.getTableName()));
+  }
+
+  private void release(String query) {
+    Pinned pinned = queries.remove(query);
+    if (pinned != null) {
+      pinned.snapshot().close();
+    }
   }
 }

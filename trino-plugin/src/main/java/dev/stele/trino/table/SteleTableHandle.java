@@ -1,9 +1,7 @@
 package dev.stele.trino.table;
 
 import dev.stele.api.expression.Variable;
-import dev.stele.api.plan.Filter;
 import dev.stele.api.plan.Plan;
-import dev.stele.api.plan.Project;
 import dev.stele.api.plan.Scan;
 import dev.stele.api.table.TableDescriptor;
 import io.trino.spi.connector.ColumnHandle;
@@ -12,6 +10,7 @@ import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.predicate.TupleDomain;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A plan at a snapshot. It begins as a scan of all of a table's columns and its row id, and each
@@ -20,10 +19,24 @@ import java.util.List;
  * @param name that of the table, or of a join's leftmost one
  * @param snapshot the token of the query's snapshot
  * @param constraint what is known of every row that the plan gives
+ * @param bucketing present once Trino relies on each split being of one bucket
  */
 public record SteleTableHandle(
-    SchemaTableName name, String snapshot, Plan plan, TupleDomain<ColumnHandle> constraint)
+    SchemaTableName name,
+    String snapshot,
+    Plan plan,
+    TupleDomain<ColumnHandle> constraint,
+    Optional<Bucketing> bucketing)
     implements ConnectorTableHandle {
+  /** The columns whose hash gives a row's bucket, and how many buckets there are. */
+  public record Bucketing(List<SteleColumnHandle> columns, int buckets) {}
+
+  /** A handle that Trino does not read by bucket. */
+  public SteleTableHandle(
+      SchemaTableName name, String snapshot, Plan plan, TupleDomain<ColumnHandle> constraint) {
+    this(name, snapshot, plan, constraint, Optional.empty());
+  }
+
   /** All of a table. */
   public static SteleTableHandle of(TableDescriptor table, String snapshot) {
     List<Variable> outputs = new ArrayList<>();
@@ -42,7 +55,12 @@ public record SteleTableHandle(
             ? TupleDomain.all()
             : constraint.filter(
                 (column, _) -> outputs.contains(((SteleColumnHandle) column).variable()));
-    return new SteleTableHandle(name, snapshot, above, kept);
+    return new SteleTableHandle(
+        name, snapshot, above, kept, bucketing.filter(_ -> above.onlyScan().isPresent()));
+  }
+
+  public SteleTableHandle withBucketing(Bucketing used) {
+    return new SteleTableHandle(name, snapshot, plan, constraint, Optional.of(used));
   }
 
   /** The leftmost scan, whose table has Stele's own spelling of {@link #name}. */
@@ -56,11 +74,7 @@ public record SteleTableHandle(
 
   /** Whether the plan only filters and projects the rows of one table. */
   public boolean isRowByRow() {
-    Plan node = plan;
-    while (node instanceof Filter || node instanceof Project) {
-      node = node.inputs().getFirst();
-    }
-    return node instanceof Scan;
+    return plan.onlyScan().isPresent();
   }
 
   /** An id above that of every variable in the plan. */
@@ -70,7 +84,7 @@ public record SteleTableHandle(
 
   @Override
   public String toString() {
-    return PlanSummary.of(plan);
+    return PlanSummary.of(plan) + bucketing.map(used -> " buckets=" + used.buckets()).orElse("");
   }
 
   private static int nextVariableId(Plan node) {

@@ -1,0 +1,52 @@
+package dev.stele.server.flight;
+
+import dev.stele.api.plan.Plan;
+import dev.stele.api.scan.ScanLayout;
+import dev.stele.api.scan.ScanPart;
+import dev.stele.client.arrow.ArrowMessage;
+import dev.stele.client.wire.FlightData;
+import dev.stele.client.wire.Reply;
+import dev.stele.client.wire.SnapshotStep;
+import dev.stele.engine.cluster.Peers;
+import dev.stele.engine.metadata.Snapshot;
+import dev.stele.engine.statement.SnapshotReader;
+import dev.stele.engine.vector.BatchStream;
+import java.util.List;
+
+/** Answers what connectors ask of a pinned snapshot. */
+final class SnapshotSteps {
+  private SnapshotSteps() {}
+
+  /** Sends any rows but the last, and returns the message that ends the answer. */
+  static byte[] take(SnapshotStep step, SnapshotReader reader, Peers peers, IncomingCall call) {
+    return switch (step) {
+      case SnapshotStep.Find(String database, String table) ->
+          message(new Reply.Tables(reader.find(database, table)));
+      case SnapshotStep.Estimate(Plan plan) -> message(new Reply.Estimated(reader.estimate(plan)));
+      case SnapshotStep.Divide divide -> message(new Reply.Divided(divide(divide, reader, peers)));
+      case SnapshotStep.Read(Plan plan, List<Long> tablets, long from, long to) -> {
+        BatchStream batches = tablets.isEmpty() ? reader.open(plan) : reader.open(plan, tablets, from, to);
+        try (batches) {
+          yield new PartOutput(plan.outputs(), call).stream(batches, !tablets.isEmpty());
+        }
+      }
+    };
+  }
+
+  private static ScanLayout divide(SnapshotStep.Divide step, SnapshotReader reader, Peers peers) {
+    SnapshotReader.Pruned pruned = reader.prune(step.plan()).orElse(null);
+    if (pruned == null) {
+      return new ScanLayout(List.of(ScanPart.WHOLE), 0, 0);
+    }
+    Snapshot snapshot = reader.snapshot();
+    ScanLocations locations =
+        snapshot.cluster().nodes().size() < 2 ? null : new ScanLocations(step.plan(), snapshot, peers);
+    List<ScanPart> parts =
+        new ScanParts(pruned.extents(), step.readers(), locations).cut(step.byBucket());
+    return new ScanLayout(parts, pruned.buckets(), pruned.skippedTablets());
+  }
+
+  private static byte[] message(Reply reply) {
+    return FlightData.encode(reply, ArrowMessage.NONE);
+  }
+}

@@ -1,0 +1,157 @@
+package dev.stele.trino.read;
+
+import dev.stele.api.expression.Variable;
+import dev.stele.client.arrow.BatchBuffers;
+import dev.stele.client.arrow.ColumnData;
+import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
+import io.trino.spi.StandardErrorCode;
+import io.trino.spi.TrinoException;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.ByteArrayBlock;
+import io.trino.spi.block.DictionaryBlock;
+import io.trino.spi.block.Int128ArrayBlock;
+import io.trino.spi.block.IntArrayBlock;
+import io.trino.spi.block.LongArrayBlock;
+import io.trino.spi.block.ShortArrayBlock;
+import io.trino.spi.block.ValueBlock;
+import io.trino.spi.block.VariableWidthBlock;
+import io.trino.spi.type.Decimals;
+import io.trino.spi.type.Int128;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns one column of a stream into blocks, a whole buffer at a time. Batches that share a
+ * dictionary give blocks that share one, so Trino computes once for each entry. Not thread-safe.
+ */
+final class BlockDecoder {
+  private final Variable column;
+  private @Nullable Dictionary dictionary;
+
+  /** A dictionary with no NULL is faster in Trino, so there is one of each. */
+  private record Dictionary(ColumnData source, ValueBlock entries, ValueBlock entriesAndNull) {}
+
+  BlockDecoder(Variable column) {
+    this.column = column;
+  }
+
+  Block decode(ColumnData data, int rows) {
+    ColumnData entries = data.dictionary();
+    if (entries != null) {
+      return coded(data, rows, dictionary(entries));
+    }
+    Optional<long[]> valid = Optional.ofNullable(data.validity()).map(bits -> words(bits, rows));
+    ByteBuffer values = data.values();
+    return switch (column.type().kind()) {
+      case BOOLEAN -> new ByteArrayBlock(rows, valid, booleans(values, rows));
+      case TINYINT -> new ByteArrayBlock(rows, valid, bytes(values, rows));
+      case SMALLINT -> new ShortArrayBlock(rows, valid, shorts(values, rows));
+      case INT, DATE, FLOAT -> new IntArrayBlock(rows, valid, ints(values, rows));
+      case BIGINT, DATETIME, DOUBLE -> new LongArrayBlock(rows, valid, longs(values, rows));
+      case DECIMAL ->
+          column.type().precision() <= Decimals.MAX_SHORT_PRECISION
+              ? new LongArrayBlock(rows, valid, longs(values, rows))
+              : new Int128ArrayBlock(rows, valid, halves(values, rows, 2 * Long.BYTES));
+      case LARGEINT -> new Int128ArrayBlock(rows, valid, largeIntegers(values, rows));
+      case CHAR, VARCHAR, STRING -> text(data, rows, valid);
+    };
+  }
+
+  long retainedBytes() {
+    return dictionary == null ? 0 : dictionary.entriesAndNull().getRetainedSizeInBytes();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Dictionaries are told apart by identity.
+  private Dictionary dictionary(ColumnData source) {
+    if (dictionary == null || dictionary.source() != source) {
+      ValueBlock entries = text(source, source.values().remaining() / Integer.BYTES - 1, Optional.empty());
+      dictionary = new Dictionary(source, entries, entries.copyWithAppendedNull());
+    }
+    return dictionary;
+  }
+
+  private static Block coded(ColumnData data, int rows, Dictionary dictionary) {
+    ByteBuffer codes = data.values();
+    int[] ids = new int[rows];
+    for (int row = 0; row < rows; row++) {
+      ids[row] = codes.getShort(row * Short.BYTES);
+    }
+    if (data.validity() == null) {
+      return DictionaryBlock.create(rows, dictionary.entries(), ids);
+    }
+    int nullId = dictionary.entries().getPositionCount();
+    for (int row = 0; row < rows; row++) {
+      ids[row] = data.isNull(row) ? nullId : ids[row];
+    }
+    return DictionaryBlock.create(rows, dictionary.entriesAndNull(), ids);
+  }
+
+  /** Copies the text, since Trino would charge each column for the whole message that it is in. */
+  private static ValueBlock text(ColumnData data, int rows, Optional<long[]> valid) {
+    Slice text = Slices.wrappedBuffer(bytes(data.text(), data.text().remaining()));
+    return new VariableWidthBlock(rows, text, ints(data.values(), rows + 1), valid);
+  }
+
+  private long[] largeIntegers(ByteBuffer values, int rows) {
+    long[] halves = halves(values, rows, 4 * Long.BYTES);
+    for (int at = 0; at < halves.length; at += 2) {
+      if (Decimals.overflows(halves[at], halves[at + 1])) {
+        throw new TrinoException(
+            StandardErrorCode.NUMERIC_VALUE_OUT_OF_RANGE,
+            "The LARGEINT %s in column %s does not fit DECIMAL(38,0), Trino's widest number"
+                .formatted(Int128.valueOf(halves[at], halves[at + 1]).toBigInteger(), column));
+      }
+    }
+    return halves;
+  }
+
+  /** Trino has the high half of each 128-bit integer first, and Arrow the low. */
+  private static long[] halves(ByteBuffer values, int rows, int width) {
+    long[] halves = new long[2 * rows];
+    for (int row = 0; row < rows; row++) {
+      halves[2 * row] = values.getLong(row * width + Long.BYTES);
+      halves[2 * row + 1] = values.getLong(row * width);
+    }
+    return halves;
+  }
+
+  private static long[] words(ByteBuffer bits, int rows) {
+    return Arrays.copyOf(BitSet.valueOf(bits).toLongArray(), Math.ceilDiv(rows, Long.SIZE));
+  }
+
+  private static byte[] booleans(ByteBuffer bits, int rows) {
+    byte[] values = new byte[rows];
+    for (int row = 0; row < rows; row++) {
+      values[row] = (byte) (BatchBuffers.bit(bits, row) ? 1 : 0);
+    }
+    return values;
+  }
+
+  private static byte[] bytes(ByteBuffer buffer, int count) {
+    byte[] values = new byte[count];
+    buffer.get(0, values);
+    return values;
+  }
+
+  private static short[] shorts(ByteBuffer buffer, int count) {
+    short[] values = new short[count];
+    buffer.asShortBuffer().get(values);
+    return values;
+  }
+
+  private static int[] ints(ByteBuffer buffer, int count) {
+    int[] values = new int[count];
+    buffer.asIntBuffer().get(values);
+    return values;
+  }
+
+  private static long[] longs(ByteBuffer buffer, int count) {
+    long[] values = new long[count];
+    buffer.asLongBuffer().get(values);
+    return values;
+  }
+}
