@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 /**
  * A call of a scalar function or operator.
  *
- * @param function a lower-case function name; operators are named in {@link Operators}
+ * @param function a lower-case name from SQL, {@link Operators} or {@link PortableFunctions}
  */
 public record Call(String function, List<Expression> arguments, DataType type)
     implements Expression {

@@ -6,6 +6,8 @@ import java.util.List;
 /**
  * One aggregate function over each group. It skips rows in which any argument is NULL.
  *
+ * @param output has the type that SQL gives the call, except that the {@code avg} of a decimal may
+ *     be any decimal with as many whole digits and up to 18 more in the fraction
  * @param arguments none for {@code count(*)}
  */
 public record AggregateCall(

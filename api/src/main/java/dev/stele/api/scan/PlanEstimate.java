@@ -9,9 +9,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns one for each output
  */
-public record PlanEstimate(double rows, List<Column> columns) {
+public record PlanEstimate(double rows, List<Column> columns, Capacity capacity) {
   /**
-   * One output's values. Deleted rows may still have a part in them, and null means unknown.
+   * What the cluster has to run the plan with.
+   *
+   * @param memoryBytes what the node that answered shares among its queries and loads
+   */
+  public record Capacity(int backends, long memoryBytes) {}
+
+  /**
+   * One output's values. Deleted rows may still have a part in them, and null means unknown. No
+   * value of a scan lies outside the bounds.
    *
    * @param distinctValues other than NULL
    */

@@ -61,6 +61,11 @@ public final class QueryRunner implements AutoCloseable {
     this.idleScratch = new ArrayBlockingQueue<>(threads * IDLE_SCRATCH_PER_THREAD);
   }
 
+  /** The bytes that the node's queries and loads share. */
+  public long memoryLimit() {
+    return memory.limit();
+  }
+
   /**
    * Optimizes a plan, and runs nothing.
    *

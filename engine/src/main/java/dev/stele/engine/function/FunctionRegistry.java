@@ -2,6 +2,8 @@ package dev.stele.engine.function;
 
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
+import dev.stele.engine.function.scalar.StatedArithmetic;
+import dev.stele.api.expression.PortableFunctions;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Call;
@@ -50,6 +52,10 @@ public final class FunctionRegistry {
           .flatMap(function -> function.names().stream().map(name -> Map.entry(name, function)))
           .collect(toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
+  private static final Map<String, ScalarFunction> PORTABLE =
+      Stream.concat(StatedArithmetic.all().stream(), TextBuildingFunctions.portable().stream())
+          .collect(toUnmodifiableMap(function -> function.names().getFirst(), function -> function));
+
   private FunctionRegistry() {}
 
   /** Every name that {@link #call} takes, in lower case: functions, aliases and operators. */
@@ -57,7 +63,20 @@ public final class FunctionRegistry {
     return FUNCTIONS.keySet();
   }
 
+  /** Any function that a typed expression may call. */
   public static ScalarFunction function(String name) {
+    ScalarFunction portable = PORTABLE.get(name);
+    return portable != null ? portable : sqlFunction(name);
+  }
+
+  /** Types a connector's call, which may be of one of the {@link PortableFunctions}. */
+  public static Expression retype(Call call) {
+    return PortableFunctions.isArithmetic(call.function())
+        ? StatedArithmetic.type(call)
+        : function(call.function()).call(call.arguments());
+  }
+
+  private static ScalarFunction sqlFunction(String name) {
     ScalarFunction function = FUNCTIONS.get(name.toLowerCase(Locale.ROOT));
     if (function == null) {
       throw new SteleException(ErrorCode.FUNCTION_NOT_FOUND, "Unknown function " + name);
@@ -67,7 +86,7 @@ public final class FunctionRegistry {
 
   /** The result need not be a call of that name: {@code ifnull} gives a {@code coalesce}. */
   public static Expression call(String name, List<Expression> arguments) {
-    return function(name).call(arguments);
+    return sqlFunction(name).call(arguments);
   }
 
   /** SQL's CAST. Returns a value of that type as it is, and converts a literal at once. */

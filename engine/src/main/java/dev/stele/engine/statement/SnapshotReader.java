@@ -68,7 +68,8 @@ public final class SnapshotReader {
   }
 
   public PlanEstimate estimate(Plan plan) {
-    return PlanEstimates.of(check(plan), scope.tables());
+    int backends = Math.max(1, snapshot().cluster().backends().size());
+    return PlanEstimates.of(check(plan), scope.tables(), new PlanEstimate.Capacity(backends, scope.queries().memoryLimit()));
   }
 
   /** Empty if the plan does more than filter and project one table. */

@@ -44,6 +44,7 @@ public final class SteleErrors {
       case TABLE_EXISTS -> StandardErrorCode.TABLE_ALREADY_EXISTS;
       case COLUMN_NOT_FOUND -> StandardErrorCode.COLUMN_NOT_FOUND;
       case NUMERIC_OVERFLOW -> StandardErrorCode.NUMERIC_VALUE_OUT_OF_RANGE;
+      case DIVISION_BY_ZERO -> StandardErrorCode.DIVISION_BY_ZERO;
       case INVALID_VALUE -> StandardErrorCode.INVALID_CAST_ARGUMENT;
       case INVALID_ARGUMENT -> StandardErrorCode.INVALID_FUNCTION_ARGUMENT;
       case NULL_NOT_ALLOWED -> StandardErrorCode.CONSTRAINT_VIOLATION;

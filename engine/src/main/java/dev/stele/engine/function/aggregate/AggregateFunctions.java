@@ -40,6 +40,12 @@ public final class AggregateFunctions {
                         .collect(Collectors.joining(", ", name + "() cannot take (", ")"))));
   }
 
+  /** The type that a connector states, if the function can give it, and otherwise SQL's. */
+  public static DataType resultType(String name, List<DataType> arguments, DataType stated) {
+    DataType own = resultType(name, arguments);
+    return name.equals(AggregateCall.AVG) && Average.canGive(arguments.getFirst(), stated) ? stated : own;
+  }
+
   static AggregateFunction find(String name) {
     AggregateFunction function = FUNCTIONS.get(name);
     if (function == null) {

@@ -1,5 +1,6 @@
 package dev.stele.engine.function.aggregate;
 
+import dev.stele.engine.function.cast.Decimals;
 import dev.stele.api.type.DataType;
 import dev.stele.api.type.TypeKind;
 import dev.stele.engine.vector.DoubleVector;
@@ -16,6 +17,16 @@ import java.util.Optional;
 /** {@code avg}: a DOUBLE, or for decimals a decimal rounded half away from zero. */
 final class Average implements AggregateFunction {
   private static final int LEAST_SCALE = 4;
+
+  /** Whether the mean of a decimal can be rounded, once, to this type. */
+  static boolean canGive(DataType argument, DataType result) {
+    int moreDigits = result.scale() - argument.scale();
+    return argument.kind() == TypeKind.DECIMAL
+        && result.kind() == TypeKind.DECIMAL
+        && moreDigits >= 0
+        && moreDigits <= Decimals.LONG_DIGITS
+        && result.precision() - moreDigits >= argument.precision();
+  }
 
   @Override
   public Optional<DataType> resultType(List<DataType> arguments) {

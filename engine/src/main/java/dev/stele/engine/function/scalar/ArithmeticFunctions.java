@@ -48,9 +48,9 @@ public final class ArithmeticFunctions {
         ArithmeticFunctions::bind);
   }
 
-  private static Kernel bind(Call call) {
+  static Kernel bind(Call call) {
     if (call.argument(0).type().kind().isFloatingPoint()) {
-      return new FloatingArithmetic(call);
+      return new FloatingArithmetic(call, true);
     }
     return switch (call.function()) {
       case Operators.ADD, Operators.SUBTRACT -> new ExactSum(call);

@@ -7,12 +7,14 @@ import dev.stele.engine.vector.DoubleVector;
 import dev.stele.engine.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
-/** IEEE 754 arithmetic, except that a zero divisor gives NULL. */
+/** IEEE 754 arithmetic, except that a zero divisor may give NULL. */
 final class FloatingArithmetic implements Kernel {
   private final String operator;
   private final boolean single;
+  private final boolean nullForZero;
 
-  FloatingArithmetic(Call call) {
+  FloatingArithmetic(Call call, boolean nullForZero) {
+    this.nullForZero = nullForZero;
     this.operator = call.function();
     this.single = call.type().kind() == TypeKind.FLOAT;
   }
@@ -29,7 +31,7 @@ final class FloatingArithmetic implements Kernel {
       case Operators.SUBTRACT -> subtract(left, right, size, out);
       case Operators.MULTIPLY -> multiply(left, right, size, out);
       default -> {
-        nulls = withZeros(right, in);
+        nulls = nullForZero ? withZeros(right, in) : nulls;
         divide(left, right, size, out);
       }
     }

@@ -4,6 +4,7 @@ import static dev.stele.engine.function.scalar.ScalarFunction.ANY_NUMBER;
 import static dev.stele.engine.function.scalar.ScalarFunction.nullAware;
 import static dev.stele.engine.function.scalar.ScalarFunction.strict;
 
+import dev.stele.api.expression.PortableFunctions;
 import dev.stele.api.expression.Expression;
 import dev.stele.api.type.DataType;
 import dev.stele.engine.function.cast.TextWriter;
@@ -24,8 +25,8 @@ public final class TextBuildingFunctions {
 
   public static List<ScalarFunction> all() {
     return List.of(
-        ofText("lower", 1, 1, in -> changeCase(in, false)).alias("lcase"),
-        ofText("upper", 1, 1, in -> changeCase(in, true)).alias("ucase"),
+        ofText("lower", 1, 1, in -> changeCase(in, false, false)).alias("lcase"),
+        ofText("upper", 1, 1, in -> changeCase(in, true, false)).alias("ucase"),
         ofText("concat", 1, ANY_NUMBER, TextBuildingFunctions::concat),
         nullAware(
             "concat_ws",
@@ -38,6 +39,13 @@ public final class TextBuildingFunctions {
         counted("repeat", 2, TextBuildingFunctions::repeat),
         counted("lpad", 3, in -> pad(in, true)),
         counted("rpad", 3, in -> pad(in, false)));
+  }
+
+  /** Those of the {@link PortableFunctions}. */
+  public static List<ScalarFunction> portable() {
+    return List.of(
+        ofText(PortableFunctions.SIMPLE_LOWER, 1, 1, in -> changeCase(in, false, true)),
+        ofText(PortableFunctions.SIMPLE_UPPER, 1, 1, in -> changeCase(in, true, true)));
   }
 
   private static ScalarFunction ofText(String name, int least, int most, Kernel kernel) {
@@ -58,7 +66,7 @@ public final class TextBuildingFunctions {
     return f.callEach(DataType.STRING, f::text);
   }
 
-  private static Vector changeCase(Arguments in, boolean upper) {
+  private static Vector changeCase(Arguments in, boolean upper, boolean simple) {
     StringVector text = in.text(0);
     byte[] bytes = text.bytes();
     TextWriter out = new TextWriter(in.scratch());
@@ -70,7 +78,12 @@ public final class TextBuildingFunctions {
         flipLetters(bytes, start, length, upper ? 'a' : 'A', out.bytes(), at);
       } else {
         String value = new String(bytes, start, length, StandardCharsets.UTF_8);
-        out.append(upper ? value.toUpperCase(Locale.ROOT) : value.toLowerCase(Locale.ROOT));
+        if (simple) {
+          int[] mapped = value.codePoints().map(upper ? Character::toUpperCase : Character::toLowerCase).toArray();
+          out.append(new String(mapped, 0, mapped.length));
+        } else {
+          out.append(upper ? value.toUpperCase(Locale.ROOT) : value.toLowerCase(Locale.ROOT));
+        }
       }
       out.endRow();
     }

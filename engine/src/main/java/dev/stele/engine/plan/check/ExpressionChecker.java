@@ -18,7 +18,8 @@ import java.util.function.UnaryOperator;
 
 /**
  * Types one operator's expressions again, by the rules that type SQL, so that no kernel meets
- * arguments that it was not written for. A call must state the type that those rules give it.
+ * arguments that it was not written for. A call must state the type that those rules give it,
+ * unless it is a cast or the arithmetic of {@link dev.stele.api.expression.PortableFunctions}.
  *
  * @param visible the new variable for each output of the operator's inputs
  * @param operatorDepth how many operators are above this one
@@ -33,6 +34,15 @@ record ExpressionChecker(
     Expression checked = value(expression);
     checkType("the condition " + checked.getClass().getSimpleName(), DataType.BOOLEAN, checked.type());
     return checked;
+  }
+
+  /** A filter's whole predicate may be one that only filters early. */
+  Expression filter(Expression expression) {
+    return expression instanceof Call call
+            && Operators.TRUE_IF_FAILING.equals(call.function())
+            && call.arguments().size() == 1
+        ? Call.predicate(Operators.TRUE_IF_FAILING, predicate(call.argument(0)))
+        : predicate(expression);
   }
 
   Variable variable(Variable variable) {
@@ -80,7 +90,7 @@ record ExpressionChecker(
       }
       return FunctionRegistry.cast(arguments.getFirst(), stated);
     }
-    Expression typed = FunctionRegistry.call(function, arguments);
+    Expression typed = FunctionRegistry.retype(new Call(function, arguments, stated));
     checkType(call, stated, typed.type());
     return typed;
   }

@@ -98,7 +98,7 @@ public final class PlanChecker {
         switch (plan) {
           case Scan scan -> scan(scan);
           case Values values -> values(values);
-          case Filter filter -> new Filter(inputs.getFirst(), scope.predicate(filter.predicate()));
+          case Filter filter -> new Filter(inputs.getFirst(), scope.filter(filter.predicate()));
           case Project project -> project(project, inputs.getFirst(), scope);
           case Join join -> join(join, inputs, scope);
           case Aggregate aggregate ->
@@ -230,7 +230,8 @@ public final class PlanChecker {
     DataType type =
         AggregateFunctions.resultType(
             present(call.function(), "an aggregate's function"),
-            arguments.stream().map(Variable::type).toList());
+            arguments.stream().map(Variable::type).toList(),
+            present(present(call.output(), "an output").type(), "a variable's type"));
     return new AggregateCall(define(call.output(), type), call.function(), arguments, call.distinct());
   }
 

@@ -1,5 +1,6 @@
 package dev.stele.engine.plan.stats;
 
+import dev.stele.api.expression.Call;
 import dev.stele.api.expression.Expression;
 import dev.stele.api.expression.Expressions;
 import dev.stele.api.expression.Variable;
@@ -38,6 +39,16 @@ final class Origins {
 
   /** How many values an expression takes before any filter; infinite if that is unknown. */
   double domain(Expression expression) {
+    double values = product(expression);
+    if (expression instanceof Call call) {
+      double arguments = call.arguments().stream().distinct().mapToDouble(this::domain).reduce(1, (a, b) -> a * b);
+      return Coarsening.values(call, Math.min(values, arguments));
+    }
+    return values;
+  }
+
+  /** How many values an expression's variables take together. */
+  private double product(Expression expression) {
     double values = 1;
     for (Variable variable : Expressions.variables(expression)) {
       Column column = columns.get(variable);

@@ -10,13 +10,13 @@ import dev.stele.engine.source.TableSources;
 public final class PlanEstimates {
   private PlanEstimates() {}
 
-  public static PlanEstimate of(Plan plan, TableSources tables) {
+  public static PlanEstimate of(Plan plan, TableSources tables, PlanEstimate.Capacity capacity) {
     Origins origins = new Origins(plan, tables);
     boolean empty =
         plan.onlyScan().filter(scan -> tables.table(scan.table()).rowCount() == 0).isPresent();
     double rows = empty ? 0 : new Estimator(plan, tables).rows(plan);
     return new PlanEstimate(
-        rows, plan.outputs().stream().map(output -> column(output, rows, origins)).toList());
+        rows, plan.outputs().stream().map(output -> column(output, rows, origins)).toList(), capacity);
   }
 
   private static PlanEstimate.Column column(Variable output, double rows, Origins origins) {

@@ -1,0 +1,63 @@
+package dev.stele.api.plan;
+
+import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.Expressions;
+import dev.stele.api.expression.Variable;
+import java.util.List;
+
+/** Adds an offset to the ids of variables, so that two plans made apart can be joined. */
+public record Renumbering(int offset) {
+  public Variable apply(Variable variable) {
+    return new Variable(variable.id() + offset, variable.name(), variable.type());
+  }
+
+  public Plan apply(Plan plan) {
+    List<Plan> inputs = plan.inputs().stream().map(this::apply).toList();
+    if (plan instanceof Scan scan) {
+      return scan.reading(variables(scan.outputs()), scan.columnIds());
+    }
+    if (plan instanceof Values values) {
+      return new Values(variables(values.outputs()), values.rows());
+    }
+    if (plan instanceof Union union) {
+      return new Union(variables(union.outputs()), inputs);
+    }
+    if (plan instanceof Filter filter) {
+      return new Filter(inputs.get(0), expression(filter.predicate()));
+    }
+    if (plan instanceof Project project) {
+      List<Expression> expressions = project.expressions().stream().map(this::expression).toList();
+      return new Project(inputs.get(0), variables(project.outputs()), expressions);
+    }
+    if (plan instanceof Join join) {
+      Variable mark = join.mark() == null ? null : apply(join.mark());
+      return new Join(
+          join.kind(), inputs.get(0), inputs.get(1), expression(join.condition()), mark);
+    }
+    if (plan instanceof Aggregate aggregate) {
+      List<AggregateCall> calls = aggregate.calls().stream().map(this::call).toList();
+      return new Aggregate(inputs.get(0), variables(aggregate.keys()), calls);
+    }
+    if (plan instanceof Sort sort) {
+      return new Sort(inputs.get(0), sort.keys().stream().map(this::key).toList());
+    }
+    return plan.withInputs(inputs);
+  }
+
+  private List<Variable> variables(List<Variable> variables) {
+    return variables.stream().map(this::apply).toList();
+  }
+
+  private Expression expression(Expression expression) {
+    return Expressions.replaceVariables(expression, this::apply);
+  }
+
+  private AggregateCall call(AggregateCall call) {
+    return new AggregateCall(
+        apply(call.output()), call.function(), variables(call.arguments()), call.distinct());
+  }
+
+  private Sort.Key key(Sort.Key key) {
+    return new Sort.Key(apply(key.variable()), key.descending(), key.nullsFirst());
+  }
+}
