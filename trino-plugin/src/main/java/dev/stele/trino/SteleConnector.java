@@ -1,5 +1,6 @@
 package dev.stele.trino;
 
+import dev.stele.trino.settings.PushdownSettings;
 import dev.stele.trino.read.SteleNodePartitioningProvider;
 import dev.stele.trino.read.StelePageSourceProvider;
 import dev.stele.trino.read.SteleSplitManager;
@@ -46,7 +47,7 @@ final class SteleConnector implements Connector {
       IsolationLevel isolation, boolean readOnly, boolean autoCommit) {
     IsolationLevel.checkConnectorSupports(IsolationLevel.READ_COMMITTED, isolation);
     SteleTransactionHandle handle = new SteleTransactionHandle(UUID.randomUUID());
-    transactions.put(handle, new SteleMetadata(connection));
+    transactions.put(handle, new SteleMetadata(connection, nodes));
     return handle;
   }
 
@@ -82,7 +83,7 @@ final class SteleConnector implements Connector {
 
   @Override
   public List<PropertyMetadata<?>> getSessionProperties() {
-    return Stream.of(ReadSettings.PROPERTIES).flatMap(List::stream).toList();
+    return Stream.of(ReadSettings.PROPERTIES, PushdownSettings.properties()).flatMap(List::stream).toList();
   }
 
   @Override

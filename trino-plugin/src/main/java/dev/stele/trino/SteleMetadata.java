@@ -1,8 +1,24 @@
 package dev.stele.trino;
 
+import io.trino.spi.connector.JoinStatistics;
+import io.trino.spi.connector.JoinType;
+import io.trino.spi.connector.JoinApplicationResult;
+import io.trino.spi.connector.AggregateFunction;
+import io.trino.spi.connector.AggregationApplicationResult;
+import io.trino.spi.connector.SortItem;
+import io.trino.spi.connector.TopNApplicationResult;
+import io.trino.spi.connector.LimitApplicationResult;
+import io.trino.spi.connector.ProjectionApplicationResult;
+import dev.stele.trino.pushdown.JoinPushdown;
+import dev.stele.trino.pushdown.AggregationPushdown;
+import dev.stele.trino.pushdown.LimitPushdown;
+import dev.stele.trino.pushdown.ProjectionPushdown;
+import dev.stele.trino.pushdown.FilterPushdown;
+import dev.stele.trino.pushdown.Pushdown;
+import io.trino.spi.expression.ConnectorExpression;
+import io.trino.spi.NodeManager;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.trino.read.Buckets;
-import dev.stele.trino.read.DomainPushdown;
 import dev.stele.trino.read.Statistics;
 import dev.stele.trino.table.Columns;
 import dev.stele.trino.table.Listings;
@@ -40,8 +56,10 @@ final class SteleMetadata implements ConnectorMetadata {
   private final Snapshots snapshots;
   private final Listings listings;
   private final Buckets buckets;
+  private final NodeManager nodes;
 
-  SteleMetadata(SteleConnection connection) {
+  SteleMetadata(SteleConnection connection, NodeManager nodes) {
+    this.nodes = nodes;
     snapshots = new Snapshots(connection);
     listings = new Listings(connection, snapshots);
     buckets = new Buckets(connection, snapshots);
@@ -147,12 +165,63 @@ final class SteleMetadata implements ConnectorMetadata {
   @Override
   public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(
       ConnectorSession session, ConnectorTableHandle table, Constraint constraint) {
-    DomainPushdown pushed =
-        DomainPushdown.apply(session, (SteleTableHandle) table, constraint.getSummary());
-    return pushed.handle().equals(table)
-        ? Optional.empty()
-        : Optional.of(
-            new ConstraintApplicationResult<>(
-                pushed.handle(), pushed.remaining(), constraint.getExpression(), false));
+    return FilterPushdown.apply(pushdown(session), (SteleTableHandle) table, constraint);
+  }
+
+  @Override
+  public Optional<ProjectionApplicationResult<ConnectorTableHandle>> applyProjection(
+      ConnectorSession session,
+      ConnectorTableHandle table,
+      List<ConnectorExpression> projections,
+      Map<String, ColumnHandle> columns) {
+    return ProjectionPushdown.apply(pushdown(session), (SteleTableHandle) table, projections, columns);
+  }
+
+  @Override
+  public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(
+      ConnectorSession session, ConnectorTableHandle table, long count) {
+    return LimitPushdown.apply(pushdown(session), (SteleTableHandle) table, count);
+  }
+
+  @Override
+  public Optional<TopNApplicationResult<ConnectorTableHandle>> applyTopN(
+      ConnectorSession session,
+      ConnectorTableHandle table,
+      long count,
+      List<SortItem> order,
+      Map<String, ColumnHandle> columns) {
+    return LimitPushdown.apply(pushdown(session), (SteleTableHandle) table, count, order, columns);
+  }
+
+  @Override
+  public Optional<AggregationApplicationResult<ConnectorTableHandle>> applyAggregation(
+      ConnectorSession session,
+      ConnectorTableHandle table,
+      List<AggregateFunction> functions,
+      Map<String, ColumnHandle> columns,
+      List<List<ColumnHandle>> groupingSets) {
+    return AggregationPushdown.apply(pushdown(session), (SteleTableHandle) table, functions, columns, groupingSets);
+  }
+
+  @Override
+  public Optional<JoinApplicationResult<ConnectorTableHandle>> applyJoin(
+      ConnectorSession session,
+      JoinType type,
+      ConnectorTableHandle left,
+      ConnectorTableHandle right,
+      ConnectorExpression condition,
+      Map<String, ColumnHandle> leftColumns,
+      Map<String, ColumnHandle> rightColumns,
+      JoinStatistics statistics) {
+    return JoinPushdown.apply(
+        pushdown(session),
+        type,
+        new JoinPushdown.Side((SteleTableHandle) left, leftColumns),
+        new JoinPushdown.Side((SteleTableHandle) right, rightColumns),
+        condition);
+  }
+
+  private Pushdown pushdown(ConnectorSession session) {
+    return new Pushdown(session, snapshots, nodes);
   }
 }

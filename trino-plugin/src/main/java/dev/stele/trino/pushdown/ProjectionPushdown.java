@@ -1,0 +1,90 @@
+package dev.stele.trino.pushdown;
+
+import dev.stele.api.expression.Expression;
+import dev.stele.trino.pushdown.expression.Bounds;
+import dev.stele.trino.pushdown.expression.Translator;
+import dev.stele.trino.settings.PushdownSettings;
+import dev.stele.trino.table.SteleColumnHandle;
+import dev.stele.trino.table.SteleTableHandle;
+import io.trino.spi.connector.Assignment;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ProjectionApplicationResult;
+import io.trino.spi.expression.Call;
+import io.trino.spi.expression.ConnectorExpression;
+import io.trino.spi.expression.Variable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Has Stele compute the expressions that cannot fail. Choosing among columns needs no pushdown,
+ * since a split reads only those that Trino asks it for.
+ */
+public final class ProjectionPushdown {
+  private final Map<String, ColumnHandle> columns;
+  private final Computations computations;
+  private final Map<String, Assignment> assignments = new LinkedHashMap<>();
+  private final Map<ColumnHandle, String> names = new HashMap<>();
+
+  private ProjectionPushdown(SteleTableHandle table, Map<String, ColumnHandle> columns) {
+    this.columns = columns;
+    this.computations = new Computations(table);
+    columns.forEach((name, column) -> names.put(column, name));
+  }
+
+  public static Optional<ProjectionApplicationResult<ConnectorTableHandle>> apply(
+      Pushdown pushdown,
+      SteleTableHandle table,
+      List<ConnectorExpression> projections,
+      Map<String, ColumnHandle> columns) {
+    if (projections.stream().noneMatch(Call.class::isInstance) || !pushdown.allows(PushdownSettings.PROJECTIONS, table)) {
+      return Optional.empty();
+    }
+    Translator translator = new Translator(columns);
+    Bounds bounds = pushdown.bounds(table);
+    ProjectionPushdown result = new ProjectionPushdown(table, columns);
+    List<ConnectorExpression> rewritten = new ArrayList<>();
+    for (ConnectorExpression projection : projections) {
+      Optional<Expression> pushed =
+          projection instanceof Call ? translator.translate(projection).filter(each -> !bounds.canFail(each)) : Optional.empty();
+      rewritten.add(pushed.isPresent() ? result.compute(pushed.get(), projection) : result.keep(projection));
+    }
+    return rewritten.equals(projections)
+        ? Optional.empty()
+        : Optional.of(
+            new ProjectionApplicationResult<>(
+                table.withPlan(result.computations.over(table.plan())),
+                rewritten,
+                List.copyOf(result.assignments.values()),
+                false));
+  }
+
+  private ConnectorExpression compute(Expression value, ConnectorExpression original) {
+    SteleColumnHandle column = new SteleColumnHandle(computations.column(value), original.getType());
+    String name = names.computeIfAbsent(column, _ -> unusedName());
+    assignments.put(name, new Assignment(name, column, column.type()));
+    return new Variable(name, column.type());
+  }
+
+  /** Passes through the columns that an expression reads. */
+  private ConnectorExpression keep(ConnectorExpression expression) {
+    if (expression instanceof Variable variable && columns.get(variable.getName()) instanceof SteleColumnHandle column) {
+      computations.column(column.variable());
+      assignments.put(variable.getName(), new Assignment(variable.getName(), column, column.type()));
+    }
+    expression.getChildren().forEach(this::keep);
+    return expression;
+  }
+
+  private String unusedName() {
+    int number = names.size();
+    while (names.containsValue("computed_" + number)) {
+      number++;
+    }
+    return "computed_" + number;
+  }
+}
