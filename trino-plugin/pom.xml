@@ -137,6 +137,20 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <!-- bin/stele bench trino starts a Trino server with this class path. -->
+          <execution>
+            <id>launcher-class-path</id>
+            <configuration>
+              <includeScope>test</includeScope>
+              <excludeGroupIds>dev.stele</excludeGroupIds>
+              <outputFile>${project.build.directory}/trino-class-path</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <version>3.7.1</version>
         <configuration>

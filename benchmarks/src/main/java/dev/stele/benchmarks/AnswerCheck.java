@@ -38,7 +38,7 @@ final class AnswerCheck {
     if (actual.rows().size() != expected.rows().size()) {
       throw mismatch(
           sql,
-          "Stele gave %d rows, and DuckDB %d."
+          "Stele gave %d rows, and the peer %d."
               .formatted(actual.rows().size(), expected.rows().size()));
     }
     Matcher order = ORDER.matcher(sql);
@@ -68,7 +68,7 @@ final class AnswerCheck {
       while (!sameRow(row, rows.get(match))) {
         if (++match == rows.size() || !agree(rows.get(i), rows.get(match), Arrays.stream(keys))) {
           return Optional.of(
-              "Row %d is %s from Stele, and %s from DuckDB.".formatted(i + 1, row, rows.get(i)));
+              "Row %d is %s from Stele, and %s from the peer.".formatted(i + 1, row, rows.get(i)));
         }
       }
       Collections.swap(rows, i, match);

@@ -26,6 +26,7 @@ public final class Main {
       description = "Runs a benchmark, side by side with a peer where there is one.",
       subcommands = {
         TpchBenchmark.class,
+        TrinoBenchmark.class,
         LoadBenchmark.class,
         UpsertBenchmark.class,
         NeedleBenchmark.class,

@@ -1,5 +1,6 @@
 package dev.stele.benchmarks;
 
+import java.util.stream.Stream;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -51,6 +52,20 @@ record Measurement(List<Timings> cold, List<Timings> warm) {
         IntStream.range(0, cold.size())
             .mapToObj(task -> Timings.median(runs.stream().map(times -> times.get(task)).toList()))
             .toList());
+  }
+
+  static List<String> headings(String peer) {
+    return List.of("", "Stele ms", peer + " ms", "Ratio", "", "Stele cold", peer + " cold", "Ratio");
+  }
+
+  /** A row of a report, under {@link #headings}. */
+  List<String> cells(int task, String name) {
+    return Stream.concat(warm.get(task).cells(name).stream(), cold.get(task).cells("").stream()).toList();
+  }
+
+  /** All the tasks as one. */
+  Measurement geometricMean() {
+    return new Measurement(List.of(Timings.geometricMean(cold)), List.of(Timings.geometricMean(warm)));
   }
 
   private static List<Timings> logged(String name, List<Timings> times) {

@@ -26,6 +26,15 @@ final class PeakMemory {
   }
 
   String describe(Stele stele) throws IOException {
+    return describe(stele, "DuckDB and the JDBC drivers", OWN_PROCESS, baselineMegabytes);
+  }
+
+  /** For a peer with a process of its own. */
+  static String describe(Stele stele, String peer, long pid) throws IOException {
+    return describe(stele, peer, Path.of("/proc/" + pid), 0);
+  }
+
+  private static String describe(Stele stele, String peer, Path process, long baseline) throws IOException {
     if (!Files.exists(OWN_PROCESS)) {
       return "Peak memory is measured only on Linux.";
     }
@@ -33,8 +42,7 @@ final class PeakMemory {
     for (ServerProcess server : stele.nodes().servers()) {
       servers += peakMegabytes(Path.of("/proc/" + server.pid()));
     }
-    return "Peak resident memory: Stele %d MB; DuckDB and the JDBC drivers %d MB."
-        .formatted(servers, peakMegabytes(OWN_PROCESS) - baselineMegabytes);
+    return "Peak resident memory: Stele %d MB; %s %d MB.".formatted(servers, peer, peakMegabytes(process) - baseline);
   }
 
   private static long peakMegabytes(Path process) throws IOException {

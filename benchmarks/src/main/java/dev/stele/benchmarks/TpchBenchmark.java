@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -72,13 +71,13 @@ final class TpchBenchmark implements Callable<Integer> {
   }
 
   /** Runs a query on both sides, and fails unless their answers agree. */
-  static Timings compare(String sql, Stele stele, DuckDb duckDb, boolean steleFirst)
+  static Timings compare(String sql, SqlSession stele, SqlSession peer, boolean steleFirst)
       throws SQLException {
-    Answer first = (steleFirst ? stele : duckDb).query(sql);
-    Answer second = (steleFirst ? duckDb : stele).query(sql);
+    Answer first = (steleFirst ? stele : peer).query(sql);
+    Answer second = (steleFirst ? peer : stele).query(sql);
     Answer actual = steleFirst ? first : second;
     Answer expected = steleFirst ? second : first;
-    AnswerCheck.verify(sql, actual, expected, duckDb::query);
+    AnswerCheck.verify(sql, actual, expected, peer::query);
     return new Timings(actual.millis(), expected.millis());
   }
 
@@ -134,20 +133,11 @@ final class TpchBenchmark implements Callable<Integer> {
   }
 
   private static void print(List<Integer> numbers, Measurement times) {
-    Report report =
-        new Report(join(Timings.HEADINGS, List.of("", "Stele cold", "DuckDB cold", "Ratio")));
+    Report report = new Report(Measurement.headings("DuckDB"));
     for (int i = 0; i < numbers.size(); i++) {
-      report.add(
-          join(times.warm().get(i).cells("Q" + numbers.get(i)), times.cold().get(i).cells("")));
+      report.add(times.cells(i, "Q" + numbers.get(i)));
     }
-    report.add(
-        join(
-            Timings.geometricMean(times.warm()).cells("Geomean"),
-            Timings.geometricMean(times.cold()).cells("")));
+    report.add(times.geometricMean().cells(0, "Geomean"));
     report.print();
-  }
-
-  private static List<String> join(List<String> left, List<String> right) {
-    return Stream.concat(left.stream(), right.stream()).toList();
   }
 }

@@ -1,0 +1,29 @@
+package dev.stele.benchmarks;
+
+import dev.stele.benchmarks.trino.TrinoProcess;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.stream.Collectors;
+
+/** A session of Trino's JDBC driver, in which plain table names are those of one catalog. */
+record TrinoCatalog(Connection connection) implements SqlSession {
+  static TrinoCatalog open(TrinoProcess trino, String catalog) throws SQLException {
+    return new TrinoCatalog(trino.connect(catalog, Stele.DATABASE));
+  }
+
+  String version() throws SQLException {
+    return connection.getMetaData().getDatabaseProductVersion();
+  }
+
+  /** A query that takes every value of a table into Trino, as no connector computes checksums. */
+  String checksums(String table) throws SQLException {
+    return query("SELECT * FROM " + table + " LIMIT 0").columns().stream()
+        .map("to_hex(checksum(%s))"::formatted)
+        .collect(Collectors.joining(", ", "SELECT ", " FROM " + table));
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}
