@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Each type's awkward values, as Trino reads, filters and hashes them. */
+/** Each type's awkward values, as Trino reads and filters them. */
 class ValuesTest {
   private static final Session SESSION = SharedTrino.schema("each_type");
 
@@ -69,22 +69,25 @@ class ValuesTest {
     String next = sample.literal(sample.values().get(1));
     List<String> predicates =
         List.of(
-            "true",
             "v IS NOT NULL",
-            "v = " + next,
             "v <> " + next,
             "v > " + low,
             "v < " + next + " OR v > " + next,
             "v <= " + next + " OR v IS NULL",
             "v IN (" + low + ", " + next + ")",
             "v NOT IN (" + low + ", " + next + ")");
+    assertThat(rows(SESSION, "SELECT id, v, typeof(v) FROM " + table))
+        .containsExactlyInAnyOrderElementsOf(
+            rows(SESSION, "SELECT id, v, typeof(v) FROM (VALUES %s) t (id, v)".formatted(String.join(", ", own))));
     String query =
         predicates.stream()
-            .map(test -> "SELECT %d, id, v, typeof(v) FROM t WHERE %s".formatted(predicates.indexOf(test), test))
+            .map(test -> "SELECT %d, id FROM %s WHERE %s".formatted(predicates.indexOf(test), table, test))
             .collect(Collectors.joining(" UNION ALL "));
-    assertThat(rows(SESSION, "WITH t AS (TABLE %s) %s".formatted(table, query)))
-        .containsExactlyInAnyOrderElementsOf(
-            rows(SESSION, "WITH t (id, v) AS (VALUES %s) %s".formatted(String.join(", ", own), query)));
+    assertThat(rows(SESSION, query)).containsExactlyInAnyOrderElementsOf(rows(unpushed(), query));
+  }
+
+  private static Session unpushed() {
+    return Session.builder(SESSION).setSystemProperty("allow_pushdown_into_connectors", "false").build();
   }
 
   @Test

@@ -8,6 +8,7 @@ import dev.stele.api.expression.Literal;
 import dev.stele.api.expression.Operators;
 import dev.stele.api.expression.Variable;
 import dev.stele.api.type.DataType;
+import dev.stele.api.type.TypeKind;
 import dev.stele.client.Literals;
 import dev.stele.trino.table.SteleColumnHandle;
 import dev.stele.trino.table.TrinoValues;
@@ -77,9 +78,15 @@ public final class Domains {
   }
 
   private Expression oneOf(List<Object> values) {
-    return values.size() == 1
-        ? Call.predicate(Operators.EQUAL, column, literal(values.getFirst()))
-        : new InList(column, values.stream().map(this::literal).toList());
+    List<Literal> literals = values.stream().map(this::literal).toList();
+    if (literals.size() == 1) {
+      return Call.predicate(Operators.EQUAL, column, literals.getFirst());
+    }
+    // Trino's IN, unlike its = and unlike Stele, tells the two zeros of REAL apart.
+    expressible &=
+        column.type().kind() != TypeKind.FLOAT
+            || literals.stream().noneMatch(value -> value.asDouble() == 0);
+    return new InList(column, literals);
   }
 
   private Expression range(Range range) {
