@@ -97,6 +97,7 @@ public final class LocalCopies implements SegmentSource, AutoCloseable {
           && read(
               segment,
               copy -> {
+                requireFile(segment);
                 WholeSegment.read(segment, copy, _ -> {});
                 damaged.remove(segment);
                 return true;
@@ -226,7 +227,7 @@ public final class LocalCopies implements SegmentSource, AutoCloseable {
     generation.accumulateAndGet(seen, Math::max);
   }
 
-  /** Lets a copy be read, but never counts on it: it may not have been synced. */
+  /** Lets a copy be read, but does not count on it: it may be damaged, or not synced. */
   void distrust(SegmentRef segment) {
     damaged.add(segment);
   }
@@ -248,6 +249,27 @@ public final class LocalCopies implements SegmentSource, AutoCloseable {
       changedFiles.add(fileId);
     }
     emptied.forEach(this::discard);
+  }
+
+  /**
+   * Fails unless the next start would find the copy. A file that is open can be read after its
+   * removal, and a pack's segments after the loss of its index.
+   */
+  private void requireFile(SegmentRef segment) {
+    Location at = locations.get(segment);
+    if (at == null) {
+      return;
+    }
+    try {
+      if (FileIds.isPack(at.fileId())) {
+        var _ = PackIndex.readChecked(files, at.fileId());
+      } else {
+        long _ = files.size(at.fileId());
+      }
+    } catch (IOException e) {
+      throw new SteleException(
+          ErrorCode.IO_ERROR, "Cannot use " + files.describe(at.fileId()) + ": " + e, e);
+    }
   }
 
   /** False if the copy has moved, so that the failure says nothing about it. */
