@@ -30,7 +30,7 @@ public final class SnapshotReads {
   /** Pins the newest snapshot. It outlives any one node. */
   public PinnedSnapshot pin() {
     return new PinnedSnapshot(
-        servers, ((Reply.Pinned) servers.ask(new Request.PinSnapshot())).snapshot());
+        servers, (Reply.Pinned) servers.ask(new Request.PinSnapshot()));
   }
 
   /** The tables that have this name in any letter case. */

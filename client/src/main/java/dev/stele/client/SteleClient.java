@@ -190,6 +190,11 @@ public final class SteleClient implements AutoCloseable {
     return new Transactions(servers);
   }
 
+  /** Views, and the renamings that SQL lacks. */
+  public Catalog catalog() {
+    return new Catalog(servers);
+  }
+
   public LabelState labelState(String database, String label) {
     return writes.state(database, label);
   }

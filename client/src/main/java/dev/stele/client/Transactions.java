@@ -7,11 +7,13 @@ import dev.stele.api.table.TableName;
 import dev.stele.api.transaction.AttemptToken;
 import dev.stele.api.transaction.TransactionHandle;
 import dev.stele.api.transaction.TransactionOptions;
+import dev.stele.api.type.DataType;
 import dev.stele.client.arrow.Column;
 import dev.stele.client.wire.FlightProtocol;
 import dev.stele.client.wire.Reply;
 import dev.stele.client.wire.Request;
 import dev.stele.client.wire.TransactionStep;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
@@ -30,10 +32,21 @@ public final class Transactions {
 
   /** Takes the label, and holds it until the transaction commits, aborts or times out. */
   public TransactionHandle begin(TableName table, TransactionOptions options) {
-    TransactionOptions labelled =
-        options.label() != null ? options : options.withLabel("txn_" + UUID.randomUUID());
+    
     long nonce = ThreadLocalRandom.current().nextLong();
-    return ((Reply.Begun) take(new TransactionStep.Begin(table, labelled, nonce))).handle();
+    return ((Reply.Begun) take(new TransactionStep.Begin(table, labelled(options), nonce))).handle();
+  }
+
+  /**
+   * Like {@link #begin}, for a table that appears with its rows at the commit, and never otherwise.
+   *
+   * @param createTable the statement that defines it
+   * @param replaces whether a table that has the name then goes to the recycle bin
+   */
+  public TransactionHandle beginCreation(String createTable, boolean replaces, TransactionOptions options) {
+    long nonce = ThreadLocalRandom.current().nextLong();
+    TransactionStep step = new TransactionStep.BeginCreation(createTable, replaces, labelled(options), nonce);
+    return ((Reply.Begun) take(step)).handle();
   }
 
   /**
@@ -42,6 +55,11 @@ public final class Transactions {
    */
   public AttemptStream openAttempt(TransactionHandle handle, List<Column> columns) {
     return new AttemptStream(servers.current().open(FlightProtocol.DO_PUT), handle, columns);
+  }
+
+  /** Begins an attempt that deletes rows of the edited snapshot. Its one column is their ids. */
+  public AttemptStream openDeletion(TransactionHandle handle) {
+    return openAttempt(handle, List.of(new Column(TransactionOptions.ROW_ID, DataType.BIGINT, false)));
   }
 
   /** Fixes the attempts that count and drops all others, for a commit of the same ones later. */
@@ -67,10 +85,19 @@ public final class Transactions {
     take(new TransactionStep.Renew(handle));
   }
 
+  /** Renews a transaction at this interval, until the result is closed or the transaction ends. */
+  public Renewal keepOpen(TransactionHandle handle, Duration interval) {
+    return new Renewal(interval, () -> renew(handle));
+  }
+
   /** The state of this very transaction, even if another has its label now. */
   public LabelState state(TransactionHandle handle) {
     Request request = new Request.Transact(new TransactionStep.GetState(handle));
     return ((Reply.Label) servers.ask(request)).state();
+  }
+
+  private static TransactionOptions labelled(TransactionOptions options) {
+    return options.label() != null ? options : options.withLabel("txn_" + UUID.randomUUID());
   }
 
   /** Repeating a step tells more than the label would, so the policy is told always to resend. */

@@ -1,15 +1,21 @@
 package dev.stele.trino;
 
+import dev.stele.trino.define.ColumnDefinitions;
+import dev.stele.trino.define.TableProperties;
 import dev.stele.trino.read.SteleNodePartitioningProvider;
 import dev.stele.trino.read.StelePageSourceProvider;
 import dev.stele.trino.read.SteleSplitManager;
 import dev.stele.trino.settings.ReadSettings;
 import dev.stele.trino.settings.SteleConfig;
+import dev.stele.trino.settings.WriteSettings;
 import dev.stele.trino.table.SteleConnection;
+import dev.stele.trino.write.StelePageSinkProvider;
 import io.trino.spi.NodeManager;
 import io.trino.spi.connector.Connector;
+import io.trino.spi.connector.ConnectorCapabilities;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorNodePartitioningProvider;
+import io.trino.spi.connector.ConnectorPageSinkProvider;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitManager;
@@ -19,6 +25,7 @@ import io.trino.spi.transaction.IsolationLevel;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -34,7 +41,7 @@ final class SteleConnector implements Connector {
 
   /** Waits for Stele, so that Trino's own threads need not. */
   private final ExecutorService waiters =
-      Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("stele-read-", 1).factory());
+      Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("stele-wait-", 1).factory());
 
   SteleConnector(SteleConfig config, NodeManager nodes) {
     this.nodes = nodes;
@@ -82,7 +89,27 @@ final class SteleConnector implements Connector {
 
   @Override
   public List<PropertyMetadata<?>> getSessionProperties() {
-    return Stream.of(ReadSettings.PROPERTIES).flatMap(List::stream).toList();
+    return Stream.of(ReadSettings.PROPERTIES, WriteSettings.PROPERTIES).flatMap(List::stream).toList();
+  }
+
+  @Override
+  public ConnectorPageSinkProvider getPageSinkProvider() {
+    return new StelePageSinkProvider(connection, waiters);
+  }
+
+  @Override
+  public List<PropertyMetadata<?>> getTableProperties() {
+    return TableProperties.PROPERTIES;
+  }
+
+  @Override
+  public List<PropertyMetadata<?>> getColumnProperties() {
+    return ColumnDefinitions.PROPERTIES;
+  }
+
+  @Override
+  public Set<ConnectorCapabilities> getCapabilities() {
+    return Set.of(ConnectorCapabilities.NOT_NULL_COLUMN_CONSTRAINT, ConnectorCapabilities.DEFAULT_COLUMN_VALUE);
   }
 
   @Override

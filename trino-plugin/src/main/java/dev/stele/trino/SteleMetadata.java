@@ -1,20 +1,20 @@
 package dev.stele.trino;
 
 import dev.stele.api.table.TableDescriptor;
+import dev.stele.trino.define.TableProperties;
 import dev.stele.trino.read.Buckets;
 import dev.stele.trino.read.DomainPushdown;
 import dev.stele.trino.read.Statistics;
 import dev.stele.trino.table.Columns;
 import dev.stele.trino.table.Listings;
-import dev.stele.trino.table.Snapshots;
 import dev.stele.trino.table.SteleColumnHandle;
 import dev.stele.trino.table.SteleConnection;
 import dev.stele.trino.table.SteleTableHandle;
+import dev.stele.trino.write.WritingMetadata;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
-import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorPartitioningHandle;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
@@ -33,29 +33,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The catalog during one Trino transaction. It only delegates, to one class for each concern. */
-final class SteleMetadata implements ConnectorMetadata {
-  private final Snapshots snapshots;
+final class SteleMetadata extends WritingMetadata {
   private final Listings listings;
   private final Buckets buckets;
 
   SteleMetadata(SteleConnection connection) {
-    snapshots = new Snapshots(connection);
+    super(connection);
     listings = new Listings(connection, snapshots);
     buckets = new Buckets(connection, snapshots);
   }
 
-  /** Lets go of all that the transaction still holds, whether it committed or not. */
-  void close() {
-    snapshots.close();
-  }
-
-  @Override
-  public void cleanupQuery(ConnectorSession session) {
-    snapshots.release(session);
-  }
+  
 
   @Override
   public List<String> listSchemaNames(ConnectorSession session) {
@@ -64,7 +56,7 @@ final class SteleMetadata implements ConnectorMetadata {
 
   @Override
   public List<SchemaTableName> listTables(ConnectorSession session, Optional<String> schema) {
-    return listings.tables(schema);
+    return Stream.concat(listings.tables(schema).stream(), listViews(session, schema).stream()).toList();
   }
 
   @Override
@@ -72,7 +64,7 @@ final class SteleMetadata implements ConnectorMetadata {
       ConnectorSession session,
       Optional<String> schema,
       UnaryOperator<Set<SchemaTableName>> filter) {
-    return listings.columns(schema, filter).iterator();
+    return Stream.concat(listings.columns(schema, filter).stream(), views.columns(schema, filter)).iterator();
   }
 
   @Override
@@ -80,7 +72,7 @@ final class SteleMetadata implements ConnectorMetadata {
       ConnectorSession session,
       Optional<String> schema,
       UnaryOperator<Set<SchemaTableName>> filter) {
-    return listings.comments(schema, filter).iterator();
+    return Stream.concat(listings.comments(schema, filter).stream(), views.comments(schema, filter)).iterator();
   }
 
   @Override
@@ -107,7 +99,7 @@ final class SteleMetadata implements ConnectorMetadata {
     SteleTableHandle handle = (SteleTableHandle) table;
     TableDescriptor descriptor = snapshots.descriptor(session, handle);
     return new ConnectorTableMetadata(
-        handle.name(), Columns.metadata(descriptor), Map.of(), Columns.comment(descriptor.comment()));
+        handle.name(), Columns.metadata(descriptor), TableProperties.of(descriptor), Columns.comment(descriptor.comment()));
   }
 
   @Override

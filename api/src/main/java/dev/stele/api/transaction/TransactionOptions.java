@@ -13,16 +13,20 @@ import org.jspecify.annotations.Nullable;
  * @param partitions the only partitions that rows may belong to; none for any
  * @param overwrites whether the rows of those partitions go. The commit then fails with CONFLICT if
  *     another has changed them since the transaction began
+ * @param editedSnapshot the sequence of the snapshot whose rows it may delete, if any
  */
 public record TransactionOptions(
     @Nullable String label,
     long timeoutSeconds,
     WriteMode mode,
     List<String> partitions,
-    boolean overwrites) {
+    boolean overwrites, @Nullable Long editedSnapshot) {
+  /** The only column, a BIGINT, of an attempt that deletes rows of the edited snapshot. */
+  public static final String ROW_ID = "\trow_id";
+
   public static final long MAX_TIMEOUT_SECONDS = 259_200;
   public static final TransactionOptions DEFAULT =
-      new TransactionOptions(null, 3600, WriteMode.WHOLE_ROWS, List.of(), false);
+      new TransactionOptions(null, 3600, WriteMode.WHOLE_ROWS, List.of(), false, null);
 
   public TransactionOptions {
     if (timeoutSeconds < 1 || timeoutSeconds > MAX_TIMEOUT_SECONDS) {
@@ -35,23 +39,31 @@ public record TransactionOptions(
   }
 
   public TransactionOptions withLabel(@Nullable String newLabel) {
-    return new TransactionOptions(newLabel, timeoutSeconds, mode, partitions, overwrites);
+    return new TransactionOptions(newLabel, timeoutSeconds, mode, partitions, overwrites, editedSnapshot);
   }
 
   public TransactionOptions withTimeoutSeconds(long seconds) {
-    return new TransactionOptions(label, seconds, mode, partitions, overwrites);
+    return new TransactionOptions(label, seconds, mode, partitions, overwrites, editedSnapshot);
   }
 
   public TransactionOptions withMode(WriteMode newMode) {
-    return new TransactionOptions(label, timeoutSeconds, newMode, partitions, overwrites);
+    return new TransactionOptions(label, timeoutSeconds, newMode, partitions, overwrites, editedSnapshot);
   }
 
   public TransactionOptions intoPartitions(List<String> names) {
-    return new TransactionOptions(label, timeoutSeconds, mode, names, overwrites);
+    return new TransactionOptions(label, timeoutSeconds, mode, names, overwrites, editedSnapshot);
   }
 
   /** Replaces the rows of the chosen partitions, or else of the whole table. */
   public TransactionOptions overwriting() {
-    return new TransactionOptions(label, timeoutSeconds, mode, partitions, true);
+    return new TransactionOptions(label, timeoutSeconds, mode, partitions, true, editedSnapshot);
+  }
+
+  /**
+   * Lets attempts delete rows of a snapshot by their ids, which it must stay pinned for. The commit
+   * fails with CONFLICT if another has changed any of them, or a key that this one adds.
+   */
+  public TransactionOptions editing(long snapshotSequence) {
+    return new TransactionOptions(label, timeoutSeconds, mode, partitions, overwrites, snapshotSequence);
   }
 }

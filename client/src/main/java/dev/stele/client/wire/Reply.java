@@ -7,6 +7,7 @@ import dev.stele.api.scan.PlanEstimate;
 import dev.stele.api.scan.ScanLayout;
 import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableDescriptor;
+import dev.stele.api.table.ViewDescriptor;
 import dev.stele.api.transaction.TransactionHandle;
 import dev.stele.api.type.DataType;
 import dev.stele.client.arrow.Column;
@@ -36,6 +37,7 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(Reply.SessionState.class),
   @JsonSubTypes.Type(Reply.Databases.class),
   @JsonSubTypes.Type(Reply.Tables.class),
+  @JsonSubTypes.Type(Reply.Views.class),
   @JsonSubTypes.Type(Reply.Failure.class)
 })
 public sealed interface Reply {
@@ -80,7 +82,7 @@ public sealed interface Reply {
   record Part(String ticket, List<String> locations) {}
 
   /** The token of a snapshot. */
-  record Pinned(String snapshot) implements Reply {}
+  record Pinned(String snapshot, long sequence) implements Reply {}
 
   /** What the optimizer expects of a plan. */
   record Estimated(PlanEstimate estimate) implements Reply {}
@@ -109,6 +111,9 @@ public sealed interface Reply {
 
   /** Tables, in order of name. */
   record Tables(List<TableDescriptor> tables) implements Reply {}
+
+  /** Views, in order of database and name. */
+  record Views(List<ViewDescriptor> views) implements Reply {}
 
   /** The request failed; the exchange stays usable. */
   record Failure(String code, String message) implements Reply {

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(Request.GetLabelState.class),
   @JsonSubTypes.Type(Request.GetCount.class),
   @JsonSubTypes.Type(Request.Transact.class),
+  @JsonSubTypes.Type(Request.Catalog.class),
   @JsonSubTypes.Type(Request.GetSession.class),
   @JsonSubTypes.Type(Request.SetSession.class),
   @JsonSubTypes.Type(Request.ListDatabases.class),
@@ -77,6 +78,9 @@ public sealed interface Request {
 
   /** Gets the reply that the step names. */
   record Transact(TransactionStep step) implements Request {}
+
+  /** Gets the reply that the step names. */
+  record Catalog(CatalogStep step) implements Request {}
 
   /** Gets a {@link Reply.Label}. */
   record GetLabelState(String database, String label) implements Request {}

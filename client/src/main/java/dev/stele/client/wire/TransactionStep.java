@@ -9,12 +9,13 @@ import dev.stele.api.transaction.TransactionOptions;
 import java.util.List;
 
 /**
- * What a {@link Request.Transact} asks for. Each may be repeated on any node, and each but {@link
- * Begin} gets a {@link Reply.Label} with the state that it led to.
+ * What a {@link Request.Transact} asks for. Each may be repeated on any node, and each but the
+ * beginnings gets a {@link Reply.Label} with the state that it led to.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 @JsonSubTypes({
   @JsonSubTypes.Type(TransactionStep.Begin.class),
+  @JsonSubTypes.Type(TransactionStep.BeginCreation.class),
   @JsonSubTypes.Type(TransactionStep.PreCommit.class),
   @JsonSubTypes.Type(TransactionStep.Commit.class),
   @JsonSubTypes.Type(TransactionStep.Abort.class),
@@ -31,6 +32,10 @@ public sealed interface TransactionStep {
    * @param nonce tells a repeat of this request from another that wants the same label
    */
   record Begin(TableName table, TransactionOptions options, long nonce)
+      implements TransactionStep {}
+
+  /** Like {@link Begin}, for the table that a CREATE TABLE statement defines. */
+  record BeginCreation(String sql, boolean replaces, TransactionOptions options, long nonce)
       implements TransactionStep {}
 
   /** Fixes the attempts that count. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import dev.stele.api.table.Placement;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
+import dev.stele.api.table.ViewDescriptor;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(CatalogCommand.RedefineTable.class),
   @JsonSubTypes.Type(CatalogCommand.RenameTable.class),
   @JsonSubTypes.Type(CatalogCommand.ReplaceTable.class),
+  @JsonSubTypes.Type(CatalogCommand.MoveTable.class),
+  @JsonSubTypes.Type(CatalogCommand.RenameDatabase.class),
+  @JsonSubTypes.Type(CatalogCommand.ChangeView.class),
   @JsonSubTypes.Type(CatalogCommand.AddPartitions.class),
   @JsonSubTypes.Type(CatalogCommand.DropPartitions.class),
   @JsonSubTypes.Type(CatalogCommand.RenamePartition.class),
@@ -89,6 +93,15 @@ public sealed interface CatalogCommand extends Command {
    */
   record ReplaceTable(TableName name, String replacement, @Nullable Disposal disposal)
       implements CatalogCommand {}
+
+  /** Gives a table a name in any database. */
+  record MoveTable(TableName name, TableName newName) implements CatalogCommand {}
+
+  /** Renames a database, which keeps its id. */
+  record RenameDatabase(String name, String newName) implements CatalogCommand {}
+
+  /** Removes a view, which must still be as given, and adds another. */
+  record ChangeView(@Nullable ViewDescriptor removed, @Nullable ViewDescriptor added) implements CatalogCommand {}
 
   /** Adds empty partitions. */
   record AddPartitions(TableDescriptor expected, List<NewPartition> partitions, Skip skip)

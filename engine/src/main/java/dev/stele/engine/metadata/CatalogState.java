@@ -6,9 +6,11 @@ import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.Partitioning;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
+import dev.stele.api.table.ViewDescriptor;
 import dev.stele.engine.metadata.CatalogCommand.Disposal;
 import dev.stele.engine.metadata.RecycleBin.Kind;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 
 /** Applies the commands that change definitions, and gives out the ids of what they create. */
@@ -40,6 +42,10 @@ final class CatalogState {
       case CatalogCommand.RenameTable(TableName name, String newName) ->
           admit(before.table(name), name.database(), newName, before.without(name));
       case CatalogCommand.ReplaceTable replace -> replace(replace, before);
+      case CatalogCommand.MoveTable(TableName name, TableName to) ->
+          admit(before.table(name), to.database(), to.table(), before.without(name));
+      case CatalogCommand.RenameDatabase rename -> renameDatabase(rename, before);
+      case CatalogCommand.ChangeView change -> changeView(change, before);
       case CatalogCommand.AddPartitions add -> partitions.add(add);
       case CatalogCommand.DropPartitions drop -> partitions.drop(drop);
       case CatalogCommand.RenamePartition rename -> partitions.rename(rename);
@@ -48,6 +54,22 @@ final class CatalogState {
       case CatalogCommand.RecoverPartition recover -> partitions.recover(recover);
       case CatalogCommand.Erase erase -> before.with(before.bin().minus(erase.items()));
     };
+  }
+
+  /** Gives the table of an open transaction its name, if the transaction creates it. */
+  static Snapshot nameDraft(long transactionId, Snapshot before) {
+    OpenTransaction open = before.transactions().find(transactionId).orElseThrow();
+    OpenTransaction.Creation creation = open.terms().creation();
+    if (creation == null) {
+      return before;
+    }
+    TableName draft = open.transaction().table();
+    TableName name = TableName.internal(draft.database(), creation.table());
+    Snapshot after = before.without(draft);
+    if (creation.replaced() != null && after.findTable(name).isPresent()) {
+      after = dropTable(name, creation.replaced(), after);
+    }
+    return admit(before.table(draft), name.database(), name.table(), after);
   }
 
   private Snapshot createDatabase(CatalogCommand.CreateDatabase command, Snapshot before) {
@@ -69,16 +91,54 @@ final class CatalogState {
             Kind.DATABASE, database.name(), database.id(), 0, disposal.timeMillis());
     return before
         .without(database.name())
-        .discard(new RecycleBin.Item(receipt, List.copyOf(database.tables().values())), disposal);
+        .discard(contents(receipt, database), disposal);
   }
 
   private static Snapshot recoverDatabase(CatalogCommand.Wanted wanted, Snapshot before) {
     RecycleBin.Item item = before.bin().require(Kind.DATABASE, 0, wanted);
     requireFree(wanted.newName(), before);
-    Snapshot after =
-        before.retrieve(item).with(Database.empty(item.receipt().id(), wanted.newName()));
-    for (TableState table : item.tables()) {
-      after = admit(table, wanted.newName(), table.descriptor().name().table(), after);
+    return refill(Database.empty(item.receipt().id(), wanted.newName()), item.tables(), item.views(), before.retrieve(item));
+  }
+
+  private static RecycleBin.Item contents(RecycleBin.Receipt receipt, Database database) {
+    return new RecycleBin.Item(receipt, List.copyOf(database.tables().values()), List.copyOf(database.views().values()));
+  }
+
+  /** Its drafts go, since their writers know them by the old name. */
+  private static Snapshot renameDatabase(CatalogCommand.RenameDatabase command, Snapshot before) {
+    Database old = before.database(command.name());
+    requireFree(command.newName(), before);
+    return refill(Database.empty(old.id(), command.newName()), old.tables().values(), old.views().values(), before.without(old.name()));
+  }
+
+  /** Adds a database that has what another had. */
+  private static Snapshot refill(Database empty, Collection<TableState> tables, Collection<ViewDescriptor> views, Snapshot before) {
+    Database database = empty;
+    for (ViewDescriptor view : views) {
+      database = database.with(view.withName(TableName.internal(empty.name(), view.name().table())));
+    }
+    Snapshot after = before.with(database);
+    for (TableState table : tables) {
+      after = admit(table, empty.name(), table.descriptor().name().table(), after);
+    }
+    return after;
+  }
+
+  private static Snapshot changeView(CatalogCommand.ChangeView command, Snapshot before) {
+    Snapshot after = before;
+    ViewDescriptor removed = command.removed();
+    if (removed != null) {
+      Database database = after.database(removed.name().database());
+      if (!removed.equals(database.views().get(removed.name().table()))) {
+        throw new SteleException(ErrorCode.CONFLICT, "View " + removed.name() + " was changed or dropped in the meantime.");
+      }
+      after = after.with(database.without(removed.name().table()));
+    }
+    ViewDescriptor added = command.added();
+    if (added != null) {
+      Snapshot.requireInternal(added.name().catalog());
+      after.requireFree(added.name());
+      after = after.with(after.database(added.name().database()).with(added));
     }
     return after;
   }

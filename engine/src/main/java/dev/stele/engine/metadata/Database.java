@@ -1,5 +1,6 @@
 package dev.stele.engine.metadata;
 
+import dev.stele.api.table.ViewDescriptor;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -17,7 +18,7 @@ public record Database(
     long id,
     String name,
     PSortedMap<String, TableState> tables,
-    PSortedMap<String, TableState> drafts) {
+    PSortedMap<String, TableState> drafts, PSortedMap<String, ViewDescriptor> views) {
   /** A control character, so no name that a user chooses has it. */
   private static final String DRAFT_MARK = "\t";
 
@@ -44,7 +45,7 @@ public record Database(
   }
 
   static Database empty(long id, String name) {
-    return new Database(id, name, TreePMap.empty(), TreePMap.empty());
+    return new Database(id, name, TreePMap.empty(), TreePMap.empty(), TreePMap.empty());
   }
 
   /** A table or a draft. */
@@ -59,11 +60,16 @@ public record Database(
   Database with(TableState state) {
     String table = state.descriptor().name().table();
     return table.contains(DRAFT_MARK)
-        ? new Database(id, name, tables, drafts.plus(table, state))
-        : new Database(id, name, tables.plus(table, state), drafts);
+        ? new Database(id, name, tables, drafts.plus(table, state), views)
+        : new Database(id, name, tables.plus(table, state), drafts, views);
   }
 
+  Database with(ViewDescriptor view) {
+    return new Database(id, name, tables, drafts, views.plus(view.name().table(), view));
+  }
+
+  /** Lacks the table, draft or view that has this name. */
   Database without(String table) {
-    return new Database(id, name, tables.minus(table), drafts.minus(table));
+    return new Database(id, name, tables.minus(table), drafts.minus(table), views.minus(table));
   }
 }

@@ -123,7 +123,14 @@ record Ledger(Labels labels) {
       labels.add(transaction.key(), aborted);
     }
     OpenTransactions open = snapshot.transactions();
-    return snapshot.with(open.find(transaction.id()).isEmpty() ? open : open.without(transaction));
+    OpenTransaction ending = open.find(transaction.id()).orElse(null);
+    if (ending == null) {
+      return snapshot.with(open);
+    }
+    Snapshot next = snapshot.with(open.without(transaction));
+    return ending.terms().creation() != null && next.findTable(transaction.table()).isPresent()
+        ? next.without(transaction.table())
+        : next;
   }
 
   private OpenTransaction open(long id, Snapshot snapshot) {

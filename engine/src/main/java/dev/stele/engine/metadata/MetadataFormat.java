@@ -3,6 +3,7 @@ package dev.stele.engine.metadata;
 import dev.stele.api.Json;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.api.table.ViewDescriptor;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -43,9 +44,9 @@ final class MetadataFormat {
       int holderGroups,
       int transactions) {}
 
-  private record DatabaseHeader(long id, String name, int tables) {}
+  private record DatabaseHeader(long id, String name, int tables, List<ViewDescriptor> views) {}
 
-  private record DroppedHeader(RecycleBin.Receipt receipt, int tables) {}
+  private record DroppedHeader(RecycleBin.Receipt receipt, int tables, List<ViewDescriptor> views) {}
 
   private MetadataFormat() {}
 
@@ -78,11 +79,11 @@ final class MetadataFormat {
         out);
     for (Database database : snapshot.databases().values()) {
       List<TableState> tables = database.tablesAndDrafts().toList();
-      write(new DatabaseHeader(database.id(), database.name(), tables.size()), out);
+      write(new DatabaseHeader(database.id(), database.name(), tables.size(), List.copyOf(database.views().values())), out);
       writeTables(tables, out);
     }
     for (RecycleBin.Item item : snapshot.bin().items()) {
-      write(new DroppedHeader(item.receipt(), item.tables().size()), out);
+      write(new DroppedHeader(item.receipt(), item.tables().size(), item.views()), out);
       writeTables(item.tables(), out);
     }
     for (Holders.Group group : groups) {
@@ -107,7 +108,7 @@ final class MetadataFormat {
     RecycleBin bin = RecycleBin.EMPTY;
     for (int i = 0; i < header.dropped(); i++) {
       DroppedHeader dropped = read(in, DroppedHeader.class);
-      bin = bin.plus(new RecycleBin.Item(dropped.receipt(), readTables(dropped.tables(), in)));
+      bin = bin.plus(new RecycleBin.Item(dropped.receipt(), readTables(dropped.tables(), in), dropped.views()));
     }
     List<Holders.Group> groups = new ArrayList<>();
     for (int i = 0; i < header.holderGroups(); i++) {
@@ -134,6 +135,9 @@ final class MetadataFormat {
   private static Database readDatabase(DataInputStream in) throws IOException {
     DatabaseHeader header = read(in, DatabaseHeader.class);
     Database database = Database.empty(header.id(), header.name());
+    for (ViewDescriptor view : header.views()) {
+      database = database.with(view);
+    }
     for (TableState table : readTables(header.tables(), in)) {
       database = database.with(table);
     }

@@ -83,6 +83,9 @@ final class MetadataState {
     Snapshot next = snapshot.with(table.apply(command.change(), snapshot.sequence() + 1));
     List<SegmentRef> added = command.change().added().stream().map(SegmentState::ref).toList();
     next = Admission.admit(next, table.descriptor(), added, command.receipts());
+    if (label != null && label.attempts() != null) {
+      next = CatalogState.nameDraft(label.transaction().id(), next);
+    }
     publish(label == null ? next : ledger.committed(label, next), command.change());
   }
 

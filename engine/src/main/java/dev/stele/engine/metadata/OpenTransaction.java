@@ -38,15 +38,23 @@ public record OpenTransaction(
       long timeoutSeconds,
       WriteMode mode,
       @Nullable List<Long> partitionIds,
-      @Nullable Overwrite overwrite) {}
+      @Nullable Overwrite overwrite, @Nullable Long editedSnapshot, @Nullable Creation creation) {}
+
+  /**
+   * Says that the transaction's table is a draft, which takes this name at the commit.
+   *
+   * @param replaced what becomes of a table that has the name then; null to fail instead
+   */
+  public record Creation(String table, CatalogCommand.@Nullable Disposal replaced) {}
 
   /**
    * What one writer has staged.
    *
    * @param columnIds the columns whose staged values count
    * @param segments in the order of the input
+   * @param deletions rows of the edited snapshot
    */
-  public record Attempt(long id, List<Integer> columnIds, List<SegmentRef> segments) {}
+  public record Attempt(long id, List<Integer> columnIds, List<SegmentRef> segments, List<RowChange.Deletion> deletions) {}
 
   public long id() {
     return transaction.id();

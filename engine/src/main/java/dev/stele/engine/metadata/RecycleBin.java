@@ -2,6 +2,7 @@ package dev.stele.engine.metadata;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.api.table.ViewDescriptor;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -36,8 +37,13 @@ public record RecycleBin(PVector<Item> items) {
    * Something that was dropped.
    *
    * @param tables a database's tables, a table, or a partition's table with that partition alone
+   * @param views those of a database
    */
-  public record Item(Receipt receipt, List<TableState> tables) {}
+  public record Item(Receipt receipt, List<TableState> tables, List<ViewDescriptor> views) {
+    Item(Receipt receipt, List<TableState> tables) {
+      this(receipt, tables, List.of());
+    }
+  }
 
   RecycleBin plus(Item item) {
     return new RecycleBin(items.plus(item));

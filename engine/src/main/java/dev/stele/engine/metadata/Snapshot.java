@@ -3,6 +3,7 @@ package dev.stele.engine.metadata;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.TableName;
+import dev.stele.api.table.ViewDescriptor;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -46,6 +47,10 @@ public record Snapshot(
   public TableState table(TableName name) {
     requireInternal(name.catalog());
     TableState table = database(name.database()).find(name.table()).orElse(null);
+    ViewDescriptor view = table == null ? database(name.database()).views().get(name.table()) : null;
+    if (view != null) {
+      throw new SteleException(ErrorCode.NOT_SUPPORTED, "'%s' is a view in the SQL of %s, and only that can use it.".formatted(name, view.dialect()));
+    }
     if (table == null) {
       throw new SteleException(
           ErrorCode.TABLE_NOT_FOUND,
@@ -85,10 +90,13 @@ public record Snapshot(
     return Stream.concat(allTables().flatMap(TableState::segments), transactions.segments());
   }
 
-  /** Fails unless the database exists and has no table with this name. */
+  /** Fails unless the database exists and has no table or view with this name. */
   public void requireFree(TableName name) {
     if (database(name.database()).find(name.table()).isPresent()) {
       throw new SteleException(ErrorCode.TABLE_EXISTS, "Table '" + name + "' already exists");
+    }
+    if (database(name.database()).views().containsKey(name.table())) {
+      throw new SteleException(ErrorCode.TABLE_EXISTS, "View '" + name + "' already exists");
     }
   }
 

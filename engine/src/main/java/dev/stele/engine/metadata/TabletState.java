@@ -66,7 +66,7 @@ public record TabletState(long rowsVersion, PVector<SegmentState> segments) {
     return new TabletState(version, segments);
   }
 
-  static SteleException conflict() {
+  public static SteleException conflict() {
     return new SteleException(
         ErrorCode.CONFLICT,
         "Another commit changed the same rows in the meantime. Nothing was changed; try again.");

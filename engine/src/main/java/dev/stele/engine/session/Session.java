@@ -3,6 +3,8 @@ package dev.stele.engine.session;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableName;
+import dev.stele.api.transaction.TransactionHandle;
+import dev.stele.api.transaction.TransactionOptions;
 import dev.stele.engine.load.commit.Load;
 import dev.stele.engine.load.commit.LoadOptions;
 import dev.stele.engine.load.commit.Loader;
@@ -14,6 +16,7 @@ import dev.stele.engine.sql.analyze.StatementShape;
 import dev.stele.engine.sql.analyze.WriteLabel;
 import dev.stele.engine.sql.parse.ddl.Statement;
 import dev.stele.engine.statement.Cancellation;
+import dev.stele.engine.statement.CatalogAccess;
 import dev.stele.engine.statement.PortableQuery;
 import dev.stele.engine.statement.Result;
 import dev.stele.engine.statement.SessionState;
@@ -177,6 +180,15 @@ public final class Session {
   /** This user's transactions, whichever session or node began them. */
   public Transactions transactions() {
     return loader.transactions(user());
+  }
+
+  /** Begins a transaction that creates its table; see {@link TableFromWriters#begin}. */
+  public TransactionHandle beginCreation(String sql, boolean replaces, TransactionOptions options, long nonce) {
+    return statements.creations().begin(state, sql, replaces, options, nonce);
+  }
+
+  public CatalogAccess catalog() {
+    return new CatalogAccess(metadata);
   }
 
   public LabelState labelState(String database, String label) {

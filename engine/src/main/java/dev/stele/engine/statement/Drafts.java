@@ -51,7 +51,7 @@ public final class Drafts {
             author.node() == self.node()
                 ? !running.contains(draft)
                 : peers.isLeader() && author.isGoneFrom(snapshot.cluster());
-        if (abandoned) {
+        if (abandoned && !isFilledByTransaction(draft)) {
           drop(draft);
         }
       }
@@ -65,12 +65,17 @@ public final class Drafts {
     return draft;
   }
 
-  /** Drops the draft unless it has been given its name. It never fails. */
+  /** Drops the draft unless it has been given its name, or to a transaction. It never fails. */
   void end(TableName draft) {
     running.remove(draft);
-    if (metadata.snapshot().findTable(draft).isPresent()) {
+    if (metadata.snapshot().findTable(draft).isPresent() && !isFilledByTransaction(draft)) {
       drop(draft);
     }
+  }
+
+  /** Such a draft outlives its author, and ends with the transaction. */
+  private boolean isFilledByTransaction(TableName draft) {
+    return metadata.snapshot().transactions().all().stream().anyMatch(open -> open.transaction().table().equals(draft));
   }
 
   private void drop(TableName draft) {

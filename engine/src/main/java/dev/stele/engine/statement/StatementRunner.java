@@ -31,6 +31,7 @@ public final class StatementRunner {
   private final Clock clock;
   private final DataStatements data;
   private final Changes changes;
+  private final TableFromWriters creations;
 
   public StatementRunner(
       Metadata metadata,
@@ -47,6 +48,7 @@ public final class StatementRunner {
     this.clock = clock;
     StatementScopes scopes = new StatementScopes(store, queries, clock, version);
     this.data = new DataStatements(metadata, scopes, loader);
+    this.creations = new TableFromWriters(metadata, drafts, loader, clock);
     this.changes =
         new Changes(
             metadata,
@@ -149,6 +151,10 @@ public final class StatementRunner {
   public SnapshotReader reader(
       Snapshot snapshot, UnaryOperator<Literal> literals, SessionState session) {
     return data.reader(snapshot, literals, session);
+  }
+
+  public TableFromWriters creations() {
+    return creations;
   }
 
   public StatementShape describe(String sql, SessionState session) {

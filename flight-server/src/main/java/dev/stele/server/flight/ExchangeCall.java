@@ -4,6 +4,7 @@ import dev.stele.api.expression.Literal;
 import dev.stele.client.Literals;
 import dev.stele.client.Version;
 import dev.stele.client.arrow.ArrowMessage;
+import dev.stele.client.wire.CatalogStep;
 import dev.stele.client.wire.FlightData;
 import dev.stele.client.wire.Reply;
 import dev.stele.client.wire.Request;
@@ -82,13 +83,14 @@ final class ExchangeCall {
         results.release(ticket, session.user());
         send(new Reply.Done());
       }
-      case Request.PinSnapshot() -> send(new Reply.Pinned(results.pin(session.user())));
+      case Request.PinSnapshot() -> send(results.pin(session.user()));
       case Request.AtSnapshot(String token, SnapshotStep step) -> {
         byte[] last = results.atSnapshot(token, session.user(), lease -> take(step, lease));
         call.send(last);
       }
       case Request.Transact(TransactionStep step) ->
-          send(TransactionSteps.take(step, session.transactions()));
+          send(TransactionSteps.take(step, session));
+      case Request.Catalog(CatalogStep step) -> send(CatalogSteps.take(step, session.catalog()));
       case Request.GetLabelState(String database, String label) ->
           send(new Reply.Label(session.labelState(database, label)));
       case Request.GetCount(String database, String label) ->

@@ -110,13 +110,13 @@ final class LeasedResults {
   }
 
   /** Leases the newest snapshot, under a token that is renewed and released as a ticket is. */
-  String pin(String user) {
+  Reply.Pinned pin(String user) {
     metadata.sync();
     SnapshotLease snapshot = metadata.lease();
     Pin pin = new Pin(leases.add(ScanLease.on(snapshot)), snapshot.snapshot().sequence());
     Peers.await(leases.share(List.of(pin)));
-    return tokens.sign(
-        new ScanToken(user, peers.self(), pin.lease(), pin.snapshot(), WHOLE, NO_QUERY));
+    ScanToken token = new ScanToken(user, peers.self(), pin.lease(), pin.snapshot(), WHOLE, NO_QUERY);
+    return new Reply.Pinned(tokens.sign(token), pin.snapshot());
   }
 
   /** Works on a {@linkplain #pin pinned} snapshot, whose files stay until the work returns. */

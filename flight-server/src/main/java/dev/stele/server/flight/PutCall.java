@@ -9,6 +9,7 @@ import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.TableName;
 import dev.stele.api.transaction.AttemptToken;
+import dev.stele.api.type.DataType;
 import dev.stele.client.wire.FlightData;
 import dev.stele.client.wire.Reply;
 import dev.stele.client.wire.TransactionStep;
@@ -19,6 +20,7 @@ import dev.stele.engine.statement.Result;
 import dev.stele.engine.vector.Batch;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntFunction;
 import org.apache.arrow.flight.impl.Flight;
 import org.apache.arrow.flight.sql.impl.FlightSql;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest.TableDefinitionOptions;
@@ -39,6 +41,11 @@ final class PutCall {
     END_OF_STREAM,
     /** Safer, since Arrow's C++ and Python writers also end their streams well after an error. */
     COMMIT_MESSAGE
+  }
+
+  /** Takes batches as {@link Load#append} does. */
+  private interface Appender {
+    void append(Batch batch, List<DataType> types, IntFunction<String> rowName);
   }
 
   private PutCall(IncomingCall call, Login login) {
@@ -132,7 +139,7 @@ final class PutCall {
   private Reply.Count load(TableName table, @Nullable String label, Ending ending) {
     ArrowInput input = openRows();
     try (Load load = session.beginLoad(table, label, input.names())) {
-      feed(load, input, ending);
+      feed(load::append, input, ending);
       return new Reply.Count(load.commit(), load.label(), List.of());
     }
   }
@@ -141,7 +148,7 @@ final class PutCall {
     ArrowInput input = openRows();
     try (Attempt attempt =
         session.transactions().openAttempt(table, transactionId, input.names(), false)) {
-      feed(attempt.load(), input, Ending.COMMIT_MESSAGE);
+      feed(attempt::append, input, Ending.COMMIT_MESSAGE);
       return attempt.finish();
     }
   }
@@ -155,7 +162,7 @@ final class PutCall {
   }
 
   /** Returns only when the client ends its stream well; any other end throws. */
-  private static void feed(Load load, ArrowInput input, Ending ending) {
+  private static void feed(Appender load, ArrowInput input, Ending ending) {
     for (Batch batch = input.next(); batch != null; batch = input.next()) {
       load.append(batch, input.types(), input::rowName);
     }

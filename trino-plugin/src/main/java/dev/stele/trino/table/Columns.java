@@ -1,5 +1,8 @@
 package dev.stele.trino.table;
 
+import dev.stele.api.expression.Literal;
+import dev.stele.api.table.Aggregation;
+import dev.stele.api.table.ColumnDefault;
 import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.api.table.TableDescriptor;
 import io.trino.spi.connector.ColumnHandle;
@@ -11,6 +14,9 @@ import java.util.Optional;
 
 /** Describes a table's columns to Trino. */
 public final class Columns {
+  /** The name of a column property. */
+  public static final String AGGREGATION = "aggregation";
+
   private Columns() {}
 
   public static Map<String, ColumnHandle> handles(TableDescriptor table) {
@@ -45,6 +51,23 @@ public final class Columns {
         .setType(TrinoTypes.of(column.type()))
         .setNullable(column.nullable())
         .setComment(comment(column.comment()))
+        .setDefaultValue(column.defaultValue() instanceof ColumnDefault.Constant(Literal value) ? Optional.of(trinoLiteral(value)) : Optional.empty())
+        .setProperties(column.aggregation() == Aggregation.NONE ? Map.of() : Map.of(AGGREGATION, column.aggregation()))
         .build();
   }
+
+
+  private static String trinoLiteral(Literal value) {
+    String quoted = "'" + value.text().replace("'", "''") + "'";
+    return switch (value.type().kind()) {
+      case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT -> value.text();
+      case LARGEINT, DECIMAL -> "DECIMAL " + quoted;
+      case FLOAT -> "REAL " + quoted;
+      case DOUBLE -> "DOUBLE " + quoted;
+      case DATE -> "DATE " + quoted;
+      case DATETIME -> "TIMESTAMP " + quoted;
+      case CHAR, VARCHAR, STRING -> quoted;
+    };
+  }
+
 }

@@ -37,6 +37,11 @@ public final class Snapshots {
     return pinned(session).snapshot().token();
   }
 
+  /** Names the query's snapshot to a transaction that changes its rows. */
+  public long sequence(ConnectorSession session) {
+    return pinned(session).snapshot().sequence();
+  }
+
   /** A table as the query's snapshot has it. Fails if the name is ambiguous. */
   public Optional<TableDescriptor> find(ConnectorSession session, SchemaTableName name) {
     Pinned pinned = pinned(session);

@@ -150,7 +150,7 @@ final class Committer {
     // What is left of the tablets that the change relies on, before the load's rows are added.
     Map<Long, TabletState> left = new HashMap<>();
     written.forEach(segment -> left.put(segment.tabletId(), now.existing(segment.tabletId())));
-    List<RowChange.Deletion> deleted = new ArrayList<>(displacement.deletions());
+    List<RowChange.Deletion> deleted = new ArrayList<>(displacement.deletionsIn(now));
     for (RowChange.Deletion deletion : deleted) {
       long id = deletion.segment().tabletId();
       left.put(id, left.getOrDefault(id, now.existing(id)).minus(deletion));
@@ -170,6 +170,7 @@ final class Committer {
     Merge.Outcome merged =
         merge.applyTo(
             store.at(snapshot).table(table.name()), id -> left.getOrDefault(id, TabletState.EMPTY));
+    displacement.checkReplaced(merged.deleted(), now);
     deleted.addAll(merged.deleted());
     RowChange.Basis basis = new RowChange.Basis(now.version(), List.copyOf(left.keySet()));
     return new RowChange(merged.added(), deleted, removed, basis, false);

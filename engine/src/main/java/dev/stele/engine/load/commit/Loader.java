@@ -129,20 +129,30 @@ public final class Loader {
     return new Transaction.Key(metadata.snapshot().database(database).id(), label);
   }
 
-  /** Begins an attempt of an open transaction, under the table's definition of now. */
-  Attempt beginAttempt(Transaction transaction, LoadOptions options) {
+  /** Begins an attempt of an open transaction, under the table's definition of now. If it
+   * is given the sequence of a snapshot, it deletes rows of that.
+   */
+  Attempt beginAttempt(Transaction transaction, LoadOptions options, @Nullable Long edited) {
     TableState state = metadata.snapshot().sameTable(transaction.table(), transaction.tableId());
+    Displacement displacement = new Displacement(edited == null ? state : tableAt(edited, state.descriptor()), null);
     long id = claims.newId();
     Function<Set<Integer>, Ending> ending =
         supplied ->
             new AttemptEnding(
                 transaction,
                 id,
-                supplied.stream().sorted().toList(),
+                supplied.stream().sorted().toList(), displacement,
                 () -> replicator.begin(state.descriptor()),
                 new Submission(metadata));
     return new Attempt(
-        id, begin(state.descriptor(), options, new Displacement(state, null), ending));
+        id, begin(state.descriptor(), options, displacement, ending), edited != null);
+  }
+
+  /** A table in a snapshot that its reader has pinned. */
+  TableState tableAt(long sequence, TableDescriptor table) {
+    try (SnapshotLease lease = metadata.leaseAt(sequence)) {
+      return lease.snapshot().sameTable(table.name(), table.id());
+    }
   }
 
   /** Commits these attempts of a transaction that is open in a leased snapshot. */
@@ -152,12 +162,17 @@ public final class Loader {
     List<SegmentRef> segments = new ArrayList<>();
     // Whole rows from before an ADD COLUMN read as having its default.
     Set<Integer> supplied = new HashSet<>();
+    Long edited = open.terms().editedSnapshot();
+    MovedRows moved = edited == null ? null : new MovedRows(metadata, store, memory, edited);
+    Displacement displacement = new Displacement(state, open.terms().overwrite(), moved);
     for (OpenTransaction.Attempt attempt : open.choose(attemptIds)) {
+      attempt.deletions().forEach(displacement::delete);
       segments.addAll(attempt.segments());
       supplied.addAll(attempt.columnIds());
     }
-    committer(state.descriptor(), new Displacement(state, open.terms().overwrite()), supplied)
-        .commit(new LabelCommit(transaction, attemptIds, Load.rowsIn(segments)), segments);
+    long rows = segments.isEmpty() ? displacement.deletedRows() : Load.rowsIn(segments);
+    committer(state.descriptor(), displacement, supplied)
+        .commit(new LabelCommit(transaction, attemptIds, rows), segments);
   }
 
   /** The ending is given the ids of the columns whose values count. */

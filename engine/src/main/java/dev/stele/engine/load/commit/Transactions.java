@@ -23,6 +23,7 @@ import dev.stele.engine.metadata.TransactionCommand;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One user's transactions, which the log records from their beginning, and which any node can take
@@ -49,9 +50,14 @@ public final class Transactions {
 
   /** Begins a transaction, unless a request with this label and nonce has begun one already. */
   public TransactionHandle begin(TableName name, TransactionOptions options, long nonce) {
+    return begin(name, options, nonce, null);
+  }
+
+  /** The same, for a table that may be a draft which the commit names. */
+  public TransactionHandle begin(TableName name, TransactionOptions options, long nonce, OpenTransaction.@Nullable Creation creation) {
     metadata.sync();
     Snapshot snapshot = metadata.snapshot();
-    OpenTransaction.Terms terms = terms(snapshot.table(name), options, nonce);
+    OpenTransaction.Terms terms = terms(snapshot.table(name), options, nonce, creation);
     long databaseId = snapshot.database(name.database()).id();
     Optional<OpenTransaction> begun =
         Optional.ofNullable(options.label())
@@ -90,10 +96,17 @@ public final class Transactions {
     if (open.precommitted()) {
       throw open.standing().refuseStep();
     }
+    if (columns.equals(List.of(TransactionOptions.ROW_ID))) {
+      Long edited = open.terms().editedSnapshot();
+      if (edited == null) {
+        throw new SteleException(ErrorCode.INVALID_ARGUMENT, "Transaction %d edits no snapshot, so it takes no row ids.".formatted(id));
+      }
+      return loader.beginAttempt(open.transaction(), LoadOptions.DEFAULT.onlyDeletingRows(), edited);
+    }
     LoadOptions.Mode mode = LoadOptions.Mode.of(open.terms().mode());
     return loader.beginAttempt(
         open.transaction(),
-        new LoadOptions(null, columns, mode, singleTablet, open.terms().partitionIds(), false));
+        new LoadOptions(null, columns, mode, singleTablet, open.terms().partitionIds(), false), null);
   }
 
   /** Fixes the attempts that count, and their order. The timeout starts anew. */
@@ -248,7 +261,14 @@ public final class Transactions {
     return open;
   }
 
-  private OpenTransaction.Terms terms(TableState table, TransactionOptions options, long nonce) {
+  private OpenTransaction.Terms terms(TableState table, TransactionOptions options, long nonce, OpenTransaction.@Nullable Creation creation) {
+    Long edited = options.editedSnapshot();
+    if (edited != null) {
+      if (options.mode() != WriteMode.WHOLE_ROWS) {
+        throw new SteleException(ErrorCode.INVALID_ARGUMENT, "A transaction that edits a snapshot writes whole rows.");
+      }
+      var _ = loader.tableAt(edited, table.descriptor());
+    }
     if (options.mode() != WriteMode.WHOLE_ROWS) {
       var _ = LoadColumns.of(table.descriptor(), List.of(), LoadOptions.Mode.of(options.mode()));
     }
@@ -260,7 +280,7 @@ public final class Transactions {
                 .toList();
     Overwrite overwrite = options.overwrites() ? Overwrite.of(table, partitionIds) : null;
     return new OpenTransaction.Terms(
-        user, nonce, options.timeoutSeconds(), options.mode(), partitionIds, overwrite);
+        user, nonce, options.timeoutSeconds(), options.mode(), partitionIds, overwrite, edited, creation);
   }
 
   private static List<Long> ids(TransactionHandle handle, List<AttemptToken> attempts) {

@@ -252,7 +252,7 @@ class TransactionsTest extends ClusterFixture {
             TABLE,
             metadata.snapshot().table(TABLE).descriptor().id());
     OpenTransaction.Terms terms =
-        new OpenTransaction.Terms("other", 0, 60, WriteMode.WHOLE_ROWS, null, null);
+        new OpenTransaction.Terms("other", 0, 60, WriteMode.WHOLE_ROWS, null, null, null, null);
     metadata.submit(new TransactionCommand.Begin(transaction, terms));
     TransactionHandle handle = transaction.handle();
 
