@@ -5,6 +5,7 @@ import dev.stele.engine.metadata.NodeAddress;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Deque;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -68,7 +69,7 @@ final class Route {
    * other node where this one listens, and tells this one if it has been removed.
    */
   void tend() {
-    for (Connection connection : free) {
+    for (Connection connection : List.copyOf(free)) {
       if (connection.idleNanos() > MAX_IDLE.toNanos() && free.remove(connection)) {
         connection.close();
       }
