@@ -79,13 +79,13 @@ public final class Engine implements AutoCloseable {
       enter(node);
       peers = new Peers(node.id(), node.transport(), metadata, clock);
       heartbeats = new Heartbeats(peers, node.transport(), metadata, clock);
-      scheduler.every("heartbeat", Heartbeats.INTERVAL, heartbeats::beat);
+      scheduler.every("heartbeat", Heartbeats.INTERVAL, heartbeats::send);
       scheduler.every("liveness", Heartbeats.INTERVAL, heartbeats::judge);
       Stocktaking stock = Stocktaking.of(local, metadata.snapshot().holders(), node.id());
-      folders.checkCold(stock.lacksSome(), local.fileIds());
+      folders.checkCold(!stock.lacking().isEmpty(), local.fileIds());
       long cacheBytes = (long) (Runtime.getRuntime().maxMemory() * CACHE_SHARE);
       store = new SegmentStore(local, new PeerCopies(metadata, peers), cacheBytes);
-      FileReaper reaper = new FileReaper(metadata, store, node.id(), stock.unused());
+      FileReaper reaper = new FileReaper(metadata, store, node.id(), stock);
       reaper.reap();
       closers.push(reaper::reap);
       replication = new Replication(metadata, peers, store, scheduler, clock);

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
@@ -42,12 +44,13 @@ class RaftGroupTest {
   @Test
   void eachWriteAppliesOnceAndEveryReadSeesItThroughLostMessagesAndLeaders() {
     Random random = new Random(4);
+    List<Fate> fates = List.of(Fate.values());
     Map<String, Integer> acknowledged = new ConcurrentHashMap<>();
     AtomicBoolean done = new AtomicBoolean();
     try (TestGroup group = new TestGroup(folder, 3)) {
       group.join(4, false);
       TestGroup.Faults lossy =
-          (_, _, _) -> random.nextInt(20) > 0 ? Fate.DELIVERED : Fate.values()[random.nextInt(4)];
+          (_, _, _) -> random.nextInt(20) > 0 ? Fate.DELIVERED : fates.get(random.nextInt(4));
       group.faults = lossy;
       List<CompletableFuture<Void>> writers =
           LongStream.rangeClosed(1, 4)
@@ -56,7 +59,7 @@ class RaftGroupTest {
               .toList();
       for (int round = 0; round < Integer.getInteger("stele.rounds", 3); round++) {
         long leader = group.leader(4);
-        Fate fate = Fate.values()[1 + round % 3];
+        Fate fate = fates.get(1 + round % 3);
         group.faults =
             (from, to, method) ->
                 from == leader || to == leader ? fate : lossy.of(from, to, method);
@@ -147,12 +150,21 @@ class RaftGroupTest {
       Member leader = group.member(1);
       group.join(2, false);
       group.stop(2);
-      leader.write("first", BIG);
+      // It does not compress, so the snapshot takes several chunks.
+      byte[] noise = new byte[3 * BIG];
+      new Random(1).nextBytes(noise);
+      leader.write(Base64.getEncoder().encodeToString(noise), 0);
       for (int i = 0; i < 300; i++) {
         leader.write("w" + i, 0);
       }
-      leader.write("second", BIG);
-      leader.write("third", BIG);
+      leader.write("second", 14 * BIG);
+      leader.write("third", 0);
+      AtomicInteger chunks = new AtomicInteger();
+      group.faults =
+          (_, _, method) ->
+              method.equals("raft.snapshot") && chunks.incrementAndGet() == 1
+                  ? Fate.REPLY_LOST
+                  : Fate.DELIVERED;
 
       for (Member member : List.of(group.start(2, PATIENCE), group.join(3, false))) {
         assertThat(member.machine.restored).isGreaterThan(300);

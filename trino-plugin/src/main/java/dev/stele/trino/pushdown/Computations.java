@@ -8,7 +8,6 @@ import dev.stele.api.type.DataType;
 import dev.stele.trino.table.SteleColumnHandle;
 import dev.stele.trino.table.SteleTableHandle;
 import io.trino.spi.connector.ColumnHandle;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,7 +15,7 @@ import java.util.Map;
 
 /** Collects the columns of a projection, and numbers the variables that a pushdown adds. */
 final class Computations {
-  private final Map<Expression, Variable> columns = new LinkedHashMap<>();
+  private final Map<Variable, Expression> columns = new LinkedHashMap<>();
   private int nextId;
 
   Computations(SteleTableHandle table) {
@@ -41,14 +40,28 @@ final class Computations {
 
   /** The column that will hold a value: a variable itself, or else a new one. */
   Variable column(Expression value) {
-    return columns.computeIfAbsent(
-        value, _ -> value instanceof Variable variable ? variable : fresh("computed", value.type()));
+    if (value instanceof Variable variable) {
+      columns.put(variable, variable);
+      return variable;
+    }
+    return columns.entrySet().stream()
+        .filter(column -> column.getValue().equals(value))
+        .map(Map.Entry::getKey)
+        .findAny()
+        .orElseGet(() -> newColumn(value));
+  }
+
+  /** A column of its own, even for a value that has one. */
+  Variable newColumn(Expression value) {
+    Variable column = fresh("computed", value.type());
+    columns.put(column, value);
+    return column;
   }
 
   /** The columns collected since the last call, computed from the input if any has to be. */
   Plan over(Plan input) {
-    Project project = new Project(input, new ArrayList<>(columns.values()), new ArrayList<>(columns.keySet()));
+    Project project = new Project(input, List.copyOf(columns.keySet()), List.copyOf(columns.values()));
     columns.clear();
-    return project.expressions().stream().allMatch(Variable.class::isInstance) ? input : project;
+    return project.expressions().equals(project.outputs()) ? input : project;
   }
 }

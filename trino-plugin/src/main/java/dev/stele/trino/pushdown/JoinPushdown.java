@@ -1,5 +1,7 @@
 package dev.stele.trino.pushdown;
 
+import dev.stele.trino.table.Columns;
+import java.util.List;
 import dev.stele.api.expression.Expression;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.plan.Join;
@@ -32,6 +34,18 @@ public final class JoinPushdown {
           .anyMatch(column -> !(column instanceof SteleColumnHandle) || column.equals(SteleColumnHandle.ROW_ID));
     }
 
+    /** Trino wants every column's new handle, even of those that it no longer reads. */
+    Map<ColumnHandle, ColumnHandle> moved(Renumbering renumbering) {
+      Map<ColumnHandle, ColumnHandle> moved = new HashMap<>();
+      for (Map<String, ColumnHandle> some : List.of(Columns.handles(table.plan()), columns)) {
+        for (ColumnHandle column : some.values()) {
+          SteleColumnHandle own = (SteleColumnHandle) column;
+          moved.put(own, new SteleColumnHandle(renumbering.apply(own.variable()), own.type()));
+        }
+      }
+      return moved;
+    }
+
     Plan plan() {
       return Computations.narrowed(table.plan(), columns.values());
     }
@@ -47,19 +61,10 @@ public final class JoinPushdown {
     }
     // The least id is the row id's, -1.
     Renumbering renumbering = new Renumbering(left.table().nextVariableId() + 1);
+    Map<ColumnHandle, ColumnHandle> leftColumns = left.moved(new Renumbering(0));
+    Map<ColumnHandle, ColumnHandle> rightColumns = right.moved(renumbering);
     Map<String, ColumnHandle> columns = new HashMap<>(left.columns());
-    Map<ColumnHandle, ColumnHandle> leftColumns = new HashMap<>();
-    Map<ColumnHandle, ColumnHandle> rightColumns = new HashMap<>();
-    left.columns().values().forEach(column -> leftColumns.put(column, column));
-    right
-        .columns()
-        .forEach(
-            (name, column) -> {
-              SteleColumnHandle own = (SteleColumnHandle) column;
-              SteleColumnHandle moved = new SteleColumnHandle(renumbering.apply(own.variable()), own.type());
-              columns.put(name, moved);
-              rightColumns.put(column, moved);
-            });
+    right.columns().forEach((name, column) -> columns.put(name, rightColumns.get(column)));
     Expression predicate =
         FilterPushdown.conjuncts(condition).isEmpty() ? Literal.TRUE : new Translator(columns).translate(condition).orElse(null);
     if (predicate == null) {

@@ -28,12 +28,14 @@ public final class ProjectionPushdown {
   private final Map<String, ColumnHandle> columns;
   private final Computations computations;
   private final Map<String, Assignment> assignments = new LinkedHashMap<>();
-  private final Map<ColumnHandle, String> names = new HashMap<>();
+  private final Map<ConnectorExpression, ConnectorExpression> computed = new HashMap<>();
+
+  /** Trino may offer a part of an expression that reads a name which is bound around that part. */
+  private boolean readsOtherNames;
 
   private ProjectionPushdown(SteleTableHandle table, Map<String, ColumnHandle> columns) {
     this.columns = columns;
     this.computations = new Computations(table);
-    columns.forEach((name, column) -> names.put(column, name));
   }
 
   public static Optional<ProjectionApplicationResult<ConnectorTableHandle>> apply(
@@ -53,7 +55,7 @@ public final class ProjectionPushdown {
           projection instanceof Call ? translator.translate(projection).filter(each -> !bounds.canFail(each)) : Optional.empty();
       rewritten.add(pushed.isPresent() ? result.compute(pushed.get(), projection) : result.keep(projection));
     }
-    return rewritten.equals(projections)
+    return result.computed.isEmpty() || result.readsOtherNames
         ? Optional.empty()
         : Optional.of(
             new ProjectionApplicationResult<>(
@@ -63,28 +65,32 @@ public final class ProjectionPushdown {
                 false));
   }
 
+  /** Each expression gets its own column, since two that Stele writes alike may differ in type. */
   private ConnectorExpression compute(Expression value, ConnectorExpression original) {
-    SteleColumnHandle column = new SteleColumnHandle(computations.column(value), original.getType());
-    String name = names.computeIfAbsent(column, _ -> unusedName());
-    assignments.put(name, new Assignment(name, column, column.type()));
-    return new Variable(name, column.type());
+    return computed.computeIfAbsent(
+        original,
+        _ -> {
+          SteleColumnHandle column = new SteleColumnHandle(computations.newColumn(value), original.getType());
+          String name = column.variable().name();
+          while (columns.containsKey(name)) {
+            name += "_";
+          }
+          assignments.put(name, new Assignment(name, column, column.type()));
+          return new Variable(name, column.type());
+        });
   }
 
   /** Passes through the columns that an expression reads. */
   private ConnectorExpression keep(ConnectorExpression expression) {
-    if (expression instanceof Variable variable && columns.get(variable.getName()) instanceof SteleColumnHandle column) {
-      computations.column(column.variable());
-      assignments.put(variable.getName(), new Assignment(variable.getName(), column, column.type()));
+    if (expression instanceof Variable variable) {
+      if (columns.get(variable.getName()) instanceof SteleColumnHandle column) {
+        computations.column(column.variable());
+        assignments.put(variable.getName(), new Assignment(variable.getName(), column, column.type()));
+      } else {
+        readsOtherNames = true;
+      }
     }
     expression.getChildren().forEach(this::keep);
     return expression;
-  }
-
-  private String unusedName() {
-    int number = names.size();
-    while (names.containsValue("computed_" + number)) {
-      number++;
-    }
-    return "computed_" + number;
   }
 }

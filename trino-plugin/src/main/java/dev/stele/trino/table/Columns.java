@@ -1,5 +1,11 @@
 package dev.stele.trino.table;
 
+import dev.stele.api.expression.Variable;
+import dev.stele.api.plan.Scan;
+import dev.stele.api.plan.Plan;
+import dev.stele.api.expression.Literal;
+import dev.stele.api.table.Aggregation;
+import dev.stele.api.table.ColumnDefault;
 import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.api.table.TableDescriptor;
 import io.trino.spi.connector.ColumnHandle;
@@ -11,12 +17,19 @@ import java.util.Optional;
 
 /** Describes a table's columns to Trino. */
 public final class Columns {
+  /** The name of a column property. */
+  public static final String AGGREGATION = "aggregation";
+
   private Columns() {}
 
-  public static Map<String, ColumnHandle> handles(TableDescriptor table) {
+  /** A plan's outputs but the row id. Only those of a join can share a name, and so need a suffix. */
+  public static Map<String, ColumnHandle> handles(Plan plan) {
     Map<String, ColumnHandle> handles = new LinkedHashMap<>();
-    for (ColumnDescriptor column : table.visibleColumns()) {
-      handles.put(Names.lower(column.name()), SteleColumnHandle.of(column));
+    for (Variable output : plan.outputs()) {
+      if (output.id() != Scan.ROW_ID) {
+        String name = Names.lower(output.name());
+        handles.put(handles.containsKey(name) ? name + "#" + output.id() : name, SteleColumnHandle.of(output));
+      }
     }
     return handles;
   }
@@ -45,6 +58,23 @@ public final class Columns {
         .setType(TrinoTypes.of(column.type()))
         .setNullable(column.nullable())
         .setComment(comment(column.comment()))
+        .setDefaultValue(column.defaultValue() instanceof ColumnDefault.Constant(Literal value) ? Optional.of(trinoLiteral(value)) : Optional.empty())
+        .setProperties(column.aggregation() == Aggregation.NONE ? Map.of() : Map.of(AGGREGATION, column.aggregation()))
         .build();
   }
+
+
+  private static String trinoLiteral(Literal value) {
+    String quoted = "'" + value.text().replace("'", "''") + "'";
+    return switch (value.type().kind()) {
+      case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT -> value.text();
+      case LARGEINT, DECIMAL -> "DECIMAL " + quoted;
+      case FLOAT -> "REAL " + quoted;
+      case DOUBLE -> "DOUBLE " + quoted;
+      case DATE -> "DATE " + quoted;
+      case DATETIME -> "TIMESTAMP " + quoted;
+      case CHAR, VARCHAR, STRING -> quoted;
+    };
+  }
+
 }

@@ -25,6 +25,19 @@ public record SteleColumnHandle(Variable variable, Type type) implements ColumnH
     return of(new Variable(column.id(), column.name(), column.type()));
   }
 
+  /** Ignores Trino's type, which for computed text has a length that the variable does not tell. */
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof SteleColumnHandle column
+        && variable.equals(column.variable)
+        && variable.type().equals(column.variable.type());
+  }
+
+  @Override
+  public int hashCode() {
+    return variable.hashCode();
+  }
+
   @Override
   public String toString() {
     return variable.name();

@@ -76,6 +76,7 @@ class PushdownTest {
           SELECT id FROM sums WHERE a + id < 0; NUMERIC_VALUE_OUT_OF_RANGE
           SELECT sum(a) FROM sums; NUMERIC_VALUE_OUT_OF_RANGE
           SELECT id FROM patterns WHERE s LIKE 'd#e' ESCAPE '#'; INVALID_FUNCTION_ARGUMENT
+          SELECT id + 1, nullif(b + 1, p) FROM sums; 2|3, 3|1, 4|4
           SELECT d, count(*) FROM sums GROUP BY d; -0.0|1, NaN|1, null|1
           """)
   void failsOnlyWhereTrinoWould(String sql, String outcome) {

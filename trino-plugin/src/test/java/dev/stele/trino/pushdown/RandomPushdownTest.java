@@ -49,7 +49,7 @@ class RandomPushdownTest {
               sql.pick(
                   "count(*), count(<f>), sum(<i>), sum(<n>), avg(<n>), avg(price), avg(<i>), sum(dbl), avg(single), sum(single)",
                   "min(<s>), max(<s>), min(<n>), max(<t>), max(wide), min(vast), bool_or(<b>), every(<b>), count_if(<b>), avg(large)",
-                  "max(nullif(<f>, 0)), min(nullif(<f>, 0)), max(nullif(single, 0))",
+                  "max(<f> + 0e0), min(<f> + 0e0), max(single + REAL '0')",
                   "count(DISTINCT <s>), count(DISTINCT <f>), sum(DISTINCT <n>), avg(DISTINCT <i>), count(*)");
           return sql.fill("SELECT " + keys + ", " + calls + " FROM t WHERE <b>" + (keys.equals("1, 2") ? "" : " GROUP BY 1, 2"), 1);
         },

@@ -27,7 +27,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The labels and the turns at tables that this node holds, and gets from the leader. Thread-safe. */
+/**
+ * The labels and the turns at tables that this node holds, and gets from the leader. Thread-safe.
+ */
 public final class Claims {
   public static final Duration SWEEP_INTERVAL = Duration.ofMillis(500);
 
@@ -143,7 +145,7 @@ public final class Claims {
   /** Settles what was abandoned and, on the leader, frees what no node holds any more. */
   public void sweep() {
     arbiter.sweep();
-    for (Transaction transaction : doubts) {
+    for (Transaction transaction : List.copyOf(doubts)) {
       try {
         metadata.submit(new TransactionCommand.Abort(transaction));
       } catch (SteleException e) {
