@@ -56,6 +56,7 @@ class SnapshotReadsTest {
     String token;
     try (PinnedSnapshot snapshot = READS.pin()) {
       token = snapshot.token();
+      CLIENT.renew(new Endpoint(Clients.NUMBER, token, List.of()));
       CLIENT.execute("INSERT INTO Changing VALUES (10)");
       CLIENT.execute("DROP TABLE Changing FORCE");
       assertThat(READS.find(token, "SNAPSHOT_reads", "changing")).hasSize(1);
