@@ -82,16 +82,12 @@ final class MetadataState {
     TableState table = snapshot.sameTable(command.table(), command.tableId());
     Snapshot next = snapshot.with(table.apply(command.change(), snapshot.sequence() + 1));
     List<SegmentRef> added = command.change().added().stream().map(SegmentState::ref).toList();
-<<<<<<< HEAD
-    next = Admission.admit(next, table.descriptor(), added, command.receipts());
-    if (label != null && label.attempts() != null) {
-      next = CatalogState.nameDraft(label.transaction().id(), next);
-    }
-=======
     next =
         Admission.admit(
             next, table.descriptor(), added, command.change().rewritten(), command.receipts());
->>>>>>> origin/next
+    if (label != null && label.attempts() != null) {
+      next = CatalogState.nameDraft(label.transaction().id(), next);
+    }
     publish(label == null ? next : ledger.committed(label, next), command.change());
   }
 
