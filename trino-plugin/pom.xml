@@ -48,6 +48,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The code that Trino generates to read our handles calls this, in the plugin's class loader. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.module</groupId>
+      <artifactId>jackson-module-blackbird</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <!-- Trino shares these with every plugin. -->
     <dependency>
       <groupId>io.trino</groupId>

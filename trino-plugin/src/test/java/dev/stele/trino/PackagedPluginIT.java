@@ -53,6 +53,7 @@ class PackagedPluginIT {
           new ProcessBuilder(
                   Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                   "-Xmx2g",
+"-XX:+UseSerialGC",
                   "-XX:TieredStopAtLevel=1",
                   "--add-modules=jdk.incubator.vector",
                   "-Dconfig=etc/config.properties",
@@ -100,13 +101,14 @@ class PackagedPluginIT {
       client.execute("CREATE DATABASE shop");
       client.execute("CREATE TABLE shop.sales (id INT, note STRING) DISTRIBUTED BY HASH(id) BUCKETS 3");
       client.execute("INSERT INTO shop.sales SELECT n, concat(repeat('x', 150), n) FROM " + Numbers.of(6));
+      usesEachKindOfHandle(statement);
       BitSet seen = new BitSet();
       int count = 0;
       try (ResultSet rows = statement.executeQuery("SELECT id, note FROM sales")) {
         while (rows.next()) {
           if (count++ == 0) {
             client.execute("INSERT INTO shop.sales VALUES (" + ROWS + ", 'after the snapshot')");
-            assertThat(rowsScanned(trino)).isLessThan(ROWS / 2);
+            assertThat(rowsScanned(trino)).isBetween(1L, ROWS / 2L);
             stele.node(0).kill();
           }
           seen.set(rows.getInt(1));
@@ -122,9 +124,22 @@ class PackagedPluginIT {
     }
   }
 
+  /** Trino sends them between its nodes as JSON, with classes from the plugin's own loader. */
+  private static void usesEachKindOfHandle(Statement trino) throws SQLException {
+    assertThat(trino.executeUpdate("CREATE TABLE few AS SELECT id FROM sales WHERE id IN (1, 3, 5)")).isEqualTo(3);
+    assertThat(trino.executeUpdate("INSERT INTO few VALUES 7")).isEqualTo(1);
+    assertThat(trino.executeUpdate("DELETE FROM few WHERE id IN (SELECT 3 FROM few)")).isEqualTo(1);
+    assertThat(number(trino, "SELECT sum(s.id) FROM sales s JOIN few f ON s.id = f.id")).isEqualTo(13);
+  }
+
   private static long rowsScanned(Connection trino) throws SQLException {
-    try (Statement statement = trino.createStatement();
-        ResultSet rows = statement.executeQuery("SELECT max(processed_input_rows) FROM system.runtime.tasks")) {
+    try (Statement statement = trino.createStatement()) {
+      return number(statement, "SELECT max(processed_input_rows) FROM system.runtime.tasks WHERE state = 'RUNNING'");
+    }
+  }
+
+  private static long number(Statement trino, String query) throws SQLException {
+    try (ResultSet rows = trino.executeQuery(query)) {
       assertThat(rows.next()).isTrue();
       return rows.getLong(1);
     }
