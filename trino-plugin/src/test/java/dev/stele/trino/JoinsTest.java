@@ -28,6 +28,8 @@ class JoinsTest {
           .setSystemProperty("join_reordering_strategy", "NONE")
           .setSystemProperty("min_hash_partition_count", "2")
           .setCatalogSessionProperty("stele", "dynamic_filtering_wait_millis", "600000")
+          .setCatalogSessionProperty("stele", "join_pushdown_enabled", "false")
+          .setCatalogSessionProperty("stele", "aggregation_pushdown_enabled", "false")
           .build();
 
   @BeforeAll

@@ -1,7 +1,6 @@
 package dev.stele.trino.table;
 
-import dev.stele.api.expression.Expression;
-import dev.stele.api.expression.Variable;
+import java.util.stream.IntStream;
 import dev.stele.api.plan.Aggregate;
 import dev.stele.api.plan.Filter;
 import dev.stele.api.plan.Join;
@@ -26,7 +25,7 @@ final class PlanSummary {
       case Project project -> of(project.input()) + computed(project);
       case Aggregate aggregate ->
           of(aggregate.input()) + " groupBy=" + aggregate.keys() + " compute=" + aggregate.calls();
-      case Sort sort -> of(sort.input()) + " orderBy=" + sort.keys();
+      case Sort sort -> of(sort.input()) + " sortOrder=" + sort.keys().stream().map(PlanSummary::key).toList();
       case Limit limit -> of(limit.input()) + " limit=" + limit.count();
       case Join join ->
           "(%s) %s join (%s) on %s"
@@ -35,9 +34,17 @@ final class PlanSummary {
     };
   }
 
+  private static String key(Sort.Key key) {
+    return "%s:%s %s NULLS %s"
+        .formatted(key.variable(), key.variable().type(), key.descending() ? "DESC" : "ASC", key.nullsFirst() ? "FIRST" : "LAST");
+  }
+
   private static String computed(Project project) {
-    List<Expression> computed =
-        project.expressions().stream().filter(value -> !(value instanceof Variable)).toList();
+    List<String> computed =
+        IntStream.range(0, project.outputs().size())
+            .filter(i -> !project.outputs().get(i).equals(project.expressions().get(i)))
+            .mapToObj(i -> project.outputs().get(i) + " := " + project.expressions().get(i))
+            .toList();
     return computed.isEmpty() ? "" : " project=" + computed;
   }
 }
