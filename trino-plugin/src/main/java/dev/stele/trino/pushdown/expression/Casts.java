@@ -47,7 +47,7 @@ public final class Casts {
           case DATE, DATETIME -> from.isTemporal();
           // Wider numbers would be rounded twice, as Stele goes by way of a DOUBLE.
           case FLOAT -> from.isInteger() && from != TypeKind.BIGINT;
-          case DECIMAL -> from.isNumeric() && !from.isFloatingPoint();
+          case DECIMAL -> from == TypeKind.BOOLEAN || (from.isNumeric() && !from.isFloatingPoint());
           default -> from == TypeKind.FLOAT ? to == TypeKind.DOUBLE : from.isNumeric() || from == TypeKind.BOOLEAN;
         };
     return same ? to(value, f.type()) : null;
