@@ -51,7 +51,7 @@ record Outcome(List<String> rows, boolean failed, List<String> leftToTrino, Stri
     return new Outcome(
         sql.matches("(?s).*ORDER BY [^)]*") ? rows : rows.stream().sorted().toList(),
         false,
-        nodes.stream().filter(Outcome::works).map(node -> node.getClass().getSimpleName() + (Boolean.getBoolean("pd") && node instanceof ProjectNode p ? p.getAssignments().expressions().stream().filter(e -> !(e instanceof Reference)).toList() : Boolean.getBoolean("pd") && node instanceof io.trino.sql.planner.plan.FilterNode fn ? fn.getPredicate() : "")).distinct().toList(),
+        nodes.stream().filter(Outcome::works).map(node -> node.getClass().getSimpleName()).distinct().toList(),
         nodes.stream()
             .filter(TableScanNode.class::isInstance)
             .map(node -> ((TableScanNode) node).getTable().connectorHandle().toString())

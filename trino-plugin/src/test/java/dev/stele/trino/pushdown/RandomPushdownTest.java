@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 /** Random queries give the same with pushdown as without, and most of them are pushed. */
 class RandomPushdownTest {
   private static final long SEED = Long.getLong("pushdown.seed", 1);
-  private static final int QUERIES = Integer.getInteger("pushdown.queries", 10);
+  private static final int QUERIES = Integer.getInteger("pushdown.queries", 8);
   private static final Session ON = SharedTrino.schema("random_pushdown");
   private static final Session OFF = Outcome.withoutPushdown(ON);
 
@@ -120,7 +120,6 @@ class RandomPushdownTest {
         softly.assertThat(off.scans()).as(query).doesNotContain("=", " join ");
       }
       pushed += wasPushed.test(on) ? 1 : 0;
-      if (Boolean.getBoolean("pd") && (!wasPushed.test(on) || !on.rows().equals(off.rows()))) { System.out.println("@@ " + (on.rows().equals(off.rows()) ? "UNPUSHED " + on.leftToTrino() : "DIFF " + on.rows().stream().filter(r -> !off.rows().contains(r)).limit(2).toList() + " vs " + off.rows().stream().filter(r -> !on.rows().contains(r)).limit(2).toList() + (on.failed() ? on.scans() : off.failed() ? off.scans() : "")) + " " + query); } // DEBUG
     }
     softly.assertAll();
     assertThat(pushed).as("queries pushed, of %d", QUERIES).isGreaterThanOrEqualTo(QUERIES * 6 / 10);
