@@ -1,4 +1,4 @@
-package dev.stele.client;
+package dev.stele.testing;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,7 +11,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A loopback relay to a test's server, which can lose what it carries and cut its connections. */
-final class Relay implements AutoCloseable {
+public final class Relay implements AutoCloseable {
   private final ServerSocket listener = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
   private final Thread acceptor;
@@ -20,7 +20,7 @@ final class Relay implements AutoCloseable {
   private final AtomicLong requestBytesToCarry = new AtomicLong(Long.MAX_VALUE);
   private volatile boolean losingReplies;
 
-  Relay(int serverPort) throws IOException {
+  public Relay(int serverPort) throws IOException {
     acceptor =
         untilCut(
             () -> {
@@ -36,28 +36,28 @@ final class Relay implements AutoCloseable {
             });
   }
 
-  String address() {
+  public String address() {
     return listener.getInetAddress().getHostAddress() + ":" + listener.getLocalPort();
   }
 
-  void loseReplies() {
+  public void loseReplies() {
     losingReplies = true;
   }
 
-  void loseRequestsAfter(long bytes) {
+  public void loseRequestsAfter(long bytes) {
     requestBytesToCarry.set(bytes);
   }
 
-  long repliedBytes() {
+  public long repliedBytes() {
     return repliedBytes.get();
   }
 
-  long lostBytes() {
+  public long lostBytes() {
     return lostBytes.get();
   }
 
   /** Breaks the connections that it has, and carries new ones faithfully. */
-  synchronized void reset() {
+  public synchronized void reset() {
     try {
       for (Socket socket : sockets) {
         socket.close();
@@ -69,7 +69,7 @@ final class Relay implements AutoCloseable {
     loseRequestsAfter(Long.MAX_VALUE);
   }
 
-  void cut() {
+  public void cut() {
     try {
       listener.close();
       // The port takes connections for as long as a thread is still inside accept.

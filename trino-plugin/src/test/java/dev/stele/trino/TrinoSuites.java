@@ -1,0 +1,29 @@
+package dev.stele.trino;
+
+import io.trino.testing.QueryAssertions;
+import io.trino.testing.QueryRunner;
+import io.trino.testing.TestingConnectorBehavior;
+import io.trino.tpch.TpchTable;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** What Trino's own suites need to know of Stele. docs/trino-writes.md gives the reasons. */
+final class TrinoSuites {
+  private TrinoSuites() {}
+
+  static QueryRunner start(String url, String schema, int workers, List<TpchTable<?>> tables) {
+    QueryRunner runner = SteleQueryRunner.start(url, schema, workers, Map.of());
+    runner.execute("CREATE SCHEMA " + schema);
+    QueryAssertions.copyTpchTables(runner, "tpch", "tiny", tables);
+    return runner;
+  }
+
+  static boolean hasBehavior(TestingConnectorBehavior behavior, Predicate<TestingConnectorBehavior> byDefault) {
+    return switch (behavior) {
+      case SUPPORTS_ARRAY, SUPPORTS_MAP_TYPE, SUPPORTS_ROW_TYPE, SUPPORTS_NEGATIVE_DATE, SUPPORTS_CREATE_MATERIALIZED_VIEW, SUPPORTS_NATIVE_QUERY -> false;
+      case SUPPORTS_CREATE_OR_REPLACE_TABLE, SUPPORTS_REPORTING_WRITTEN_BYTES -> true;
+      default -> byDefault.test(behavior);
+    };
+  }
+}
