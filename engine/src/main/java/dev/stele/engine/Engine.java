@@ -79,13 +79,13 @@ public final class Engine implements AutoCloseable {
       enter(node);
       peers = new Peers(node.id(), node.transport(), metadata, clock);
       heartbeats = new Heartbeats(peers, node.transport(), metadata, clock);
-      scheduler.every("heartbeat", Heartbeats.INTERVAL, heartbeats::beat);
+      scheduler.every("heartbeat", Heartbeats.INTERVAL, heartbeats::send);
       scheduler.every("liveness", Heartbeats.INTERVAL, heartbeats::judge);
       Stocktaking stock = Stocktaking.of(local, metadata.snapshot().holders(), node.id());
-      folders.checkCold(stock.lacksSome(), local.fileIds());
+      folders.checkCold(!stock.lacking().isEmpty(), local.fileIds());
       long cacheBytes = (long) (Runtime.getRuntime().maxMemory() * CACHE_SHARE);
       store = new SegmentStore(local, new PeerCopies(metadata, peers), cacheBytes);
-      FileReaper reaper = new FileReaper(metadata, store, node.id(), stock.unused());
+      FileReaper reaper = new FileReaper(metadata, store, node.id(), stock);
       reaper.reap();
       closers.push(reaper::reap);
       replication = new Replication(metadata, peers, store, scheduler, clock);
@@ -95,8 +95,7 @@ public final class Engine implements AutoCloseable {
       drafts.dropAbandoned();
       scheduler.every("drafts", CatalogUpkeep.INTERVAL, drafts::dropAbandoned);
       scheduler.every("catalog", CatalogUpkeep.INTERVAL, upkeep::run);
-      compactor =
-          new Compactor(metadata, peers, store, reaper, replicator::beginCompaction, memory, clock);
+      compactor = new Compactor(metadata, peers, store, reaper, replicator::begin, memory, clock);
       scheduler.every("compaction", STORAGE_PAUSE, compactor::runDueWork);
       scheduler.every("file-removal", STORAGE_PAUSE, reaper::reap);
       scheduler.every("repacking", STORAGE_PAUSE, new Repacker(local, metadata, clock)::run);

@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One user's transactions, which the log records from their beginning, and which any node can take
- * a step further. A step that fails leaves the transaction as it was, and any may be
- * repeated after OUTCOME_UNKNOWN. Thread-safe.
+ * a step further. A step that fails leaves the transaction as it was, and any may be repeated after
+ * OUTCOME_UNKNOWN. Thread-safe.
  */
 public final class Transactions {
   private final String user;
@@ -91,7 +91,8 @@ public final class Transactions {
     if (!open.transaction().table().equals(table)) {
       throw new SteleException(
           ErrorCode.INVALID_ARGUMENT,
-          "Transaction %d writes to %s, not to %s.".formatted(id, open.transaction().table(), table));
+          "Transaction %d writes to %s, not to %s."
+              .formatted(id, open.transaction().table(), table));
     }
     if (open.precommitted()) {
       throw open.standing().refuseStep();

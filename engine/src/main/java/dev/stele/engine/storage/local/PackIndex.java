@@ -37,6 +37,18 @@ record PackIndex(long generation, Map<SegmentRef, Long> positions) {
 
   /** Fails with an IOException if the file was never finished, or its index is damaged. */
   static PackIndex read(SegmentFiles files, long fileId) throws IOException {
+    ByteBuffer in = readChecked(files, fileId);
+    long generation = in.getLong();
+    Map<SegmentRef, Long> positions = new HashMap<>();
+    while (in.remaining() >= ENTRY_BYTES) {
+      long position = in.getLong();
+      positions.put(SegmentRef.read(in), position);
+    }
+    return new PackIndex(generation, positions);
+  }
+
+  /** The bytes of a sound index. It fails as {@link #read} does. */
+  static ByteBuffer readChecked(SegmentFiles files, long fileId) throws IOException {
     long size = files.size(fileId);
     ByteBuffer trailer = read(files, fileId, Math.max(0, size - TRAILER_BYTES), TRAILER_BYTES);
     int version = trailer.getInt();
@@ -47,7 +59,7 @@ record PackIndex(long generation, Map<SegmentRef, Long> positions) {
       throw new IOException("It does not end with an index");
     }
     ByteBuffer in = read(files, fileId, start, length);
-    if (checksum(in.array(), length) != checksum) {
+    if (checksum(in.slice(0, length)) != checksum) {
       throw new IOException("Its index fails its checksum");
     }
     if (version != VERSION) {
@@ -56,13 +68,7 @@ record PackIndex(long generation, Map<SegmentRef, Long> positions) {
           "%s has format version %d, and this release reads version %d. Use a newer one."
               .formatted(files.describe(fileId), version, VERSION));
     }
-    long generation = in.getLong();
-    Map<SegmentRef, Long> positions = new HashMap<>();
-    while (in.remaining() >= ENTRY_BYTES) {
-      long position = in.getLong();
-      positions.put(SegmentRef.read(in), position);
-    }
-    return new PackIndex(generation, positions);
+    return in;
   }
 
   byte[] bytes() {
@@ -73,7 +79,7 @@ record PackIndex(long generation, Map<SegmentRef, Long> positions) {
     positions.forEach((segment, position) -> segment.write(out.putLong(position)));
     int length = out.capacity() - UNCHECKED_BYTES;
     out.putInt(VERSION).putInt(length);
-    return out.putInt(checksum(out.array(), length)).putInt(MAGIC).array();
+    return out.putInt(checksum(out.slice(0, length))).putInt(MAGIC).array();
   }
 
   private static ByteBuffer read(SegmentFiles files, long fileId, long offset, int length)
@@ -83,9 +89,9 @@ record PackIndex(long generation, Map<SegmentRef, Long> positions) {
     return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
-  private static int checksum(byte[] bytes, int length) {
+  private static int checksum(ByteBuffer bytes) {
     CRC32C crc = new CRC32C();
-    crc.update(bytes, 0, length);
+    crc.update(bytes);
     return (int) crc.getValue();
   }
 }

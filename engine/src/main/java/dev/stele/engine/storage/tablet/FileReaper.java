@@ -5,6 +5,7 @@ import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.storage.local.LocalCopies;
+import dev.stele.engine.storage.local.Stocktaking;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,7 +34,10 @@ public final class FileReaper {
   private final Map<SegmentRef, Long> births = new HashMap<>();
 
   private final Map<SegmentRef, Span> retired = new LinkedHashMap<>();
+  private final Set<SegmentRef> lacking;
+  private Set<Long> unreadable;
   private Set<Long> leftOver;
+  private Holders followed;
   private long tidiedSequence;
 
   /** The snapshots that may need a copy: none before {@code from}, nor any from {@code to} on. */
@@ -44,14 +48,17 @@ public final class FileReaper {
   /**
    * Create it once the node has applied the start of its new epoch, which voids its receipts.
    *
-   * @param leftOver the files that had no copy on record then
+   * @param stock what it found then
    */
-  public FileReaper(Metadata metadata, SegmentStore store, long self, Set<Long> leftOver) {
+  public FileReaper(Metadata metadata, SegmentStore store, long self, Stocktaking stock) {
     this.metadata = metadata;
     this.store = store;
     this.local = store.local();
     this.self = self;
-    this.leftOver = leftOver;
+    this.leftOver = stock.unused();
+    this.unreadable = stock.unreadable();
+    this.lacking = new HashSet<>(stock.lacking());
+    this.followed = metadata.snapshot().holders();
     this.feed = new HolderFeed(metadata);
     this.startSequence = metadata.snapshot().sequence();
   }
@@ -59,8 +66,13 @@ public final class FileReaper {
   /** Removes the files, and drops the cached pages, that nothing can read any more. */
   public synchronized void reap() {
     List<SegmentRef> unpinned = local.takeUnpinned();
+    Holders current = metadata.snapshot().holders();
     feed.take().forEach(this::follow);
-    unpinned.forEach(segment -> retired.putIfAbsent(segment, Span.NONE));
+    // Only the feed retires a copy that has been held, since only it knows which snapshots read it.
+    // It may be a command behind the current holders, or any number ahead.
+    unpinned.stream()
+        .filter(segment -> !holds(current, segment) && !holds(followed, segment))
+        .forEach(segment -> retired.putIfAbsent(segment, Span.NONE));
     List<SegmentRef> unread = new ArrayList<>();
     retired.forEach(
         (segment, span) -> {
@@ -79,16 +91,26 @@ public final class FileReaper {
       leftOver.forEach(local::discard);
       leftOver = Set.of();
     }
+    lacking.removeIf(segment -> local.isSound(segment) || !isNeeded(segment));
+    if (lacking.isEmpty()) {
+      unreadable.forEach(local::discard);
+      unreadable = Set.of();
+    }
   }
 
   /** A node that was dropped from the cluster keeps what it has, which may be a last copy. */
   private boolean isNeeded(SegmentRef segment) {
     Snapshot latest = metadata.snapshot();
-    return latest.holders().of(segment).contains(self) || latest.cluster().find(self).isEmpty();
+    return holds(latest.holders(), segment) || latest.cluster().find(self).isEmpty();
+  }
+
+  private boolean holds(Holders holders, SegmentRef segment) {
+    return holders.of(segment).contains(self);
   }
 
   private void follow(HolderFeed.Change change) {
     Holders holders = change.holders();
+    followed = holders;
     if (!change.whole()) {
       holders
           .touched()
@@ -106,7 +128,7 @@ public final class FileReaper {
     if (!holders.has(segment)) {
       births.remove(segment);
       retired.put(segment, new Span(birth, sequence));
-    } else if (holders.of(segment).contains(self)) {
+    } else if (holds(holders, segment)) {
       retired.remove(segment);
     } else if (local.has(segment)) {
       retired.put(segment, new Span(birth, sequence));
