@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.client.arrow.RowBatch;
+import dev.stele.testing.Relay;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -15,6 +15,7 @@ import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableName;
 import dev.stele.api.type.DataType;
 import dev.stele.client.arrow.Column;
+import dev.stele.testing.Relay;
 import java.math.BigInteger;
 import java.time.LocalDate;
 import java.util.ArrayList;

@@ -16,6 +16,7 @@ import dev.stele.api.expression.Literal;
 import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableName;
 import dev.stele.testing.Launcher;
+import dev.stele.testing.Relay;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -28,6 +28,7 @@ import dev.stele.api.scan.ScanPart;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.type.DataType;
 import dev.stele.client.arrow.RowBatch;
+import dev.stele.testing.Relay;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -14,6 +14,7 @@ import dev.stele.api.table.TableName;
 import dev.stele.api.type.DataType;
 import dev.stele.client.arrow.Column;
 import dev.stele.client.arrow.RowBatch;
+import dev.stele.testing.Relay;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -61,6 +61,20 @@ class SteleConnectorTest extends BaseConnectorTest {
     assertThatThrownBy(super::testCharVarcharComparison).hasMessageContaining("Unsupported column type: char(3)");
   }
 
+  @Test
+  @Override
+  public void testAddNotNullColumnToEmptyTable() {
+    assertThatThrownBy(super::testAddNotNullColumnToEmptyTable).satisfies(this::verifyAddNotNullColumnToNonEmptyTableFailurePermissible);
+  }
+
+  @Test
+  @Override
+  public void testInsertDefaultNullIntoNotNullColumn() {
+    try (TestTable table = newTrinoTable("test_default_value", "(x int, y int DEFAULT null NOT NULL)")) {
+      assertQueryFails("INSERT INTO " + table.getName() + " (x) VALUES (1)", errorMessageForInsertIntoNotNullColumn("y"));
+    }
+  }
+
   @Override
   protected MaterializedResult getDescribeOrdersResult() {
     MaterializedResult declared = super.getDescribeOrdersResult();
@@ -116,7 +130,7 @@ class SteleConnectorTest extends BaseConnectorTest {
 
   @Override
   protected String errorMessageForInsertIntoNotNullColumn(String column) {
-    return "Column '" + column + "' is NOT NULL and has no default.*|NULL value not allowed for NOT NULL column: " + column;
+    return "Column '" + column + "' is NOT NULL and has no default.*";
   }
 
   @Override

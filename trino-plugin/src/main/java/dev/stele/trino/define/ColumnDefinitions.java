@@ -26,13 +26,17 @@ public final class ColumnDefinitions {
         + type
         + (aggregation.equals(Aggregation.NONE) ? "" : " " + aggregation)
         + (column.isNullable() ? " NULL" : " NOT NULL")
-        + column.getDefaultValue().map(ColumnDefinitions::defaultClause).orElse("")
+        + column.getDefaultValue().filter(literal -> !isNull(literal)).map(ColumnDefinitions::defaultClause).orElse("")
         + column.getComment().map(comment -> " COMMENT " + Sql.value(comment)).orElse("");
   }
 
   static String defaultClause(String trinoLiteral) {
     Matcher quoted = QUOTED.matcher(trinoLiteral);
     String text = quoted.matches() ? quoted.group(1).replace("''", "'") : trinoLiteral;
-    return " DEFAULT " + Sql.value(trinoLiteral.equalsIgnoreCase("null") ? null : text);
+    return " DEFAULT " + Sql.value(isNull(trinoLiteral) ? null : text);
+  }
+
+  private static boolean isNull(String trinoLiteral) {
+    return trinoLiteral.equalsIgnoreCase("null");
   }
 }
