@@ -18,7 +18,8 @@ public final class PinnedSnapshot implements AutoCloseable {
   PinnedSnapshot(Servers servers, Reply.Pinned pin) {
     this.servers = servers;
     this.pin = pin;
-    renewal = new Renewal(RENEWAL_INTERVAL, () -> servers.ask(new Request.RenewScan(pin.snapshot())));
+    renewal =
+        new Renewal(RENEWAL_INTERVAL, () -> servers.ask(new Request.RenewScan(pin.snapshot())));
   }
 
   /** Names the snapshot to any session of the same user, at any node. */

@@ -29,8 +29,7 @@ public final class SnapshotReads {
 
   /** Pins the newest snapshot. It outlives any one node. */
   public PinnedSnapshot pin() {
-    return new PinnedSnapshot(
-        servers, (Reply.Pinned) servers.ask(new Request.PinSnapshot()));
+    return new PinnedSnapshot(servers, (Reply.Pinned) servers.ask(new Request.PinSnapshot()));
   }
 
   /** The tables that have this name in any letter case. */
@@ -43,8 +42,8 @@ public final class SnapshotReads {
   }
 
   /**
-   * Prunes a plan and divides it. One that only filters and projects a table has parts of like size,
-   * for which large tablets are sliced and small ones bundled. Any other has one part.
+   * Prunes a plan and divides it. One that only filters and projects a table has parts of like
+   * size, for which large tablets are sliced and small ones bundled. Any other has one part.
    *
    * @param readers how many parts the caller could read at once
    * @param byBucket whether no part may mix buckets
@@ -62,7 +61,9 @@ public final class SnapshotReads {
    */
   public Rows read(String snapshot, Plan plan, ScanPart part) {
     List<Column> columns =
-        plan.outputs().stream().map(output -> new Column(output.name(), output.type(), true)).toList();
+        plan.outputs().stream()
+            .map(output -> new Column(output.name(), output.type(), true))
+            .toList();
     Function<@Nullable Long, Request> request =
         position ->
             new Request.AtSnapshot(

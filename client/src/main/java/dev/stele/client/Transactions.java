@@ -32,9 +32,10 @@ public final class Transactions {
 
   /** Takes the label, and holds it until the transaction commits, aborts or times out. */
   public TransactionHandle begin(TableName table, TransactionOptions options) {
-    
+
     long nonce = ThreadLocalRandom.current().nextLong();
-    return ((Reply.Begun) take(new TransactionStep.Begin(table, labelled(options), nonce))).handle();
+    return ((Reply.Begun) take(new TransactionStep.Begin(table, labelled(options), nonce)))
+        .handle();
   }
 
   /**
@@ -43,9 +44,11 @@ public final class Transactions {
    * @param createTable the statement that defines it
    * @param replaces whether a table that has the name then goes to the recycle bin
    */
-  public TransactionHandle beginCreation(String createTable, boolean replaces, TransactionOptions options) {
+  public TransactionHandle beginCreation(
+      String createTable, boolean replaces, TransactionOptions options) {
     long nonce = ThreadLocalRandom.current().nextLong();
-    TransactionStep step = new TransactionStep.BeginCreation(createTable, replaces, labelled(options), nonce);
+    TransactionStep step =
+        new TransactionStep.BeginCreation(createTable, replaces, labelled(options), nonce);
     return ((Reply.Begun) take(step)).handle();
   }
 
@@ -59,7 +62,8 @@ public final class Transactions {
 
   /** Begins an attempt that deletes rows of the edited snapshot. Its one column is their ids. */
   public AttemptStream openDeletion(TransactionHandle handle) {
-    return openAttempt(handle, List.of(new Column(TransactionOptions.ROW_ID, DataType.BIGINT, false)));
+    return openAttempt(
+        handle, List.of(new Column(TransactionOptions.ROW_ID, DataType.BIGINT, false)));
   }
 
   /** Fixes the attempts that count and drops all others, for a commit of the same ones later. */

@@ -66,7 +66,8 @@ class SnapshotReadsTest {
     }
     Awaitility.await()
         .atMost(Duration.ofMinutes(1))
-        .untilAsserted(() -> assertFails(ErrorCode.INVALID_TICKET, () -> READS.estimate(token, scan)));
+        .untilAsserted(
+            () -> assertFails(ErrorCode.INVALID_TICKET, () -> READS.estimate(token, scan)));
   }
 
   @Test
@@ -82,7 +83,9 @@ class SnapshotReadsTest {
 
       assertThat(sliced.parts()).hasSize(3);
       assertThat(bundled.parts()).extracting(ScanPart::bucket).containsExactly(ScanPart.MIXED);
-      assertThat(byBucket.parts()).extracting(ScanPart::bucket).containsExactlyInAnyOrder(0, 1, 2, 3);
+      assertThat(byBucket.parts())
+          .extracting(ScanPart::bucket)
+          .containsExactlyInAnyOrder(0, 1, 2, 3);
       assertEachNumberOnce(readAll(token, single, sliced));
       assertEachNumberOnce(readAll(token, NUMBERS, bundled));
       assertEachNumberOnce(readAll(token, NUMBERS, byBucket));
@@ -94,20 +97,31 @@ class SnapshotReadsTest {
     try (PinnedSnapshot snapshot = READS.pin()) {
       String token = snapshot.token();
       Plan one = new Filter(NUMBERS, Call.predicate(Operators.EQUAL, N, Literal.of(77)));
-      Plan two = new Filter(NUMBERS, new InList(N, List.of(Literal.of(5), new Literal(DataType.INT, 9), Literal.nullOf(DataType.INT))));
+      Plan two =
+          new Filter(
+              NUMBERS,
+              new InList(
+                  N,
+                  List.of(
+                      Literal.of(5), new Literal(DataType.INT, 9), Literal.nullOf(DataType.INT))));
 
       assertThat(READS.divide(token, one, 4, false).skippedTablets()).isEqualTo(3);
-      assertThat(readAll(token, two, READS.divide(token, NUMBERS, 4, true))).containsExactlyInAnyOrder("5", "9");
+      assertThat(readAll(token, two, READS.divide(token, NUMBERS, 4, true)))
+          .containsExactlyInAnyOrder("5", "9");
     }
   }
 
   /** Small loads give dictionaries that change, NULLs, and text that has none. */
   @Test
   void keepsDictionariesAndNarrowDecimals() {
-    CLIENT.execute("CREATE TABLE coded (n BIGINT, word STRING, price DECIMAL(9,2)) DISTRIBUTED BY HASH(n) BUCKETS 2");
-    CLIENT.execute("INSERT INTO coded SELECT n, concat('first', n % 7), -n / 4 FROM numbers WHERE n < 30000");
-    CLIENT.execute("INSERT INTO coded SELECT n, concat('each', n), NULL FROM numbers WHERE n < 30000");
-    CLIENT.execute("INSERT INTO coded SELECT n, nullif(concat('last', n % 3), 'last0'), n FROM numbers WHERE n < 30000");
+    CLIENT.execute(
+        "CREATE TABLE coded (n BIGINT, word STRING, price DECIMAL(9,2)) DISTRIBUTED BY HASH(n) BUCKETS 2");
+    CLIENT.execute(
+        "INSERT INTO coded SELECT n, concat('first', n % 7), -n / 4 FROM numbers WHERE n < 30000");
+    CLIENT.execute(
+        "INSERT INTO coded SELECT n, concat('each', n), NULL FROM numbers WHERE n < 30000");
+    CLIENT.execute(
+        "INSERT INTO coded SELECT n, nullif(concat('last', n % 3), 'last0'), n FROM numbers WHERE n < 30000");
     try (PinnedSnapshot snapshot = READS.pin()) {
       Scan scan = scan("coded");
       ScanLayout layout = READS.divide(snapshot.token(), scan, 1, false);
@@ -133,7 +147,14 @@ class SnapshotReadsTest {
     try (Relay relay = new Relay(SERVER.flightPort());
         PinnedSnapshot snapshot = READS.pin()) {
       ScanPart all = READS.divide(snapshot.token(), wide, 1, false).parts().get(0);
-      ScanPart relayed = new ScanPart(all.tablets(), all.from(), all.to(), all.bucket(), all.rows(), List.of(relay.address()));
+      ScanPart relayed =
+          new ScanPart(
+              all.tablets(),
+              all.from(),
+              all.to(),
+              all.bucket(),
+              all.rows(),
+              List.of(relay.address()));
       long bytesAtCut = 0;
       try (Rows rows = READS.read(snapshot.token(), wide, relayed)) {
         for (RowBatch batch = rows.next(); batch != null; batch = rows.next()) {
@@ -175,19 +196,34 @@ class SnapshotReadsTest {
     Variable other = new Variable(9, "other", DataType.BIGINT);
     refuses(NUMBERS.reading(List.of(text), NUMBERS.columnIds()), "n is STRING, but it is BIGINT");
     refuses(NUMBERS.reading(List.of(N), List.of(42)), "no column with id 42");
-    refuses(new Scan(NUMBERS.table(), List.of(N), NUMBERS.columnIds(), List.of(-5L)), "no partitions with the ids [-5]");
+    refuses(
+        new Scan(NUMBERS.table(), List.of(N), NUMBERS.columnIds(), List.of(-5L)),
+        "no partitions with the ids [-5]");
     refuses(new Filter(NUMBERS, N), "is BOOLEAN, but it is BIGINT");
     refuses(new Filter(NUMBERS, null), "lacks an expression");
     refuses(new Filter(null, Literal.TRUE), "lacks a filter's input");
-    refuses(new Filter(NUMBERS, Call.predicate(Operators.IS_NULL, other)), "not an output of the operator's input");
-    refuses(new Filter(NUMBERS, Call.predicate(Operators.IS_NULL, text)), "n is STRING, but it is BIGINT");
+    refuses(
+        new Filter(NUMBERS, Call.predicate(Operators.IS_NULL, other)),
+        "not an output of the operator's input");
+    refuses(
+        new Filter(NUMBERS, Call.predicate(Operators.IS_NULL, text)),
+        "n is STRING, but it is BIGINT");
     refuses(new Filter(NUMBERS, Call.predicate("frobnicate", N)), "Unknown function frobnicate");
     refuses(new Filter(NUMBERS, Call.predicate(Operators.EQUAL, N)), "takes 2 arguments");
-    refuses(new Filter(NUMBERS, Call.predicate(Operators.ADD, N, N)), "(n + n) is BOOLEAN, but it is BIGINT");
-    refuses(new Filter(NUMBERS, Call.predicate(Operators.EQUAL, N, new Literal(DataType.TINYINT, 300))), "300 does not fit TINYINT");
+    refuses(
+        new Filter(NUMBERS, Call.predicate(Operators.ADD, N, N)),
+        "(n + n) is BOOLEAN, but it is BIGINT");
+    refuses(
+        new Filter(NUMBERS, Call.predicate(Operators.EQUAL, N, new Literal(DataType.TINYINT, 300))),
+        "300 does not fit TINYINT");
     refuses(Join.of(JoinKind.INNER, NUMBERS, NUMBERS, Literal.TRUE), "is defined twice");
-    refuses(new Aggregate(NUMBERS, List.of(), List.of(new AggregateCall(other, "sum", List.of(), false))), "sum() cannot take ()");
-    refuses(new Values(List.of(other), List.of(List.of(Literal.of("x")))), "other is BIGINT, but it is STRING");
+    refuses(
+        new Aggregate(
+            NUMBERS, List.of(), List.of(new AggregateCall(other, "sum", List.of(), false))),
+        "sum() cannot take ()");
+    refuses(
+        new Values(List.of(other), List.of(List.of(Literal.of("x")))),
+        "other is BIGINT, but it is STRING");
     refuses(new Filter(NUMBERS, negations(400)), "may be nested 300 deep");
     refuses(new Filter(NUMBERS, negations(600)), "nested too deep");
   }
@@ -200,11 +236,16 @@ class SnapshotReadsTest {
       ScanPart foreign = new ScanPart(List.of(-1L), 0, 1, 0, 1, List.of());
       String ticket = CLIENT.endpoints("SELECT n FROM numbers", List.of()).get(0).ticket();
 
-      assertFails(ErrorCode.INVALID_STATEMENT, () -> readAll(token, new Limit(NUMBERS, 0, 1), layout));
-      assertFails(ErrorCode.INVALID_STATEMENT, () -> readAll(token, Project.of(NUMBERS, List.of()), layout));
+      assertFails(
+          ErrorCode.INVALID_STATEMENT, () -> readAll(token, new Limit(NUMBERS, 0, 1), layout));
+      assertFails(
+          ErrorCode.INVALID_STATEMENT,
+          () -> readAll(token, Project.of(NUMBERS, List.of()), layout));
       assertFails(ErrorCode.INVALID_STATEMENT, () -> READS.read(token, NUMBERS, foreign).next());
       assertFails(ErrorCode.INVALID_TICKET, () -> READS.estimate(ticket, NUMBERS));
-      assertFails(ErrorCode.INVALID_TICKET, () -> CLIENT.read(new Endpoint(Clients.NUMBER, token, List.of())).next());
+      assertFails(
+          ErrorCode.INVALID_TICKET,
+          () -> CLIENT.read(new Endpoint(Clients.NUMBER, token, List.of())).next());
     }
   }
 
@@ -234,9 +275,14 @@ class SnapshotReadsTest {
 
   private static Scan scan(String name) {
     TableDescriptor table =
-        CLIENT.tables("snapshot_reads").stream().filter(each -> each.name().table().equals(name)).findAny().orElseThrow();
+        CLIENT.tables("snapshot_reads").stream()
+            .filter(each -> each.name().table().equals(name))
+            .findAny()
+            .orElseThrow();
     List<Variable> outputs =
-        table.columns().stream().map(column -> new Variable(column.id(), column.name(), column.type())).toList();
+        table.columns().stream()
+            .map(column -> new Variable(column.id(), column.name(), column.type()))
+            .toList();
     return new Scan(table.name(), outputs, outputs.stream().map(Variable::id).toList(), List.of());
   }
 }

@@ -58,7 +58,8 @@ final class SteleConnector implements Connector {
   }
 
   @Override
-  public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle handle) {
+  public ConnectorMetadata getMetadata(
+      ConnectorSession session, ConnectorTransactionHandle handle) {
     return Objects.requireNonNull(transactions.get(handle), "The transaction has ended");
   }
 
@@ -89,7 +90,9 @@ final class SteleConnector implements Connector {
 
   @Override
   public List<PropertyMetadata<?>> getSessionProperties() {
-    return Stream.of(ReadSettings.PROPERTIES, WriteSettings.PROPERTIES).flatMap(List::stream).toList();
+    return Stream.of(ReadSettings.PROPERTIES, WriteSettings.PROPERTIES)
+        .flatMap(List::stream)
+        .toList();
   }
 
   @Override
@@ -109,7 +112,9 @@ final class SteleConnector implements Connector {
 
   @Override
   public Set<ConnectorCapabilities> getCapabilities() {
-    return Set.of(ConnectorCapabilities.NOT_NULL_COLUMN_CONSTRAINT, ConnectorCapabilities.DEFAULT_COLUMN_VALUE);
+    return Set.of(
+        ConnectorCapabilities.NOT_NULL_COLUMN_CONSTRAINT,
+        ConnectorCapabilities.DEFAULT_COLUMN_VALUE);
   }
 
   @Override

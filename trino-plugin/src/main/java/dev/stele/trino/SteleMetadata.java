@@ -47,8 +47,6 @@ final class SteleMetadata extends WritingMetadata {
     buckets = new Buckets(connection, snapshots);
   }
 
-  
-
   @Override
   public List<String> listSchemaNames(ConnectorSession session) {
     return listings.schemas();
@@ -56,7 +54,8 @@ final class SteleMetadata extends WritingMetadata {
 
   @Override
   public List<SchemaTableName> listTables(ConnectorSession session, Optional<String> schema) {
-    return Stream.concat(listings.tables(schema).stream(), listViews(session, schema).stream()).toList();
+    return Stream.concat(listings.tables(schema).stream(), listViews(session, schema).stream())
+        .toList();
   }
 
   @Override
@@ -64,7 +63,8 @@ final class SteleMetadata extends WritingMetadata {
       ConnectorSession session,
       Optional<String> schema,
       UnaryOperator<Set<SchemaTableName>> filter) {
-    return Stream.concat(listings.columns(schema, filter).stream(), views.columns(schema, filter)).iterator();
+    return Stream.concat(listings.columns(schema, filter).stream(), views.columns(schema, filter))
+        .iterator();
   }
 
   @Override
@@ -72,7 +72,8 @@ final class SteleMetadata extends WritingMetadata {
       ConnectorSession session,
       Optional<String> schema,
       UnaryOperator<Set<SchemaTableName>> filter) {
-    return Stream.concat(listings.comments(schema, filter).stream(), views.comments(schema, filter)).iterator();
+    return Stream.concat(listings.comments(schema, filter).stream(), views.comments(schema, filter))
+        .iterator();
   }
 
   @Override
@@ -99,7 +100,10 @@ final class SteleMetadata extends WritingMetadata {
     SteleTableHandle handle = (SteleTableHandle) table;
     TableDescriptor descriptor = snapshots.descriptor(session, handle);
     return new ConnectorTableMetadata(
-        handle.name(), Columns.metadata(descriptor), TableProperties.of(descriptor), Columns.comment(descriptor.comment()));
+        handle.name(),
+        Columns.metadata(descriptor),
+        TableProperties.of(descriptor),
+        Columns.comment(descriptor.comment()));
   }
 
   @Override

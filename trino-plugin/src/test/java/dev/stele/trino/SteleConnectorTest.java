@@ -18,7 +18,8 @@ import org.junit.jupiter.api.Test;
 @Tag("trino-full")
 class SteleConnectorTest extends BaseConnectorTest {
   private static final Pattern STORED_TYPES =
-      Pattern.compile("boolean|\\w*int(eger)?|real|double|date|(decimal|timestamp|varchar)(\\([\\d,]+\\))?");
+      Pattern.compile(
+          "boolean|\\w*int(eger)?|real|double|date|(decimal|timestamp|varchar)(\\([\\d,]+\\))?");
 
   @Override
   protected QueryRunner createQueryRunner() {
@@ -58,28 +59,37 @@ class SteleConnectorTest extends BaseConnectorTest {
   @Test
   @Override
   public void testCharVarcharComparison() {
-    assertThatThrownBy(super::testCharVarcharComparison).hasMessageContaining("Unsupported column type: char(3)");
+    assertThatThrownBy(super::testCharVarcharComparison)
+        .hasMessageContaining("Unsupported column type: char(3)");
   }
 
   @Test
   @Override
   public void testAddNotNullColumnToEmptyTable() {
-    assertThatThrownBy(super::testAddNotNullColumnToEmptyTable).satisfies(this::verifyAddNotNullColumnToNonEmptyTableFailurePermissible);
+    assertThatThrownBy(super::testAddNotNullColumnToEmptyTable)
+        .satisfies(this::verifyAddNotNullColumnToNonEmptyTableFailurePermissible);
   }
 
   @Test
   @Override
   public void testInsertDefaultNullIntoNotNullColumn() {
-    try (TestTable table = newTrinoTable("test_default_value", "(x int, y int DEFAULT null NOT NULL)")) {
-      assertQueryFails("INSERT INTO " + table.getName() + " (x) VALUES (1)", errorMessageForInsertIntoNotNullColumn("y"));
+    try (TestTable table =
+        newTrinoTable("test_default_value", "(x int, y int DEFAULT null NOT NULL)")) {
+      assertQueryFails(
+          "INSERT INTO " + table.getName() + " (x) VALUES (1)",
+          errorMessageForInsertIntoNotNullColumn("y"));
     }
   }
 
   @Override
   protected MaterializedResult getDescribeOrdersResult() {
     MaterializedResult declared = super.getDescribeOrdersResult();
-    MaterializedResult.Builder stored = MaterializedResult.resultBuilder(getSession(), declared.getTypes());
-    declared.forEach(row -> stored.row(row.getField(0), row.getField(1).toString().replaceFirst("\\(.*", ""), "", ""));
+    MaterializedResult.Builder stored =
+        MaterializedResult.resultBuilder(getSession(), declared.getTypes());
+    declared.forEach(
+        row ->
+            stored.row(
+                row.getField(0), row.getField(1).toString().replaceFirst("\\(.*", ""), "", ""));
     return stored.build();
   }
 
@@ -94,28 +104,39 @@ class SteleConnectorTest extends BaseConnectorTest {
   }
 
   @Override
-  protected Optional<DataMappingTestSetup> filterDataMappingSmokeTestData(DataMappingTestSetup setup) {
-    return Optional.of(STORED_TYPES.matcher(setup.getTrinoTypeName()).matches() ? setup : setup.asUnsupported());
+  protected Optional<DataMappingTestSetup> filterDataMappingSmokeTestData(
+      DataMappingTestSetup setup) {
+    return Optional.of(
+        STORED_TYPES.matcher(setup.getTrinoTypeName()).matches() ? setup : setup.asUnsupported());
   }
 
   @Override
-  protected Optional<DataMappingTestSetup> filterCaseSensitiveDataMappingTestData(DataMappingTestSetup setup) {
+  protected Optional<DataMappingTestSetup> filterCaseSensitiveDataMappingTestData(
+      DataMappingTestSetup setup) {
     return filterDataMappingSmokeTestData(setup);
   }
 
   @Override
-  protected Optional<SetColumnTypeSetup> filterSetColumnTypesDataProvider(SetColumnTypeSetup setup) {
+  protected Optional<SetColumnTypeSetup> filterSetColumnTypesDataProvider(
+      SetColumnTypeSetup setup) {
     return Optional.of(
         switch (setup.sourceColumnType() + " to " + setup.newColumnType()) {
-          case "bigint to integer", "bigint to smallint", "bigint to tinyint", "decimal(5,3) to decimal(5,2)",
-              "timestamp(6) to timestamp(3)", "varchar(100) to varchar(50)", "varchar to char(20)" -> setup.asUnsupported();
+          case "bigint to integer",
+              "bigint to smallint",
+              "bigint to tinyint",
+              "decimal(5,3) to decimal(5,2)",
+              "timestamp(6) to timestamp(3)",
+              "varchar(100) to varchar(50)",
+              "varchar to char(20)" ->
+              setup.asUnsupported();
           default -> setup;
         });
   }
 
   @Override
   protected void verifySetColumnTypeFailurePermissible(Throwable e) {
-    assertThat(e).hasMessageFindingMatch("only a type that holds every value|Unsupported column type: char");
+    assertThat(e)
+        .hasMessageFindingMatch("only a type that holds every value|Unsupported column type: char");
   }
 
   @Override

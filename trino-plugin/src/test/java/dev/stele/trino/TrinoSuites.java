@@ -19,9 +19,16 @@ final class TrinoSuites {
     return runner;
   }
 
-  static boolean hasBehavior(TestingConnectorBehavior behavior, Predicate<TestingConnectorBehavior> byDefault) {
+  static boolean hasBehavior(
+      TestingConnectorBehavior behavior, Predicate<TestingConnectorBehavior> byDefault) {
     return switch (behavior) {
-      case SUPPORTS_ARRAY, SUPPORTS_MAP_TYPE, SUPPORTS_ROW_TYPE, SUPPORTS_NEGATIVE_DATE, SUPPORTS_CREATE_MATERIALIZED_VIEW, SUPPORTS_NATIVE_QUERY -> false;
+      case SUPPORTS_ARRAY,
+          SUPPORTS_MAP_TYPE,
+          SUPPORTS_ROW_TYPE,
+          SUPPORTS_NEGATIVE_DATE,
+          SUPPORTS_CREATE_MATERIALIZED_VIEW,
+          SUPPORTS_NATIVE_QUERY ->
+          false;
       case SUPPORTS_CREATE_OR_REPLACE_TABLE, SUPPORTS_REPORTING_WRITTEN_BYTES -> true;
       default -> byDefault.test(behavior);
     };

@@ -20,7 +20,8 @@ public record TransactionOptions(
     long timeoutSeconds,
     WriteMode mode,
     List<String> partitions,
-    boolean overwrites, @Nullable Long editedSnapshot) {
+    boolean overwrites,
+    @Nullable Long editedSnapshot) {
   /** The only column, a BIGINT, of an attempt that deletes rows of the edited snapshot. */
   public static final String ROW_ID = "\trow_id";
 
@@ -39,7 +40,8 @@ public record TransactionOptions(
   }
 
   public TransactionOptions withLabel(@Nullable String newLabel) {
-    return new TransactionOptions(newLabel, timeoutSeconds, mode, partitions, overwrites, editedSnapshot);
+    return new TransactionOptions(
+        newLabel, timeoutSeconds, mode, partitions, overwrites, editedSnapshot);
   }
 
   public TransactionOptions withTimeoutSeconds(long seconds) {
@@ -47,7 +49,8 @@ public record TransactionOptions(
   }
 
   public TransactionOptions withMode(WriteMode newMode) {
-    return new TransactionOptions(label, timeoutSeconds, newMode, partitions, overwrites, editedSnapshot);
+    return new TransactionOptions(
+        label, timeoutSeconds, newMode, partitions, overwrites, editedSnapshot);
   }
 
   public TransactionOptions intoPartitions(List<String> names) {
@@ -64,6 +67,7 @@ public record TransactionOptions(
    * fails with CONFLICT if another has changed any of them, or a key that this one adds.
    */
   public TransactionOptions editing(long snapshotSequence) {
-    return new TransactionOptions(label, timeoutSeconds, mode, partitions, overwrites, snapshotSequence);
+    return new TransactionOptions(
+        label, timeoutSeconds, mode, partitions, overwrites, snapshotSequence);
   }
 }

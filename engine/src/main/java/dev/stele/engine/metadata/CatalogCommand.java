@@ -101,7 +101,8 @@ public sealed interface CatalogCommand extends Command {
   record RenameDatabase(String name, String newName) implements CatalogCommand {}
 
   /** Removes a view, which must still be as given, and adds another. */
-  record ChangeView(@Nullable ViewDescriptor removed, @Nullable ViewDescriptor added) implements CatalogCommand {}
+  record ChangeView(@Nullable ViewDescriptor removed, @Nullable ViewDescriptor added)
+      implements CatalogCommand {}
 
   /** Adds empty partitions. */
   record AddPartitions(TableDescriptor expected, List<NewPartition> partitions, Skip skip)

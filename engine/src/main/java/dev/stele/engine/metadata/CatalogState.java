@@ -89,33 +89,45 @@ final class CatalogState {
     RecycleBin.Receipt receipt =
         new RecycleBin.Receipt(
             Kind.DATABASE, database.name(), database.id(), 0, disposal.timeMillis());
-    return before
-        .without(database.name())
-        .discard(contents(receipt, database), disposal);
+    return before.without(database.name()).discard(contents(receipt, database), disposal);
   }
 
   private static Snapshot recoverDatabase(CatalogCommand.Wanted wanted, Snapshot before) {
     RecycleBin.Item item = before.bin().require(Kind.DATABASE, 0, wanted);
     requireFree(wanted.newName(), before);
-    return refill(Database.empty(item.receipt().id(), wanted.newName()), item.tables(), item.views(), before.retrieve(item));
+    return refill(
+        Database.empty(item.receipt().id(), wanted.newName()),
+        item.tables(),
+        item.views(),
+        before.retrieve(item));
   }
 
   private static RecycleBin.Item contents(RecycleBin.Receipt receipt, Database database) {
-    return new RecycleBin.Item(receipt, List.copyOf(database.tables().values()), List.copyOf(database.views().values()));
+    return new RecycleBin.Item(
+        receipt, List.copyOf(database.tables().values()), List.copyOf(database.views().values()));
   }
 
   /** Its drafts go, since their writers know them by the old name. */
   private static Snapshot renameDatabase(CatalogCommand.RenameDatabase command, Snapshot before) {
     Database old = before.database(command.name());
     requireFree(command.newName(), before);
-    return refill(Database.empty(old.id(), command.newName()), old.tables().values(), old.views().values(), before.without(old.name()));
+    return refill(
+        Database.empty(old.id(), command.newName()),
+        old.tables().values(),
+        old.views().values(),
+        before.without(old.name()));
   }
 
   /** Adds a database that has what another had. */
-  private static Snapshot refill(Database empty, Collection<TableState> tables, Collection<ViewDescriptor> views, Snapshot before) {
+  private static Snapshot refill(
+      Database empty,
+      Collection<TableState> tables,
+      Collection<ViewDescriptor> views,
+      Snapshot before) {
     Database database = empty;
     for (ViewDescriptor view : views) {
-      database = database.with(view.withName(TableName.internal(empty.name(), view.name().table())));
+      database =
+          database.with(view.withName(TableName.internal(empty.name(), view.name().table())));
     }
     Snapshot after = before.with(database);
     for (TableState table : tables) {
@@ -130,7 +142,9 @@ final class CatalogState {
     if (removed != null) {
       Database database = after.database(removed.name().database());
       if (!removed.equals(database.views().get(removed.name().table()))) {
-        throw new SteleException(ErrorCode.CONFLICT, "View " + removed.name() + " was changed or dropped in the meantime.");
+        throw new SteleException(
+            ErrorCode.CONFLICT,
+            "View " + removed.name() + " was changed or dropped in the meantime.");
       }
       after = after.with(database.without(removed.name().table()));
     }

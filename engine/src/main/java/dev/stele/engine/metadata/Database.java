@@ -18,7 +18,8 @@ public record Database(
     long id,
     String name,
     PSortedMap<String, TableState> tables,
-    PSortedMap<String, TableState> drafts, PSortedMap<String, ViewDescriptor> views) {
+    PSortedMap<String, TableState> drafts,
+    PSortedMap<String, ViewDescriptor> views) {
   /** A control character, so no name that a user chooses has it. */
   private static final String DRAFT_MARK = "\t";
 

@@ -46,7 +46,8 @@ final class MetadataFormat {
 
   private record DatabaseHeader(long id, String name, int tables, List<ViewDescriptor> views) {}
 
-  private record DroppedHeader(RecycleBin.Receipt receipt, int tables, List<ViewDescriptor> views) {}
+  private record DroppedHeader(
+      RecycleBin.Receipt receipt, int tables, List<ViewDescriptor> views) {}
 
   private MetadataFormat() {}
 
@@ -79,7 +80,13 @@ final class MetadataFormat {
         out);
     for (Database database : snapshot.databases().values()) {
       List<TableState> tables = database.tablesAndDrafts().toList();
-      write(new DatabaseHeader(database.id(), database.name(), tables.size(), List.copyOf(database.views().values())), out);
+      write(
+          new DatabaseHeader(
+              database.id(),
+              database.name(),
+              tables.size(),
+              List.copyOf(database.views().values())),
+          out);
       writeTables(tables, out);
     }
     for (RecycleBin.Item item : snapshot.bin().items()) {
@@ -108,7 +115,10 @@ final class MetadataFormat {
     RecycleBin bin = RecycleBin.EMPTY;
     for (int i = 0; i < header.dropped(); i++) {
       DroppedHeader dropped = read(in, DroppedHeader.class);
-      bin = bin.plus(new RecycleBin.Item(dropped.receipt(), readTables(dropped.tables(), in), dropped.views()));
+      bin =
+          bin.plus(
+              new RecycleBin.Item(
+                  dropped.receipt(), readTables(dropped.tables(), in), dropped.views()));
     }
     List<Holders.Group> groups = new ArrayList<>();
     for (int i = 0; i < header.holderGroups(); i++) {

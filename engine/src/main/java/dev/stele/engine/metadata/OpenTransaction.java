@@ -38,7 +38,9 @@ public record OpenTransaction(
       long timeoutSeconds,
       WriteMode mode,
       @Nullable List<Long> partitionIds,
-      @Nullable Overwrite overwrite, @Nullable Long editedSnapshot, @Nullable Creation creation) {}
+      @Nullable Overwrite overwrite,
+      @Nullable Long editedSnapshot,
+      @Nullable Creation creation) {}
 
   /**
    * Says that the transaction's table is a draft, which takes this name at the commit.
@@ -54,7 +56,11 @@ public record OpenTransaction(
    * @param segments in the order of the input
    * @param deletions rows of the edited snapshot
    */
-  public record Attempt(long id, List<Integer> columnIds, List<SegmentRef> segments, List<RowChange.Deletion> deletions) {}
+  public record Attempt(
+      long id,
+      List<Integer> columnIds,
+      List<SegmentRef> segments,
+      List<RowChange.Deletion> deletions) {}
 
   public long id() {
     return transaction.id();

@@ -47,9 +47,13 @@ public record Snapshot(
   public TableState table(TableName name) {
     requireInternal(name.catalog());
     TableState table = database(name.database()).find(name.table()).orElse(null);
-    ViewDescriptor view = table == null ? database(name.database()).views().get(name.table()) : null;
+    ViewDescriptor view =
+        table == null ? database(name.database()).views().get(name.table()) : null;
     if (view != null) {
-      throw new SteleException(ErrorCode.NOT_SUPPORTED, "'%s' is a view in the SQL of %s, and only that can use it.".formatted(name, view.dialect()));
+      throw new SteleException(
+          ErrorCode.NOT_SUPPORTED,
+          "'%s' is a view in the SQL of %s, and only that can use it."
+              .formatted(name, view.dialect()));
     }
     if (table == null) {
       throw new SteleException(

@@ -183,7 +183,8 @@ public final class Session {
   }
 
   /** Begins a transaction that creates its table; see {@link TableFromWriters#begin}. */
-  public TransactionHandle beginCreation(String sql, boolean replaces, TransactionOptions options, long nonce) {
+  public TransactionHandle beginCreation(
+      String sql, boolean replaces, TransactionOptions options, long nonce) {
     return statements.creations().begin(state, sql, replaces, options, nonce);
   }
 

@@ -75,7 +75,8 @@ public final class Drafts {
 
   /** Such a draft outlives its author, and ends with the transaction. */
   private boolean isFilledByTransaction(TableName draft) {
-    return metadata.snapshot().transactions().all().stream().anyMatch(open -> open.transaction().table().equals(draft));
+    return metadata.snapshot().transactions().all().stream()
+        .anyMatch(open -> open.transaction().table().equals(draft));
   }
 
   private void drop(TableName draft) {

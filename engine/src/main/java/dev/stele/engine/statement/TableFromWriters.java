@@ -78,7 +78,9 @@ public final class TableFromWriters {
       return;
     }
     Standing holder =
-        metadata.standing(new Transaction.Key(snapshot.database(name.database()).id(), label)).orElse(null);
+        metadata
+            .standing(new Transaction.Key(snapshot.database(name.database()).id(), label))
+            .orElse(null);
     if (holder != null && holder.holdsLabel() && holder.tableId() == table.descriptor().id()) {
       throw new LabelExistsException(label, holder.transactionId(), holder.state());
     }

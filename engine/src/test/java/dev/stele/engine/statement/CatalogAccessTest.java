@@ -12,7 +12,8 @@ import java.time.Clock;
 import org.junit.jupiter.api.Test;
 
 class CatalogAccessTest {
-  private static final ViewDescriptor VIEW = new ViewDescriptor(TableName.internal("test", "V"), "trino", "SELECT 1", "{}");
+  private static final ViewDescriptor VIEW =
+      new ViewDescriptor(TableName.internal("test", "V"), "trino", "SELECT 1", "{}");
 
   @Test
   void viewsSurviveCheckpointsInADatabaseAndInTheRecycleBin() throws IOException {
@@ -27,7 +28,8 @@ class CatalogAccessTest {
 
       assertThat(stele.session().catalog().views("TEST", "v")).containsExactly(VIEW);
       stele.execute("RECOVER DATABASE binned AS back");
-      assertThat(stele.session().catalog().views("back", null)).containsExactly(VIEW.withName(TableName.internal("back", "w")));
+      assertThat(stele.session().catalog().views("back", null))
+          .containsExactly(VIEW.withName(TableName.internal("back", "w")));
     }
   }
 
@@ -39,7 +41,8 @@ class CatalogAccessTest {
       catalog.changeView(null, VIEW);
       catalog.changeView(VIEW, newer);
 
-      assertThatThrownBy(() -> catalog.changeView(VIEW, null)).hasMessageContaining("changed or dropped");
+      assertThatThrownBy(() -> catalog.changeView(VIEW, null))
+          .hasMessageContaining("changed or dropped");
       assertThat(catalog.views(null, null)).containsExactly(newer);
     }
   }
@@ -51,7 +54,8 @@ class CatalogAccessTest {
 
       stele.session().catalog().renameDatabase("test", "renamed");
 
-      assertThat(stele.failure("INSERT INTO renamed.t WITH LABEL l VALUES (1)").code()).isEqualTo(ErrorCode.LABEL_EXISTS);
+      assertThat(stele.failure("INSERT INTO renamed.t WITH LABEL l VALUES (1)").code())
+          .isEqualTo(ErrorCode.LABEL_EXISTS);
       assertThat(stele.rows("SELECT * FROM renamed.t")).containsExactly("1");
     }
   }

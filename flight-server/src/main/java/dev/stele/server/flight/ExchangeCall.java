@@ -88,8 +88,7 @@ final class ExchangeCall {
         byte[] last = results.atSnapshot(token, session.user(), lease -> take(step, lease));
         call.send(last);
       }
-      case Request.Transact(TransactionStep step) ->
-          send(TransactionSteps.take(step, session));
+      case Request.Transact(TransactionStep step) -> send(TransactionSteps.take(step, session));
       case Request.Catalog(CatalogStep step) -> send(CatalogSteps.take(step, session.catalog()));
       case Request.GetLabelState(String database, String label) ->
           send(new Reply.Label(session.labelState(database, label)));

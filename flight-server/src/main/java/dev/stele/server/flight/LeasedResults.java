@@ -115,7 +115,8 @@ final class LeasedResults {
     SnapshotLease snapshot = metadata.lease();
     Pin pin = new Pin(leases.add(ScanLease.on(snapshot)), snapshot.snapshot().sequence());
     Peers.await(leases.share(List.of(pin)));
-    ScanToken token = new ScanToken(user, peers.self(), pin.lease(), pin.snapshot(), WHOLE, NO_QUERY);
+    ScanToken token =
+        new ScanToken(user, peers.self(), pin.lease(), pin.snapshot(), WHOLE, NO_QUERY);
     return new Reply.Pinned(tokens.sign(token), pin.snapshot());
   }
 

@@ -16,7 +16,8 @@ final class TransactionSteps {
       case TransactionStep.Begin begin ->
           new Reply.Begun(transactions.begin(begin.table(), begin.options(), begin.nonce()));
       case TransactionStep.BeginCreation begin ->
-          new Reply.Begun(session.beginCreation(begin.sql(), begin.replaces(), begin.options(), begin.nonce()));
+          new Reply.Begun(
+              session.beginCreation(begin.sql(), begin.replaces(), begin.options(), begin.nonce()));
       case TransactionStep.PreCommit preCommit -> {
         transactions.preCommit(preCommit.handle(), preCommit.attempts());
         yield new Reply.Label(LabelState.PRECOMMITTED);

@@ -12,9 +12,17 @@ import java.util.regex.Pattern;
 /** Writes the definition of a column in Stele's DDL. */
 public final class ColumnDefinitions {
   public static final List<PropertyMetadata<?>> PROPERTIES =
-      List.of(PropertyMetadata.enumProperty(Columns.AGGREGATION, "How an aggregate table combines the column's values", Aggregation.class, null, false));
+      List.of(
+          PropertyMetadata.enumProperty(
+              Columns.AGGREGATION,
+              "How an aggregate table combines the column's values",
+              Aggregation.class,
+              null,
+              false));
 
-  /** A literal as Trino prints it, if it has quotes: {@code 'text'} or {@code DATE '2025-03-09'}. */
+  /**
+   * A literal as Trino prints it, if it has quotes: {@code 'text'} or {@code DATE '2025-03-09'}.
+   */
   private static final Pattern QUOTED = Pattern.compile("(?:\\w+ )?'(.*)'", Pattern.DOTALL);
 
   private ColumnDefinitions() {}
@@ -26,7 +34,11 @@ public final class ColumnDefinitions {
         + type
         + (aggregation.equals(Aggregation.NONE) ? "" : " " + aggregation)
         + (column.isNullable() ? " NULL" : " NOT NULL")
-        + column.getDefaultValue().filter(literal -> !isNull(literal)).map(ColumnDefinitions::defaultClause).orElse("")
+        + column
+            .getDefaultValue()
+            .filter(literal -> !isNull(literal))
+            .map(ColumnDefinitions::defaultClause)
+            .orElse("")
         + column.getComment().map(comment -> " COMMENT " + Sql.value(comment)).orElse("");
   }
 

@@ -33,7 +33,11 @@ public abstract class DefiningMetadata implements ConnectorMetadata {
   }
 
   @Override
-  public void createSchema(ConnectorSession session, String schema, Map<String, Object> properties, TrinoPrincipal owner) {
+  public void createSchema(
+      ConnectorSession session,
+      String schema,
+      Map<String, Object> properties,
+      TrinoPrincipal owner) {
     definitions.createSchema(schema);
   }
 
@@ -63,67 +67,92 @@ public abstract class DefiningMetadata implements ConnectorMetadata {
   }
 
   @Override
-  public void renameTable(ConnectorSession session, ConnectorTableHandle table, SchemaTableName newName) {
+  public void renameTable(
+      ConnectorSession session, ConnectorTableHandle table, SchemaTableName newName) {
     definitions.rename(descriptor(session, table), newName);
   }
 
   @Override
-  public void setTableProperties(ConnectorSession session, ConnectorTableHandle table, Map<String, Optional<Object>> properties) {
+  public void setTableProperties(
+      ConnectorSession session,
+      ConnectorTableHandle table,
+      Map<String, Optional<Object>> properties) {
     definitions.setProperties(descriptor(session, table), properties);
   }
 
   @Override
-  public void setTableComment(ConnectorSession session, ConnectorTableHandle table, Optional<String> comment) {
+  public void setTableComment(
+      ConnectorSession session, ConnectorTableHandle table, Optional<String> comment) {
     definitions.comment(descriptor(session, table), comment);
   }
 
   @Override
-  public void setColumnComment(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, Optional<String> comment) {
+  public void setColumnComment(
+      ConnectorSession session,
+      ConnectorTableHandle table,
+      ColumnHandle column,
+      Optional<String> comment) {
     definitions.comment(descriptor(session, table), column, comment);
   }
 
   @Override
-  public void addColumn(ConnectorSession session, ConnectorTableHandle table, ColumnMetadata column, ColumnPosition position) {
+  public void addColumn(
+      ConnectorSession session,
+      ConnectorTableHandle table,
+      ColumnMetadata column,
+      ColumnPosition position) {
     definitions.addColumn(descriptor(session, table), column, position);
   }
 
   @Override
-  public void dropColumn(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column) {
+  public void dropColumn(
+      ConnectorSession session, ConnectorTableHandle table, ColumnHandle column) {
     definitions.dropColumn(descriptor(session, table), column);
   }
 
   @Override
-  public void renameColumn(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, String newName) {
+  public void renameColumn(
+      ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, String newName) {
     definitions.renameColumn(descriptor(session, table), column, newName);
   }
 
   @Override
-  public void setColumnType(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, Type type) {
+  public void setColumnType(
+      ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, Type type) {
     definitions.setType(descriptor(session, table), column, type);
   }
 
   @Override
-  public void dropNotNullConstraint(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column) {
+  public void dropNotNullConstraint(
+      ConnectorSession session, ConnectorTableHandle table, ColumnHandle column) {
     definitions.allowNull(descriptor(session, table), column);
   }
 
   @Override
-  public void setDefaultValue(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, String literal) {
+  public void setDefaultValue(
+      ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, String literal) {
     definitions.setDefault(descriptor(session, table), column, literal);
   }
 
   @Override
-  public void dropDefaultValue(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column) {
+  public void dropDefaultValue(
+      ConnectorSession session, ConnectorTableHandle table, ColumnHandle column) {
     definitions.setDefault(descriptor(session, table), column, "NULL");
   }
 
   @Override
-  public void createView(ConnectorSession session, SchemaTableName name, ConnectorViewDefinition definition, Map<String, Object> properties, boolean replace) {
+  public void createView(
+      ConnectorSession session,
+      SchemaTableName name,
+      ConnectorViewDefinition definition,
+      Map<String, Object> properties,
+      boolean replace) {
     views.create(name, definition, replace);
   }
 
   @Override
-  public void refreshView(ConnectorSession session, SchemaTableName name, ConnectorViewDefinition definition) {
+  public void refreshView(
+      ConnectorSession session, SchemaTableName name, ConnectorViewDefinition definition) {
     views.refresh(name, definition);
   }
 
@@ -133,12 +162,14 @@ public abstract class DefiningMetadata implements ConnectorMetadata {
   }
 
   @Override
-  public void setViewComment(ConnectorSession session, SchemaTableName name, Optional<String> comment) {
+  public void setViewComment(
+      ConnectorSession session, SchemaTableName name, Optional<String> comment) {
     views.comment(name, comment);
   }
 
   @Override
-  public void setViewColumnComment(ConnectorSession session, SchemaTableName name, String column, Optional<String> comment) {
+  public void setViewColumnComment(
+      ConnectorSession session, SchemaTableName name, String column, Optional<String> comment) {
     views.comment(name, column, comment);
   }
 
@@ -153,7 +184,8 @@ public abstract class DefiningMetadata implements ConnectorMetadata {
   }
 
   @Override
-  public Map<SchemaTableName, ConnectorViewDefinition> getViews(ConnectorSession session, Optional<String> schema) {
+  public Map<SchemaTableName, ConnectorViewDefinition> getViews(
+      ConnectorSession session, Optional<String> schema) {
     return views.all(schema);
   }
 

@@ -46,8 +46,6 @@ public final class Definitions {
     connection.run(client -> client.catalog().renameDatabase(database, newName));
   }
 
-  
-
   /** The statement for a table whose column types are those of a query. */
   public String declarationForQuery(ConnectorTableMetadata table) {
     return statement(table, SteleTypes::holding);
@@ -56,10 +54,12 @@ public final class Definitions {
   public void createTable(ConnectorTableMetadata table, SaveMode mode) {
     String sql = statement(table, SteleTypes::declared);
     if (mode == SaveMode.REPLACE) {
-      connection.run(client -> {
-        Transactions transactions = client.transactions();
-        transactions.commit(transactions.beginCreation(sql, true, TransactionOptions.DEFAULT), List.of());
-      });
+      connection.run(
+          client -> {
+            Transactions transactions = client.transactions();
+            transactions.commit(
+                transactions.beginCreation(sql, true, TransactionOptions.DEFAULT), List.of());
+          });
     } else {
       execute(mode == SaveMode.IGNORE ? sql.replaceFirst("TABLE", "TABLE IF NOT EXISTS") : sql);
     }
@@ -80,7 +80,14 @@ public final class Definitions {
 
   public void setProperties(TableDescriptor table, Map<String, Optional<Object>> properties) {
     Map<String, Object> values = new HashMap<>();
-    properties.forEach((name, value) -> values.put(name, value.orElseThrow(() -> TableProperties.invalid("The property " + name + " needs a value, not DEFAULT"))));
+    properties.forEach(
+        (name, value) ->
+            values.put(
+                name,
+                value.orElseThrow(
+                    () ->
+                        TableProperties.invalid(
+                            "The property " + name + " needs a value, not DEFAULT"))));
     alter(table, new TableText(values).alterations(table));
   }
 
@@ -112,7 +119,9 @@ public final class Definitions {
   }
 
   public void setType(TableDescriptor table, ColumnHandle column, Type type) {
-    alter(table, "MODIFY COLUMN " + name(column) + " " + SteleTypes.declared(variable(column).name(), type));
+    alter(
+        table,
+        "MODIFY COLUMN " + name(column) + " " + SteleTypes.declared(variable(column).name(), type));
   }
 
   public void allowNull(TableDescriptor table, ColumnHandle column) {
@@ -131,8 +140,12 @@ public final class Definitions {
 
   private String statement(ConnectorTableMetadata table, BiFunction<String, Type, DataType> types) {
     Stream<String> columns =
-        table.getColumns().stream().map(column -> ColumnDefinitions.sql(column, types.apply(column.getName(), column.getType())));
-    return new TableText(table.getProperties()).create(steleName(connection, table.getTable()), columns, table.getComment());
+        table.getColumns().stream()
+            .map(
+                column ->
+                    ColumnDefinitions.sql(column, types.apply(column.getName(), column.getType())));
+    return new TableText(table.getProperties())
+        .create(steleName(connection, table.getTable()), columns, table.getComment());
   }
 
   private void modify(TableDescriptor table, ColumnHandle column, String attribute) {
@@ -148,7 +161,8 @@ public final class Definitions {
   }
 
   private static String database(SteleConnection connection, String schema) {
-    return Names.database(connection, schema).orElseThrow(() -> new SchemaNotFoundException(schema));
+    return Names.database(connection, schema)
+        .orElseThrow(() -> new SchemaNotFoundException(schema));
   }
 
   private static String name(ColumnHandle column) {

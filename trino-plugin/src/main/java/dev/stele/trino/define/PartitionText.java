@@ -65,7 +65,8 @@ record PartitionText(
   /** The partition's clause in a table that has this distribution clause, less its count. */
   static String sql(String json, String distribution) {
     try {
-      return Json.read(json.getBytes(StandardCharsets.UTF_8), PartitionText.class).sql(distribution);
+      return Json.read(json.getBytes(StandardCharsets.UTF_8), PartitionText.class)
+          .sql(distribution);
     } catch (SteleException e) {
       throw TableProperties.invalid("In the partition " + json + ": " + e.getMessage());
     }
@@ -89,11 +90,14 @@ record PartitionText(
         + (in == null
             ? "[" + bound(from, fromMax, "MIN_VALUE") + ", " + bound(to, toMax, "MAXVALUE") + ")"
             : "IN " + Sql.list(in.stream().map(key -> Sql.list(key.stream().map(Sql::value)))))
-        + (replicas == null ? "" : " " + Sql.properties(Map.of(TableProperties.REPLICATION, replicas.toString())))
+        + (replicas == null
+            ? ""
+            : " " + Sql.properties(Map.of(TableProperties.REPLICATION, replicas.toString())))
         + (buckets == null ? "" : distribution + " BUCKETS " + buckets);
   }
 
-  private static String bound(@Nullable List<@Nullable String> values, @Nullable Boolean max, String open) {
+  private static String bound(
+      @Nullable List<@Nullable String> values, @Nullable Boolean max, String open) {
     if (values == null) {
       return "(" + open + ")";
     }

@@ -30,7 +30,9 @@ final class Sql {
   }
 
   static String properties(Map<String, String> properties) {
-    return list(properties.entrySet().stream().map(entry -> value(entry.getKey()) + " = " + value(entry.getValue())));
+    return list(
+        properties.entrySet().stream()
+            .map(entry -> value(entry.getKey()) + " = " + value(entry.getValue())));
   }
 
   /** Items that are SQL already, in brackets. */

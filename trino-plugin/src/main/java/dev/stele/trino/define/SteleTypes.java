@@ -65,6 +65,7 @@ public final class SteleTypes {
         };
     return new TrinoException(
         StandardErrorCode.NOT_SUPPORTED,
-        "Unsupported column type: %s, in column '%s'. %s".formatted(type.getDisplayName(), column, advice));
+        "Unsupported column type: %s, in column '%s'. %s"
+            .formatted(type.getDisplayName(), column, advice));
   }
 }

@@ -1,6 +1,7 @@
 package dev.stele.trino.define;
 
 import dev.stele.api.table.ColumnDescriptor;
+import dev.stele.api.table.Distribution;
 import dev.stele.api.table.IndexDescriptor;
 import dev.stele.api.table.KeyModel;
 import dev.stele.api.table.Partitioning;
@@ -9,7 +10,6 @@ import dev.stele.api.table.TableDescriptor;
 import dev.stele.trino.table.Names;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
-import dev.stele.api.table.Distribution;
 import io.trino.spi.session.PropertyMetadata;
 import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.VarcharType;
@@ -38,16 +38,22 @@ public final class TableProperties {
 
   public static final List<PropertyMetadata<?>> PROPERTIES =
       List.of(
-          PropertyMetadata.enumProperty(KEY_MODEL, "What becomes of rows with equal keys", KeyModel.class, null, false),
+          PropertyMetadata.enumProperty(
+              KEY_MODEL, "What becomes of rows with equal keys", KeyModel.class, null, false),
           listProperty(KEY_COLUMNS, "The table's first columns, by which its rows are sorted"),
           listProperty(PARTITIONED_BY, "The partition columns"),
-          PropertyMetadata.enumProperty(PARTITION_TYPE, "The kind of partitions", PartitionType.class, null, false),
-          PropertyMetadata.enumProperty(PARTITION_PERIOD, "What each automatic range covers", Period.class, null, false),
+          PropertyMetadata.enumProperty(
+              PARTITION_TYPE, "The kind of partitions", PartitionType.class, null, false),
+          PropertyMetadata.enumProperty(
+              PARTITION_PERIOD, "What each automatic range covers", Period.class, null, false),
           listProperty(PARTITIONS, "The partitions, each as JSON"),
           listProperty(BUCKETED_BY, "The columns whose hash picks a row's bucket"),
-          PropertyMetadata.integerProperty(BUCKET_COUNT, "The buckets in a new partition", null, false),
-          PropertyMetadata.booleanProperty(AUTO_BUCKETS, "Choose that count from the sizes of earlier partitions", null, false),
-          PropertyMetadata.integerProperty(REPLICAS, "How many backends keep each tablet", null, false),
+          PropertyMetadata.integerProperty(
+              BUCKET_COUNT, "The buckets in a new partition", null, false),
+          PropertyMetadata.booleanProperty(
+              AUTO_BUCKETS, "Choose that count from the sizes of earlier partitions", null, false),
+          PropertyMetadata.integerProperty(
+              REPLICAS, "How many backends keep each tablet", null, false),
           listProperty(STELE_PROPERTIES, "Any other properties of Stele's, each as name=value"));
 
   /** How partitions are bounded, and whether writes create them. */
@@ -65,7 +71,9 @@ public final class TableProperties {
     Map<String, Object> properties = new HashMap<>();
     if (table.keyCount() > 0) {
       properties.put(KEY_MODEL, table.keyModel());
-      properties.put(KEY_COLUMNS, names(table, table.keyColumns().stream().map(ColumnDescriptor::id).toList()));
+      properties.put(
+          KEY_COLUMNS,
+          names(table, table.keyColumns().stream().map(ColumnDescriptor::id).toList()));
     }
     describePartitions(table, properties);
     Distribution distribution = table.distribution();
@@ -76,7 +84,11 @@ public final class TableProperties {
       properties.put(BUCKET_COUNT, distribution.buckets());
     }
     properties.put(REPLICAS, table.placement().replicas());
-    properties.put(STELE_PROPERTIES, others(table).entrySet().stream().map(entry -> entry.getKey() + "=" + entry.getValue()).toList());
+    properties.put(
+        STELE_PROPERTIES,
+        others(table).entrySet().stream()
+            .map(entry -> entry.getKey() + "=" + entry.getValue())
+            .toList());
     properties.values().removeIf(List.of()::equals);
     return properties;
   }
@@ -91,26 +103,36 @@ public final class TableProperties {
       return;
     }
     properties.put(PARTITIONED_BY, names(table, partitioning.columnIds()));
-    properties.put(PARTITION_TYPE, PartitionType.valueOf((partitioning.automatic() ? "AUTO_" : "") + partitioning.kind()));
+    properties.put(
+        PARTITION_TYPE,
+        PartitionType.valueOf((partitioning.automatic() ? "AUTO_" : "") + partitioning.kind()));
     if (partitioning.period() != null) {
       properties.put(PARTITION_PERIOD, partitioning.period());
     }
     if (!partitioning.automatic()) {
-      properties.put(PARTITIONS, table.partitions().stream().map(each -> PartitionText.describe(table, each)).toList());
+      properties.put(
+          PARTITIONS,
+          table.partitions().stream().map(each -> PartitionText.describe(table, each)).toList());
     }
   }
 
   private static Map<String, String> others(TableDescriptor table) {
     Map<String, String> others = new TreeMap<>(table.properties());
-    table.sequenceColumn().ifPresent(column -> {
-      if (column.isHidden()) {
-        others.put("function_column.sequence_type", column.type().toString());
-      } else {
-        others.put("function_column.sequence_col", column.name());
-      }
-    });
+    table
+        .sequenceColumn()
+        .ifPresent(
+            column -> {
+              if (column.isHidden()) {
+                others.put("function_column.sequence_type", column.type().toString());
+              } else {
+                others.put("function_column.sequence_col", column.name());
+              }
+            });
     List<Integer> filtered =
-        table.indexes().stream().filter(index -> index.kind() != IndexDescriptor.Kind.INVERTED).map(IndexDescriptor::columnId).toList();
+        table.indexes().stream()
+            .filter(index -> index.kind() != IndexDescriptor.Kind.INVERTED)
+            .map(IndexDescriptor::columnId)
+            .toList();
     if (!filtered.isEmpty()) {
       others.put("bloom_filter_columns", String.join(",", names(table, filtered)));
     }
@@ -126,7 +148,12 @@ public final class TableProperties {
 
   private static PropertyMetadata<?> listProperty(String name, String description) {
     return new PropertyMetadata<>(
-        name, description, new ArrayType(VarcharType.VARCHAR), List.class, null, false,
+        name,
+        description,
+        new ArrayType(VarcharType.VARCHAR),
+        List.class,
+        null,
+        false,
         value -> {
           if (((List<?>) value).stream().anyMatch(Objects::isNull)) {
             throw invalid("The property " + name + " must not hold NULL");

@@ -44,7 +44,9 @@ record TableText(Map<String, Object> properties) {
         + key()
         + comment.map(text -> " COMMENT " + Sql.value(text)).orElse("")
         + partitioning()
-        + (hasBucketCount() || properties.containsKey(BUCKETED_BY) ? distribution() + bucketCount() : "")
+        + (hasBucketCount() || properties.containsKey(BUCKETED_BY)
+            ? distribution() + bucketCount()
+            : "")
         + " PROPERTIES "
         + Sql.properties(own);
   }
@@ -53,14 +55,19 @@ record TableText(Map<String, Object> properties) {
   String alterations(TableDescriptor table) {
     for (String name : properties.keySet()) {
       if (!Set.of(BUCKET_COUNT, AUTO_BUCKETS, REPLICAS, STELE_PROPERTIES).contains(name)) {
-        throw new TrinoException(StandardErrorCode.NOT_SUPPORTED, "The property " + name + " can be set only by CREATE TABLE");
+        throw new TrinoException(
+            StandardErrorCode.NOT_SUPPORTED,
+            "The property " + name + " can be set only by CREATE TABLE");
       }
     }
     String set = "SET " + Sql.properties(steleProperties());
     if (!properties.containsKey(BUCKET_COUNT) && !properties.containsKey(AUTO_BUCKETS)) {
       return set;
     }
-    return set + ", MODIFY DISTRIBUTION" + new TableText(TableProperties.of(table)).distribution() + bucketCount();
+    return set
+        + ", MODIFY DISTRIBUTION"
+        + new TableText(TableProperties.of(table)).distribution()
+        + bucketCount();
   }
 
   private String key() {
@@ -86,22 +93,32 @@ record TableText(Map<String, Object> properties) {
     }
     Object period = properties.get(PARTITION_PERIOD);
     PartitionType type =
-        (PartitionType) properties.getOrDefault(PARTITION_TYPE, period == null ? PartitionType.AUTO_LIST : PartitionType.AUTO_RANGE);
+        (PartitionType)
+            properties.getOrDefault(
+                PARTITION_TYPE,
+                period == null ? PartitionType.AUTO_LIST : PartitionType.AUTO_RANGE);
     if (type == PartitionType.AUTO_RANGE ? period == null || columns.size() > 1 : period != null) {
-      throw invalid("The %s AUTO_RANGE, and no other, has a %s and one column".formatted(PARTITION_TYPE, PARTITION_PERIOD));
+      throw invalid(
+          "The %s AUTO_RANGE, and no other, has a %s and one column"
+              .formatted(PARTITION_TYPE, PARTITION_PERIOD));
     }
     String clause =
         switch (type) {
           case LIST, RANGE -> " PARTITION BY " + type + Sql.names(columns);
           case AUTO_LIST -> " AUTO PARTITION BY LIST" + Sql.names(columns);
-          case AUTO_RANGE -> " AUTO PARTITION BY RANGE(date_trunc(%s, '%s'))".formatted(Sql.name(columns.getFirst()), period);
+          case AUTO_RANGE ->
+              " AUTO PARTITION BY RANGE(date_trunc(%s, '%s'))"
+                  .formatted(Sql.name(columns.getFirst()), period);
         };
-    return clause + " " + Sql.list(list(PARTITIONS).stream().map(each -> PartitionText.sql(each, distribution())));
+    return clause
+        + " "
+        + Sql.list(list(PARTITIONS).stream().map(each -> PartitionText.sql(each, distribution())));
   }
 
   /** Rows with equal keys must share a bucket, so a keyed table is hashed on its key by default. */
   private String distribution() {
-    boolean keyed = !properties.getOrDefault(KEY_MODEL, KeyModel.DUPLICATE).equals(KeyModel.DUPLICATE);
+    boolean keyed =
+        !properties.getOrDefault(KEY_MODEL, KeyModel.DUPLICATE).equals(KeyModel.DUPLICATE);
     List<String> columns = list(keyed && list(BUCKETED_BY).isEmpty() ? KEY_COLUMNS : BUCKETED_BY);
     return " DISTRIBUTED BY " + (columns.isEmpty() ? "RANDOM" : "HASH" + Sql.names(columns));
   }
@@ -132,13 +149,16 @@ record TableText(Map<String, Object> properties) {
     for (String assignment : list(STELE_PROPERTIES)) {
       String[] parts = assignment.split("=", 2);
       if (parts.length < 2 || own.put(parts[0].strip(), parts[1].strip()) != null) {
-        throw invalid("Expected name=value in %s, with each name once, but found '%s'".formatted(STELE_PROPERTIES, assignment));
+        throw invalid(
+            "Expected name=value in %s, with each name once, but found '%s'"
+                .formatted(STELE_PROPERTIES, assignment));
       }
     }
     return own;
   }
 
   private List<String> list(String name) {
-    return ((List<?>) properties.getOrDefault(name, List.of())).stream().map(String.class::cast).toList();
+    return ((List<?>) properties.getOrDefault(name, List.of()))
+        .stream().map(String.class::cast).toList();
   }
 }

@@ -34,19 +34,29 @@ record ViewContext(
         VERSION,
         view.getCatalog().orElse(null),
         view.getSchema().orElse(null),
-        view.getColumns().stream().map(each -> new Output(each.getName(), each.getType().getId(), each.getComment().orElse(null))).toList(),
+        view.getColumns().stream()
+            .map(
+                each ->
+                    new Output(
+                        each.getName(), each.getType().getId(), each.getComment().orElse(null)))
+            .toList(),
         view.getComment().orElse(null),
         view.getOwner().orElse(null),
         view.isRunAsInvoker(),
-        view.getPath().stream().map(each -> new PathElement(each.getCatalogName(), each.getSchemaName())).toList());
+        view.getPath().stream()
+            .map(each -> new PathElement(each.getCatalogName(), each.getSchemaName()))
+            .toList());
   }
 
   static ViewContext of(ViewDescriptor view) {
-    ViewContext context = SteleErrors.call(() -> Json.read(view.context().getBytes(StandardCharsets.UTF_8), ViewContext.class));
+    ViewContext context =
+        SteleErrors.call(
+            () -> Json.read(view.context().getBytes(StandardCharsets.UTF_8), ViewContext.class));
     if (context.version != VERSION) {
       throw new TrinoException(
           StandardErrorCode.INVALID_VIEW,
-          "View %s has format version %d, and this connector reads version %d".formatted(view.name(), context.version, VERSION));
+          "View %s has format version %d, and this connector reads version %d"
+              .formatted(view.name(), context.version, VERSION));
     }
     return context;
   }
@@ -60,7 +70,12 @@ record ViewContext(
         sql,
         Optional.ofNullable(catalog),
         Optional.ofNullable(schema),
-        columns.stream().map(each -> new ConnectorViewDefinition.ViewColumn(each.name, TypeId.of(each.type), Optional.ofNullable(each.comment))).toList(),
+        columns.stream()
+            .map(
+                each ->
+                    new ConnectorViewDefinition.ViewColumn(
+                        each.name, TypeId.of(each.type), Optional.ofNullable(each.comment)))
+            .toList(),
         Optional.ofNullable(comment),
         Optional.ofNullable(owner),
         runAsInvoker,
@@ -68,12 +83,19 @@ record ViewContext(
   }
 
   ViewContext withComment(@Nullable String newComment) {
-    return new ViewContext(version, catalog, schema, columns, newComment, owner, runAsInvoker, path);
+    return new ViewContext(
+        version, catalog, schema, columns, newComment, owner, runAsInvoker, path);
   }
 
   ViewContext withComment(String column, @Nullable String newComment) {
     List<Output> changed =
-        columns.stream().map(each -> each.name.equalsIgnoreCase(column) ? new Output(each.name, each.type, newComment) : each).toList();
+        columns.stream()
+            .map(
+                each ->
+                    each.name.equalsIgnoreCase(column)
+                        ? new Output(each.name, each.type, newComment)
+                        : each)
+            .toList();
     return new ViewContext(version, catalog, schema, changed, comment, owner, runAsInvoker, path);
   }
 }

@@ -38,28 +38,36 @@ public final class Views {
 
   public Map<SchemaTableName, ConnectorViewDefinition> all(Optional<String> schema) {
     Map<SchemaTableName, ConnectorViewDefinition> views = new LinkedHashMap<>();
-    stored(schema.orElse(null), null).forEach(view -> views.put(Names.of(view.name()), definition(view)));
+    stored(schema.orElse(null), null)
+        .forEach(view -> views.put(Names.of(view.name()), definition(view)));
     return views;
   }
 
-  public Stream<RelationColumnsMetadata> columns(Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter) {
-    return allowed(schema, filter).map(view -> RelationColumnsMetadata.forView(view.getKey(), view.getValue().getColumns()));
+  public Stream<RelationColumnsMetadata> columns(
+      Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter) {
+    return allowed(schema, filter)
+        .map(view -> RelationColumnsMetadata.forView(view.getKey(), view.getValue().getColumns()));
   }
 
-  public Stream<RelationCommentMetadata> comments(Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter) {
-    return allowed(schema, filter).map(view -> RelationCommentMetadata.forRelation(view.getKey(), view.getValue().getComment()));
+  public Stream<RelationCommentMetadata> comments(
+      Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter) {
+    return allowed(schema, filter)
+        .map(
+            view ->
+                RelationCommentMetadata.forRelation(view.getKey(), view.getValue().getComment()));
   }
 
   public void create(SchemaTableName name, ConnectorViewDefinition definition, boolean replace) {
     ViewDescriptor view = describe(Definitions.steleName(connection, name), definition);
-    untilCurrent(catalog -> {
-      Optional<ViewDescriptor> old = replace ? stored(name) : Optional.empty();
-      if (old.isPresent()) {
-        catalog.replaceView(old.get(), view);
-      } else {
-        catalog.createView(view);
-      }
-    });
+    untilCurrent(
+        catalog -> {
+          Optional<ViewDescriptor> old = replace ? stored(name) : Optional.empty();
+          if (old.isPresent()) {
+            catalog.replaceView(old.get(), view);
+          } else {
+            catalog.createView(view);
+          }
+        });
   }
 
   public void refresh(SchemaTableName name, ConnectorViewDefinition definition) {
@@ -83,37 +91,44 @@ public final class Views {
     untilCurrent(catalog -> catalog.dropView(existing(name)));
   }
 
-  private Stream<Map.Entry<SchemaTableName, ConnectorViewDefinition>> allowed(Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter) {
+  private Stream<Map.Entry<SchemaTableName, ConnectorViewDefinition>> allowed(
+      Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter) {
     Map<SchemaTableName, ConnectorViewDefinition> views = all(schema);
     Set<SchemaTableName> allowed = views.isEmpty() ? Set.of() : filter.apply(views.keySet());
     return views.entrySet().stream().filter(view -> allowed.contains(view.getKey()));
   }
 
   private void changeContext(SchemaTableName name, UnaryOperator<ViewContext> change) {
-    change(name, old -> new ViewDescriptor(old.name(), DIALECT, old.sql(), change.apply(ViewContext.of(old)).json()));
+    change(
+        name,
+        old ->
+            new ViewDescriptor(
+                old.name(), DIALECT, old.sql(), change.apply(ViewContext.of(old)).json()));
   }
 
   private void change(SchemaTableName name, UnaryOperator<ViewDescriptor> change) {
-    untilCurrent(catalog -> {
-      ViewDescriptor old = existing(name);
-      catalog.replaceView(old, change.apply(old));
-    });
+    untilCurrent(
+        catalog -> {
+          ViewDescriptor old = existing(name);
+          catalog.replaceView(old, change.apply(old));
+        });
   }
 
   /** A conflict means that another change succeeded, so this one applies to its result. */
   private void untilCurrent(Consumer<Catalog> change) {
-    connection.run(client -> {
-      while (true) {
-        try {
-          change.accept(client.catalog());
-          return;
-        } catch (SteleException e) {
-          if (e.code() != ErrorCode.CONFLICT) {
-            throw e;
+    connection.run(
+        client -> {
+          while (true) {
+            try {
+              change.accept(client.catalog());
+              return;
+            } catch (SteleException e) {
+              if (e.code() != ErrorCode.CONFLICT) {
+                throw e;
+              }
+            }
           }
-        }
-      }
-    });
+        });
   }
 
   private ViewDescriptor existing(SchemaTableName name) {
@@ -122,15 +137,19 @@ public final class Views {
 
   private Optional<ViewDescriptor> stored(SchemaTableName name) {
     List<ViewDescriptor> found = stored(name.getSchemaName(), name.getTableName());
-    return Names.only(name, found.stream().map(ViewDescriptor::name).toList()).map(_ -> found.getFirst());
+    return Names.only(name, found.stream().map(ViewDescriptor::name).toList())
+        .map(_ -> found.getFirst());
   }
 
   private List<ViewDescriptor> stored(@Nullable String schema, @Nullable String name) {
-    return connection.call(client -> client.catalog().views(schema, name)).stream().filter(view -> view.dialect().equals(DIALECT)).toList();
+    return connection.call(client -> client.catalog().views(schema, name)).stream()
+        .filter(view -> view.dialect().equals(DIALECT))
+        .toList();
   }
 
   private static ViewDescriptor describe(TableName name, ConnectorViewDefinition definition) {
-    return new ViewDescriptor(name, DIALECT, definition.getOriginalSql(), ViewContext.of(definition).json());
+    return new ViewDescriptor(
+        name, DIALECT, definition.getOriginalSql(), ViewContext.of(definition).json());
   }
 
   private static ConnectorViewDefinition definition(ViewDescriptor view) {

@@ -10,7 +10,12 @@ public final class WriteSettings {
   private static final String LABEL = "label";
 
   public static final List<PropertyMetadata<?>> PROPERTIES =
-      List.of(PropertyMetadata.stringProperty(LABEL, "The label of the next write, which commits at most once in a schema", null, false));
+      List.of(
+          PropertyMetadata.stringProperty(
+              LABEL,
+              "The label of the next write, which commits at most once in a schema",
+              null,
+              false));
 
   private WriteSettings() {}
 

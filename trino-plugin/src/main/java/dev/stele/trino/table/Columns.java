@@ -51,11 +51,16 @@ public final class Columns {
         .setType(TrinoTypes.of(column.type()))
         .setNullable(column.nullable())
         .setComment(comment(column.comment()))
-        .setDefaultValue(column.defaultValue() instanceof ColumnDefault.Constant(Literal value) ? Optional.of(trinoLiteral(value)) : Optional.empty())
-        .setProperties(column.aggregation() == Aggregation.NONE ? Map.of() : Map.of(AGGREGATION, column.aggregation()))
+        .setDefaultValue(
+            column.defaultValue() instanceof ColumnDefault.Constant(Literal value)
+                ? Optional.of(trinoLiteral(value))
+                : Optional.empty())
+        .setProperties(
+            column.aggregation() == Aggregation.NONE
+                ? Map.of()
+                : Map.of(AGGREGATION, column.aggregation()))
         .build();
   }
-
 
   private static String trinoLiteral(Literal value) {
     String quoted = "'" + value.text().replace("'", "''") + "'";
@@ -69,5 +74,4 @@ public final class Columns {
       case CHAR, VARCHAR, STRING -> quoted;
     };
   }
-
 }

@@ -52,7 +52,8 @@ public final class Snapshots {
 
   /** The table of a handle's first scan. */
   public TableDescriptor descriptor(ConnectorSession session, SteleTableHandle handle) {
-    return find(session, handle.name()).orElseThrow(() -> new TableNotFoundException(handle.name()));
+    return find(session, handle.name())
+        .orElseThrow(() -> new TableNotFoundException(handle.name()));
   }
 
   /** What Stele's optimizer expects of a plan. Stele is asked once for each. */

@@ -62,7 +62,8 @@ final class BlockEncoder {
     }
     switch (block) {
       case RunLengthEncodedBlock _ -> Arrays.fill(positions, 0, size, 0);
-      case DictionaryBlock coded -> System.arraycopy(coded.getRawIds(), coded.getRawIdsOffset(), positions, 0, size);
+      case DictionaryBlock coded ->
+          System.arraycopy(coded.getRawIds(), coded.getRawIdsOffset(), positions, 0, size);
       case ValueBlock _ -> {
         for (int i = 0; i < size; i++) {
           positions[i] = i;
@@ -118,7 +119,8 @@ final class BlockEncoder {
   }
 
   /** Each position gives way to the start of its text. */
-  private void appendTexts(VariableWidthBlock text, boolean @Nullable [] absent, int size, ColumnWriter out) {
+  private void appendTexts(
+      VariableWidthBlock text, boolean @Nullable [] absent, int size, ColumnWriter out) {
     Slice bytes = text.getRawSlice();
     for (int i = 0; i < size; i++) {
       lengths[i] = text.getSliceLength(positions[i]);

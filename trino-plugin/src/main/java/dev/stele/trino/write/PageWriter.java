@@ -31,11 +31,13 @@ final class PageWriter {
   /** Blocks while Stele is behind. Returns how many bytes all pages so far have had. */
   long append(Page page) {
     if (page.getPositionCount() > 0) {
-      open().appendColumns(batch -> {
-        for (int i = 0; i < kinds.size(); i++) {
-          encoder.append(page.getBlock(i), kinds.get(i), batch.column(i));
-        }
-      });
+      open()
+          .appendColumns(
+              batch -> {
+                for (int i = 0; i < kinds.size(); i++) {
+                  encoder.append(page.getBlock(i), kinds.get(i), batch.column(i));
+                }
+              });
       bytes += page.getSizeInBytes();
     }
     return bytes;
@@ -44,7 +46,9 @@ final class PageWriter {
   /** Makes the rows durable, and gives the fragment that names them, if there were any. */
   Stream<Slice> finish() {
     try (AttemptStream written = attempt) {
-      return written == null ? Stream.empty() : Stream.of(Slices.wrappedBuffer(Json.write(written.finish())));
+      return written == null
+          ? Stream.empty()
+          : Stream.of(Slices.wrappedBuffer(Json.write(written.finish())));
     }
   }
 

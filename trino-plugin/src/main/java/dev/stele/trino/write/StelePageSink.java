@@ -14,7 +14,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 
-/** One writer's part of a statement: an attempt for the rows that it adds, and one for those that it deletes. */
+/**
+ * One writer's part of a statement: an attempt for the rows that it adds, and one for those that it
+ * deletes.
+ */
 final class StelePageSink implements ConnectorPageSink, ConnectorMergeSink {
   private final WriteHandle write;
   private final Executor waiters;
@@ -25,10 +28,13 @@ final class StelePageSink implements ConnectorPageSink, ConnectorMergeSink {
   StelePageSink(Transactions transactions, WriteHandle write, Executor waiters) {
     this.write = write;
     this.waiters = waiters;
-    added = new PageWriter(
-        () -> transactions.openAttempt(write.transaction(), write.columns()),
-        write.columns().stream().map(column -> column.type().kind()).toList());
-    deleted = new PageWriter(() -> transactions.openDeletion(write.transaction()), List.of(TypeKind.BIGINT));
+    added =
+        new PageWriter(
+            () -> transactions.openAttempt(write.transaction(), write.columns()),
+            write.columns().stream().map(column -> column.type().kind()).toList());
+    deleted =
+        new PageWriter(
+            () -> transactions.openDeletion(write.transaction()), List.of(TypeKind.BIGINT));
   }
 
   @Override
@@ -41,7 +47,9 @@ final class StelePageSink implements ConnectorPageSink, ConnectorMergeSink {
   public void storeMergedRows(Page page) {
     int width = write.columns().size();
     MergePage split = MergePage.createDeleteAndInsertPages(page, width);
-    split.getDeletionsPage().ifPresent(rows -> write.call(() -> deleted.append(rows.getColumns(width))));
+    split
+        .getDeletionsPage()
+        .ifPresent(rows -> write.call(() -> deleted.append(rows.getColumns(width))));
     split.getInsertionsPage().ifPresent(this::add);
   }
 

@@ -26,17 +26,32 @@ public final class StelePageSinkProvider implements ConnectorPageSinkProvider {
   }
 
   @Override
-  public ConnectorPageSink createPageSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorOutputTableHandle table, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId id) {
+  public ConnectorPageSink createPageSink(
+      ConnectorTransactionHandle transaction,
+      ConnectorSession session,
+      ConnectorOutputTableHandle table,
+      Optional<ConnectorTableCredentials> credentials,
+      ConnectorPageSinkId id) {
     return sink((WriteHandle) table);
   }
 
   @Override
-  public ConnectorPageSink createPageSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorInsertTableHandle table, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId id) {
+  public ConnectorPageSink createPageSink(
+      ConnectorTransactionHandle transaction,
+      ConnectorSession session,
+      ConnectorInsertTableHandle table,
+      Optional<ConnectorTableCredentials> credentials,
+      ConnectorPageSinkId id) {
     return sink((WriteHandle) table);
   }
 
   @Override
-  public ConnectorMergeSink createMergeSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorMergeTableHandle merge, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId id) {
+  public ConnectorMergeSink createMergeSink(
+      ConnectorTransactionHandle transaction,
+      ConnectorSession session,
+      ConnectorMergeTableHandle merge,
+      Optional<ConnectorTableCredentials> credentials,
+      ConnectorPageSinkId id) {
     return sink(((MergeHandle) merge).write());
   }
 

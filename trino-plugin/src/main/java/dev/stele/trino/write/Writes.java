@@ -52,43 +52,59 @@ final class Writes {
     this.connection = connection;
   }
 
-  WriteHandle beginCreate(ConnectorSession session, ConnectorTableMetadata table, String sql, boolean replace) {
-    List<Column> columns = table.getColumns().stream().map(each -> column(each.getName(), each.getType())).toList();
-    TransactionHandle handle = begin(transactions -> transactions.beginCreation(sql, replace, options(session)));
+  WriteHandle beginCreate(
+      ConnectorSession session, ConnectorTableMetadata table, String sql, boolean replace) {
+    List<Column> columns =
+        table.getColumns().stream().map(each -> column(each.getName(), each.getType())).toList();
+    TransactionHandle handle =
+        begin(transactions -> transactions.beginCreation(sql, replace, options(session)));
     return new WriteHandle(handle, table.getTable().getTableName(), columns);
   }
 
-  WriteHandle beginInsert(ConnectorSession session, TableDescriptor table, List<ColumnHandle> columns) {
+  WriteHandle beginInsert(
+      ConnectorSession session, TableDescriptor table, List<ColumnHandle> columns) {
     return begin(table, columns.stream().map(SteleColumnHandle.class::cast), options(session));
   }
 
   /** Begins a change to rows of the snapshot with this sequence. */
-  WriteHandle beginMerge(ConnectorSession session, TableDescriptor table, long snapshot, Collection<ColumnHandle> updated) {
+  WriteHandle beginMerge(
+      ConnectorSession session,
+      TableDescriptor table,
+      long snapshot,
+      Collection<ColumnHandle> updated) {
     if (table.keyModel() != KeyModel.DUPLICATE) {
       for (ColumnDescriptor key : table.keyColumns()) {
         if (updated.contains(SteleColumnHandle.of(key))) {
           throw new TrinoException(
               StandardErrorCode.NOT_SUPPORTED,
-              "The key column '%s' cannot be updated, since the row could replace another. Insert the new row and delete the old one".formatted(key.name()));
+              "The key column '%s' cannot be updated, since the row could replace another. Insert the new row and delete the old one"
+                  .formatted(key.name()));
         }
       }
     }
-    return begin(table, table.visibleColumns().stream().map(SteleColumnHandle::of), options(session).editing(snapshot));
+    return begin(
+        table,
+        table.visibleColumns().stream().map(SteleColumnHandle::of),
+        options(session).editing(snapshot));
   }
 
   /** Commits the attempts that Trino has kept, and so drops those of tasks that it gave up. */
   void commit(WriteHandle write, Collection<Slice> fragments) {
-    List<AttemptToken> attempts = fragments.stream().map(each -> Json.read(each.getBytes(), AttemptToken.class)).toList();
+    List<AttemptToken> attempts =
+        fragments.stream().map(each -> Json.read(each.getBytes(), AttemptToken.class)).toList();
     Transactions transactions = connection.call(SteleClient::transactions);
-    write.call(() -> {
-      try {
-        transactions.commit(write.transaction(), attempts);
-      } catch (SteleException e) {
-        String advice = " The label '" + write.transaction().label() + "' tells the outcome.";
-        throw e.code() == ErrorCode.OUTCOME_UNKNOWN ? new SteleException(e.code(), e.getMessage() + advice, e) : e;
-      }
-      return forget(write.transaction());
-    });
+    write.call(
+        () -> {
+          try {
+            transactions.commit(write.transaction(), attempts);
+          } catch (SteleException e) {
+            String advice = " The label '" + write.transaction().label() + "' tells the outcome.";
+            throw e.code() == ErrorCode.OUTCOME_UNKNOWN
+                ? new SteleException(e.code(), e.getMessage() + advice, e)
+                : e;
+          }
+          return forget(write.transaction());
+        });
   }
 
   /** Aborts what has not committed. Stele decides if a commit is still on its way. */
@@ -99,7 +115,12 @@ final class Writes {
           connection.run(client -> client.transactions().abort(handle));
         }
       } catch (TrinoException e) {
-        LOG.log(System.Logger.Level.WARNING, "The write labelled " + handle.label() + " was not aborted. If it is open, it will time out", e);
+        LOG.log(
+            System.Logger.Level.WARNING,
+            "The write labelled "
+                + handle.label()
+                + " was not aborted. If it is open, it will time out",
+            e);
       }
     }
   }
@@ -109,9 +130,13 @@ final class Writes {
     abortAll();
   }
 
-  private WriteHandle begin(TableDescriptor table, Stream<SteleColumnHandle> columns, TransactionOptions options) {
+  private WriteHandle begin(
+      TableDescriptor table, Stream<SteleColumnHandle> columns, TransactionOptions options) {
     List<Column> sent = columns.map(each -> column(each.variable().name(), each.type())).toList();
-    return new WriteHandle(begin(transactions -> transactions.begin(table.name(), options)), table.name().table(), sent);
+    return new WriteHandle(
+        begin(transactions -> transactions.begin(table.name(), options)),
+        table.name().table(),
+        sent);
   }
 
   private TransactionHandle begin(Function<Transactions, TransactionHandle> beginning) {
@@ -135,7 +160,9 @@ final class Writes {
   }
 
   private static TransactionOptions options(ConnectorSession session) {
-    return TransactionOptions.DEFAULT.withLabel(WriteSettings.label(session)).withTimeoutSeconds(TIMEOUT.toSeconds());
+    return TransactionOptions.DEFAULT
+        .withLabel(WriteSettings.label(session))
+        .withTimeoutSeconds(TIMEOUT.toSeconds());
   }
 
   /** Values travel in a type that holds them all, so that Stele refuses those that do not fit. */

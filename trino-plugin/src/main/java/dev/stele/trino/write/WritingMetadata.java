@@ -44,17 +44,28 @@ public abstract class WritingMetadata extends DefiningMetadata {
 
   @Override
   public void cleanupQuery(ConnectorSession session) {
-    writes.abortAll(); snapshots.release(session);
+    writes.abortAll();
+    snapshots.release(session);
   }
 
   @Override
-  public ConnectorOutputTableHandle beginCreateTable(ConnectorSession session, ConnectorTableMetadata table, Optional<ConnectorTableLayout> layout, RetryMode retryMode, boolean replace) {
+  public ConnectorOutputTableHandle beginCreateTable(
+      ConnectorSession session,
+      ConnectorTableMetadata table,
+      Optional<ConnectorTableLayout> layout,
+      RetryMode retryMode,
+      boolean replace) {
     return writes.beginCreate(session, table, definitions.declarationForQuery(table), replace);
   }
 
   @Override
-  public Optional<ConnectorOutputMetadata> finishCreateTable(ConnectorSession session, ConnectorOutputTableHandle write, Collection<Slice> fragments, Collection<ComputedStatistics> statistics) {
-    writes.commit((WriteHandle) write, fragments); return Optional.empty();
+  public Optional<ConnectorOutputMetadata> finishCreateTable(
+      ConnectorSession session,
+      ConnectorOutputTableHandle write,
+      Collection<Slice> fragments,
+      Collection<ComputedStatistics> statistics) {
+    writes.commit((WriteHandle) write, fragments);
+    return Optional.empty();
   }
 
   @Override
@@ -63,42 +74,70 @@ public abstract class WritingMetadata extends DefiningMetadata {
   }
 
   @Override
-  public ConnectorInsertTableHandle beginInsert(ConnectorSession session, ConnectorTableHandle table, List<ColumnHandle> columns, RetryMode retryMode) {
+  public ConnectorInsertTableHandle beginInsert(
+      ConnectorSession session,
+      ConnectorTableHandle table,
+      List<ColumnHandle> columns,
+      RetryMode retryMode) {
     return writes.beginInsert(session, descriptor(session, table), columns);
   }
 
   @Override
-  public Optional<ConnectorOutputMetadata> finishInsert(ConnectorSession session, ConnectorInsertTableHandle write, List<ConnectorTableHandle> sources, Collection<Slice> fragments, Collection<ComputedStatistics> statistics) {
-    writes.commit((WriteHandle) write, fragments); return Optional.empty();
+  public Optional<ConnectorOutputMetadata> finishInsert(
+      ConnectorSession session,
+      ConnectorInsertTableHandle write,
+      List<ConnectorTableHandle> sources,
+      Collection<Slice> fragments,
+      Collection<ComputedStatistics> statistics) {
+    writes.commit((WriteHandle) write, fragments);
+    return Optional.empty();
   }
 
   @Override
-  public RowChangeParadigm getRowChangeParadigm(ConnectorSession session, ConnectorTableHandle table) {
+  public RowChangeParadigm getRowChangeParadigm(
+      ConnectorSession session, ConnectorTableHandle table) {
     return RowChangeParadigm.DELETE_ROW_AND_INSERT_ROW;
   }
 
   @Override
-  public ColumnHandle getMergeRowIdColumnHandle(ConnectorSession session, ConnectorTableHandle table) {
+  public ColumnHandle getMergeRowIdColumnHandle(
+      ConnectorSession session, ConnectorTableHandle table) {
     return SteleColumnHandle.ROW_ID;
   }
 
   @Override
-  public ConnectorMergeTableHandle beginMerge(ConnectorSession session, ConnectorTableHandle table, Map<Integer, Collection<ColumnHandle>> updatedByCase, RetryMode retryMode) {
-    List<ColumnHandle> updated = updatedByCase.values().stream().flatMap(Collection::stream).toList(); WriteHandle write = writes.beginMerge(session, descriptor(session, table), snapshots.sequence(session), updated); return new MergeHandle((SteleTableHandle) table, write);
+  public ConnectorMergeTableHandle beginMerge(
+      ConnectorSession session,
+      ConnectorTableHandle table,
+      Map<Integer, Collection<ColumnHandle>> updatedByCase,
+      RetryMode retryMode) {
+    List<ColumnHandle> updated =
+        updatedByCase.values().stream().flatMap(Collection::stream).toList();
+    WriteHandle write =
+        writes.beginMerge(
+            session, descriptor(session, table), snapshots.sequence(session), updated);
+    return new MergeHandle((SteleTableHandle) table, write);
   }
 
   @Override
-  public void finishMerge(ConnectorSession session, ConnectorMergeTableHandle merge, List<ConnectorTableHandle> sources, Collection<Slice> fragments, Collection<ComputedStatistics> statistics) {
+  public void finishMerge(
+      ConnectorSession session,
+      ConnectorMergeTableHandle merge,
+      List<ConnectorTableHandle> sources,
+      Collection<Slice> fragments,
+      Collection<ComputedStatistics> statistics) {
     writes.commit(((MergeHandle) merge).write(), fragments);
   }
 
   @Override
-  public WriterScalingOptions getNewTableWriterScalingOptions(ConnectorSession session, SchemaTableName name, Map<String, Object> properties) {
+  public WriterScalingOptions getNewTableWriterScalingOptions(
+      ConnectorSession session, SchemaTableName name, Map<String, Object> properties) {
     return WriterScalingOptions.ENABLED;
   }
 
   @Override
-  public WriterScalingOptions getInsertWriterScalingOptions(ConnectorSession session, ConnectorTableHandle table) {
+  public WriterScalingOptions getInsertWriterScalingOptions(
+      ConnectorSession session, ConnectorTableHandle table) {
     return WriterScalingOptions.ENABLED;
   }
 }

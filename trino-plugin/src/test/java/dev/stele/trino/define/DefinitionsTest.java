@@ -47,13 +47,21 @@ class DefinitionsTest {
 
   @Test
   void writesCreateAutomaticPartitionsAndPropertiesCanChange() {
-    run("CREATE TABLE parted WITH (partitioned_by = ARRAY['regionkey'], bucketed_by = ARRAY['name'], bucket_count = 2) AS SELECT * FROM tpch.tiny.nation");
+    run(
+        "CREATE TABLE parted WITH (partitioned_by = ARRAY['regionkey'], bucketed_by = ARRAY['name'], bucket_count = 2) AS SELECT * FROM tpch.tiny.nation");
     run("ALTER TABLE parted SET PROPERTIES bucket_count = 4");
-    run("ALTER TABLE parted SET PROPERTIES replicas = 1, stele_properties = ARRAY['disable_auto_compaction=true']");
+    run(
+        "ALTER TABLE parted SET PROPERTIES replicas = 1, stele_properties = ARRAY['disable_auto_compaction=true']");
     run("INSERT INTO parted (regionkey) VALUES 9");
 
-    TableDescriptor table = STELE.tables("definitions").stream().filter(each -> each.name().table().equals("parted")).findAny().orElseThrow();
-    assertThat(table.partitions()).extracting(each -> each.tabletIds().size()).containsExactlyInAnyOrder(2, 2, 2, 2, 2, 4);
+    TableDescriptor table =
+        STELE.tables("definitions").stream()
+            .filter(each -> each.name().table().equals("parted"))
+            .findAny()
+            .orElseThrow();
+    assertThat(table.partitions())
+        .extracting(each -> each.tabletIds().size())
+        .containsExactlyInAnyOrder(2, 2, 2, 2, 2, 4);
     assertThat(table.properties()).containsEntry("disable_auto_compaction", "true");
     assertThat(rows("SELECT count(*) FROM parted")).containsExactly("26");
   }
@@ -65,18 +73,24 @@ class DefinitionsTest {
             "key_columns = ARRAY['b']", "A key is the table's first columns",
             "partition_period = 'day'", "needs partitioned_by",
             "bucketed_by = ARRAY['a`) --']", "'a`) --', which is not a column",
-            "partitioned_by = ARRAY['a'], partition_type = 'range', partitions = ARRAY['{\"name\":\"p\",\"too\":[1]}']", "'too' is not a field",
+            "partitioned_by = ARRAY['a'], partition_type = 'range', partitions = ARRAY['{\"name\":\"p\",\"too\":[1]}']",
+                "'too' is not a field",
             "stele_properties = ARRAY['colour=red']", "Unknown property 'colour'")
-        .forEach((properties, fault) ->
-            assertThatThrownBy(() -> run("CREATE TABLE bad (a int, b int) WITH (" + properties + ")")).hasMessageContaining(fault));
+        .forEach(
+            (properties, fault) ->
+                assertThatThrownBy(
+                        () -> run("CREATE TABLE bad (a int, b int) WITH (" + properties + ")"))
+                    .hasMessageContaining(fault));
   }
 
   @Test
   void viewSharesItsNameWithTablesAndReturnsWithItsDatabase() {
     run("CREATE SCHEMA viewed");
     run("CREATE VIEW viewed.v AS SELECT ARRAY[1] a");
-    assertThatThrownBy(() -> STELE.execute("CREATE TABLE viewed.v (a INT)")).hasMessageContaining("already exists");
-    assertThatThrownBy(() -> STELE.execute("SELECT * FROM viewed.v")).hasMessageContaining("is a view in the SQL of trino");
+    assertThatThrownBy(() -> STELE.execute("CREATE TABLE viewed.v (a INT)"))
+        .hasMessageContaining("already exists");
+    assertThatThrownBy(() -> STELE.execute("SELECT * FROM viewed.v"))
+        .hasMessageContaining("is a view in the SQL of trino");
 
     run("DROP SCHEMA viewed CASCADE");
     STELE.execute("RECOVER DATABASE viewed AS viewed_again");

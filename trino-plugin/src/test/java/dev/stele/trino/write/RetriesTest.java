@@ -56,25 +56,39 @@ class RetriesTest {
     withFailures(policy, "INSERT INTO " + table + " SELECT k + 25 FROM " + table);
     withFailures(policy, "UPDATE " + table + " SET k = k + 50 WHERE k < 25");
 
-    assertThat(SharedTrino.rows(SESSION, "SELECT count(*), count(DISTINCT k), min(k), max(k) FROM " + table)).containsExactly("50|50|25|74");
+    assertThat(
+            SharedTrino.rows(
+                SESSION, "SELECT count(*), count(DISTINCT k), min(k), max(k) FROM " + table))
+        .containsExactly("50|50|25|74");
   }
 
   @Test
   void finishedSinkThatTrinoGaveUpAddsNothingAndLostCommitReplyIsResolved() throws Exception {
     TRINO.execute(SESSION, "CREATE TABLE once (n bigint)");
-    TableDescriptor table = STELE.tables("retries").stream().filter(each -> each.name().table().equals("once")).findAny().orElseThrow();
+    TableDescriptor table =
+        STELE.tables("retries").stream()
+            .filter(each -> each.name().table().equals("once"))
+            .findAny()
+            .orElseThrow();
     ConnectorSession session =
-        TestingConnectorSession.builder().setPropertyMetadata(WriteSettings.PROPERTIES).setPropertyValues(Map.of("label", "lost")).build();
+        TestingConnectorSession.builder()
+            .setPropertyMetadata(WriteSettings.PROPERTIES)
+            .setPropertyValues(Map.of("label", "lost"))
+            .build();
     try (Relay relay = new Relay(SharedServer.SERVER.flightPort());
-        SteleConnection connection = new SteleConnection(new SteleConfig(relay.address(), "root", ""))) {
+        SteleConnection connection =
+            new SteleConnection(new SteleConfig(relay.address(), "root", ""))) {
       Writes writes = new Writes(connection);
-      WriteHandle write = writes.beginInsert(session, table, List.copyOf(Columns.handles(table).values()));
+      WriteHandle write =
+          writes.beginInsert(session, table, List.copyOf(Columns.handles(table).values()));
       assertThat(sinkOneRow(write)).hasSize(1);
       Collection<Slice> kept = sinkOneRow(write);
 
       relay.loseReplies();
       CompletableFuture<Void> commit = CompletableFuture.runAsync(() -> writes.commit(write, kept));
-      await().atMost(Duration.ofMinutes(2)).until(() -> STELE.labelState("retries", "lost") == LabelState.VISIBLE);
+      await()
+          .atMost(Duration.ofMinutes(2))
+          .until(() -> STELE.labelState("retries", "lost") == LabelState.VISIBLE);
       assertThat(commit).isNotDone();
       relay.reset();
 
@@ -93,7 +107,8 @@ class RetriesTest {
   private static void withFailures(String policy, String sql) {
     String token = UUID.randomUUID().toString();
     for (int stage = 1; stage <= 4; stage++) {
-      TRINO.injectTaskFailure(token, stage, 0, 0, InjectedFailureType.TASK_FAILURE, Optional.of(ErrorType.EXTERNAL));
+      TRINO.injectTaskFailure(
+          token, stage, 0, 0, InjectedFailureType.TASK_FAILURE, Optional.of(ErrorType.EXTERNAL));
     }
     Session session =
         Session.builder(SESSION)
@@ -106,6 +121,7 @@ class RetriesTest {
 
     QueryId query = TRINO.executeWithPlan(session, sql).queryId();
 
-    assertThat(TRINO.getCoordinator().getFullQueryInfo(query).getQueryStats().getFailedTasks()).isPositive();
+    assertThat(TRINO.getCoordinator().getFullQueryInfo(query).getQueryStats().getFailedTasks())
+        .isPositive();
   }
 }

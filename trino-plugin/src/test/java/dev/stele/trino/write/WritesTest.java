@@ -32,13 +32,16 @@ class WritesTest {
                 (NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL)) v(a, b, c, d, e, f, g, h, i, j, k, l)
         """;
     String repeated = "SELECT v.* FROM " + values + " CROSS JOIN UNNEST(sequence(1, 3000))";
-    String joined = "SELECT v.* FROM tpch.tiny.nation n JOIN " + values + " ON n.regionkey > coalesce(v.d, 0)";
+    String joined =
+        "SELECT v.* FROM tpch.tiny.nation n JOIN " + values + " ON n.regionkey > coalesce(v.d, 0)";
     run("CREATE TABLE typed AS SELECT * FROM " + values);
     run("INSERT INTO typed " + repeated);
     run("INSERT INTO typed " + joined);
 
-    String all = "(SELECT * FROM " + values + " UNION ALL " + repeated + " UNION ALL " + joined + ")";
-    assertThat(rows("SELECT * FROM typed").stream().sorted().toList()).isEqualTo(rows("SELECT * FROM " + all).stream().sorted().toList());
+    String all =
+        "(SELECT * FROM " + values + " UNION ALL " + repeated + " UNION ALL " + joined + ")";
+    assertThat(rows("SELECT * FROM typed").stream().sorted().toList())
+        .isEqualTo(rows("SELECT * FROM " + all).stream().sorted().toList());
   }
 
   @Test
@@ -46,9 +49,13 @@ class WritesTest {
     run("CREATE TABLE narrow (s varchar(3), d date, n int DEFAULT 5 NOT NULL)");
     Session labelled = SharedTrino.with(SESSION, "label", "narrow");
 
-    assertThatThrownBy(() -> TRINO.execute(labelled, "INSERT INTO narrow (s) VALUES 'ok', 'äöü'")).hasMessageContaining("column 's'");
-    assertThatThrownBy(() -> run("INSERT INTO narrow (d) VALUES DATE '10000-01-01'")).hasMessageContaining("column 'd'");
-    assertThatThrownBy(() -> run("CREATE TABLE zoned AS SELECT now() at")).hasMessageContaining("Unsupported column type: timestamp(3) with time zone, in column 'at'");
+    assertThatThrownBy(() -> TRINO.execute(labelled, "INSERT INTO narrow (s) VALUES 'ok', 'äöü'"))
+        .hasMessageContaining("column 's'");
+    assertThatThrownBy(() -> run("INSERT INTO narrow (d) VALUES DATE '10000-01-01'"))
+        .hasMessageContaining("column 'd'");
+    assertThatThrownBy(() -> run("CREATE TABLE zoned AS SELECT now() at"))
+        .hasMessageContaining(
+            "Unsupported column type: timestamp(3) with time zone, in column 'at'");
 
     await().until(() -> STELE.labelState("writes", "narrow") == LabelState.ABORTED);
     TRINO.execute(labelled, "INSERT INTO narrow (s) VALUES 'abc'");
@@ -69,7 +76,8 @@ class WritesTest {
     job.forEach(step -> TRINO.execute(step.getKey(), step.getValue()));
 
     for (Map.Entry<Session, String> step : job) {
-      assertThatThrownBy(() -> TRINO.execute(step.getKey(), step.getValue())).hasMessageContaining("This load was skipped");
+      assertThatThrownBy(() -> TRINO.execute(step.getKey(), step.getValue()))
+          .hasMessageContaining("This load was skipped");
     }
     assertThat(rows("SELECT n FROM once")).containsExactlyInAnyOrder("11", "12");
   }
@@ -79,8 +87,10 @@ class WritesTest {
     run("CREATE TABLE kept AS SELECT 1 n");
     String failing = " AS SELECT 1 / (orderkey - 60000) q FROM tpch.tiny.orders";
 
-    assertThatThrownBy(() -> run("CREATE TABLE half" + failing)).hasMessageContaining("Division by zero");
-    assertThatThrownBy(() -> run("CREATE OR REPLACE TABLE kept" + failing)).hasMessageContaining("Division by zero");
+    assertThatThrownBy(() -> run("CREATE TABLE half" + failing))
+        .hasMessageContaining("Division by zero");
+    assertThatThrownBy(() -> run("CREATE OR REPLACE TABLE kept" + failing))
+        .hasMessageContaining("Division by zero");
 
     assertThat(rows("SHOW TABLES")).contains("kept").doesNotContain("half");
     assertThat(rows("SELECT * FROM kept")).containsExactly("1");
@@ -91,20 +101,26 @@ class WritesTest {
     for (KeyModel model : KeyModel.values()) {
       String table = "merged_" + model;
       String aggregation = model == KeyModel.AGGREGATE ? " WITH (aggregation = 'sum')" : "";
-      run("CREATE TABLE %s (k int, v bigint%s) WITH (key_model = '%s', key_columns = ARRAY['k'], bucket_count = 3)".formatted(table, aggregation, model));
+      run(
+          "CREATE TABLE %s (k int, v bigint%s) WITH (key_model = '%s', key_columns = ARRAY['k'], bucket_count = 3)"
+              .formatted(table, aggregation, model));
       run("INSERT INTO " + table + " VALUES (1, 10), (2, 20), (3, 30), (5, 50)");
 
-      run("""
+      run(
+          """
           MERGE INTO %s t USING (VALUES (1, 0), (2, 2), (4, 4)) s(k, v) ON t.k = s.k
           WHEN MATCHED AND s.v = 0 THEN DELETE
           WHEN MATCHED THEN UPDATE SET v = t.v + s.v
           WHEN NOT MATCHED THEN INSERT VALUES (s.k, s.v)
-          """.formatted(table));
+          """
+              .formatted(table));
       run("DELETE FROM " + table + " WHERE v > 40");
 
-      assertThat(rows("SELECT * FROM " + table + " ORDER BY k")).containsExactly("2|22", "3|30", "4|4");
+      assertThat(rows("SELECT * FROM " + table + " ORDER BY k"))
+          .containsExactly("2|22", "3|30", "4|4");
     }
-    assertThatThrownBy(() -> run("UPDATE merged_unique SET k = 3")).hasMessageContaining("The key column 'k' cannot be updated");
+    assertThatThrownBy(() -> run("UPDATE merged_unique SET k = 3"))
+        .hasMessageContaining("The key column 'k' cannot be updated");
   }
 
   @Test
@@ -112,7 +128,10 @@ class WritesTest {
     run("CREATE TABLE counter AS SELECT 0 n");
     List<CompletableFuture<Boolean>> updates;
     try (ExecutorService threads = Executors.newCachedThreadPool()) {
-      updates = IntStream.range(0, 4).mapToObj(_ -> CompletableFuture.supplyAsync(WritesTest::increment, threads)).toList();
+      updates =
+          IntStream.range(0, 4)
+              .mapToObj(_ -> CompletableFuture.supplyAsync(WritesTest::increment, threads))
+              .toList();
     }
 
     long committed = updates.stream().filter(CompletableFuture::join).count();

@@ -21,7 +21,9 @@ public record Attempt(long id, Load load, boolean deletes) implements AutoClosea
   public void append(Batch batch, List<DataType> types, IntFunction<String> rowName) {
     if (!deletes) {
       load.append(batch, types, rowName);
-    } else if (types.equals(List.of(DataType.BIGINT)) && batch.column(0) instanceof LongVector ids && IntStream.range(0, ids.size()).noneMatch(ids::isNull)) {
+    } else if (types.equals(List.of(DataType.BIGINT))
+        && batch.column(0) instanceof LongVector ids
+        && IntStream.range(0, ids.size()).noneMatch(ids::isNull)) {
       load.deleteRows(ids);
     } else {
       throw new SteleException(ErrorCode.MALFORMED_INPUT, "Row ids are BIGINT, and never NULL.");

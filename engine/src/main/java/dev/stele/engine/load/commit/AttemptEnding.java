@@ -12,13 +12,15 @@ import java.util.function.Supplier;
 record AttemptEnding(
     Transaction transaction,
     long attemptId,
-    List<Integer> columnIds, Displacement displacement,
+    List<Integer> columnIds,
+    Displacement displacement,
     Supplier<Write> writes,
     Submission submission)
     implements Ending {
   @Override
   public void finish(List<SegmentRef> written) {
-    OpenTransaction.Attempt attempt = new OpenTransaction.Attempt(attemptId, columnIds, written, displacement.deletions());
+    OpenTransaction.Attempt attempt =
+        new OpenTransaction.Attempt(attemptId, columnIds, written, displacement.deletions());
     try (Write write = writes.get()) {
       submission.submit(
           write,

@@ -46,7 +46,10 @@ final class Displacement {
     long[] values = ids.values();
     for (int i = 0; i < ids.size(); ) {
       if (values[i] < 0 || values[i] >= rowIds.count()) {
-        throw new SteleException(ErrorCode.INVALID_ARGUMENT, "The snapshot of %s has no row with id %d.".formatted(read.descriptor().name(), values[i]));
+        throw new SteleException(
+            ErrorCode.INVALID_ARGUMENT,
+            "The snapshot of %s has no row with id %d."
+                .formatted(read.descriptor().name(), values[i]));
       }
       RowIds.Range range = rowIds.rangeOf(values[i]);
       RoaringBitmap rows = deleted.computeIfAbsent(range.segment(), _ -> new RoaringBitmap());
@@ -57,7 +60,9 @@ final class Displacement {
   }
 
   synchronized void delete(RowChange.Deletion staged) {
-    deleted.computeIfAbsent(staged.segment(), _ -> new RoaringBitmap()).or(staged.rows().toBitmap());
+    deleted
+        .computeIfAbsent(staged.segment(), _ -> new RoaringBitmap())
+        .or(staged.rows().toBitmap());
   }
 
   synchronized long deletedRows() {
@@ -78,7 +83,8 @@ final class Displacement {
   /** Fails with CONFLICT if an edit's new rows replace any that it may not have read. */
   void checkReplaced(List<RowChange.Deletion> replaced, TableState now) {
     for (RowChange.Deletion deletion : replaced) {
-      if (moved != null && now.tablet(deletion.segment().tabletId()).rowsVersion() > moved.snapshot()) {
+      if (moved != null
+          && now.tablet(deletion.segment().tabletId()).rowsVersion() > moved.snapshot()) {
         throw TabletState.conflict();
       }
     }

@@ -129,19 +129,22 @@ public final class Loader {
     return new Transaction.Key(metadata.snapshot().database(database).id(), label);
   }
 
-  /** Begins an attempt of an open transaction, under the table's definition of now. If it
-   * is given the sequence of a snapshot, it deletes rows of that.
+  /**
+   * Begins an attempt of an open transaction, under the table's definition of now. If it is given
+   * the sequence of a snapshot, it deletes rows of that.
    */
   Attempt beginAttempt(Transaction transaction, LoadOptions options, @Nullable Long edited) {
     TableState state = metadata.snapshot().sameTable(transaction.table(), transaction.tableId());
-    Displacement displacement = new Displacement(edited == null ? state : tableAt(edited, state.descriptor()), null);
+    Displacement displacement =
+        new Displacement(edited == null ? state : tableAt(edited, state.descriptor()), null);
     long id = claims.newId();
     Function<Set<Integer>, Ending> ending =
         supplied ->
             new AttemptEnding(
                 transaction,
                 id,
-                supplied.stream().sorted().toList(), displacement,
+                supplied.stream().sorted().toList(),
+                displacement,
                 () -> replicator.begin(state.descriptor()),
                 new Submission(metadata));
     return new Attempt(

@@ -77,7 +77,9 @@ final class MovedRows {
     }
     try (SnapshotLease lease = metadata.leaseAt(snapshot)) {
       TableState read = lease.snapshot().sameTable(now.descriptor().name(), now.descriptor().id());
-      moved.forEach((tablet, rows) -> followed.addAll(find(rows, Set.copyOf(read.segments(tablet)), now, tablet)));
+      moved.forEach(
+          (tablet, rows) ->
+              followed.addAll(find(rows, Set.copyOf(read.segments(tablet)), now, tablet)));
     }
     return followed;
   }
@@ -88,10 +90,15 @@ final class MovedRows {
     List<SegmentState> newer =
         now.existing(tablet).segments().stream().filter(each -> !old.contains(each.ref())).toList();
     try (MemoryReservation reservation = memory.newReservation("A change to " + table.name())) {
-      reservation.resize(BYTES_PER_ROW * moved.stream().mapToLong(each -> each.rows().size()).sum());
+      reservation.resize(
+          BYTES_PER_ROW * moved.stream().mapToLong(each -> each.rows().size()).sum());
       Wanted wanted = new Wanted(table.columns());
       for (RowChange.Deletion deletion : moved) {
-        visit(table, deletion.segment(), deletion.rows(), (block, row, hash, _) -> wanted.add(block, row, hash));
+        visit(
+            table,
+            deletion.segment(),
+            deletion.rows(),
+            (block, row, hash, _) -> wanted.add(block, row, hash));
       }
       List<RowChange.Deletion> found = new ArrayList<>();
       for (SegmentState segment : newer) {

@@ -54,7 +54,11 @@ public final class Transactions {
   }
 
   /** The same, for a table that may be a draft which the commit names. */
-  public TransactionHandle begin(TableName name, TransactionOptions options, long nonce, OpenTransaction.@Nullable Creation creation) {
+  public TransactionHandle begin(
+      TableName name,
+      TransactionOptions options,
+      long nonce,
+      OpenTransaction.@Nullable Creation creation) {
     metadata.sync();
     Snapshot snapshot = metadata.snapshot();
     OpenTransaction.Terms terms = terms(snapshot.table(name), options, nonce, creation);
@@ -100,14 +104,18 @@ public final class Transactions {
     if (columns.equals(List.of(TransactionOptions.ROW_ID))) {
       Long edited = open.terms().editedSnapshot();
       if (edited == null) {
-        throw new SteleException(ErrorCode.INVALID_ARGUMENT, "Transaction %d edits no snapshot, so it takes no row ids.".formatted(id));
+        throw new SteleException(
+            ErrorCode.INVALID_ARGUMENT,
+            "Transaction %d edits no snapshot, so it takes no row ids.".formatted(id));
       }
-      return loader.beginAttempt(open.transaction(), LoadOptions.DEFAULT.onlyDeletingRows(), edited);
+      return loader.beginAttempt(
+          open.transaction(), LoadOptions.DEFAULT.onlyDeletingRows(), edited);
     }
     LoadOptions.Mode mode = LoadOptions.Mode.of(open.terms().mode());
     return loader.beginAttempt(
         open.transaction(),
-        new LoadOptions(null, columns, mode, singleTablet, open.terms().partitionIds(), false), null);
+        new LoadOptions(null, columns, mode, singleTablet, open.terms().partitionIds(), false),
+        null);
   }
 
   /** Fixes the attempts that count, and their order. The timeout starts anew. */
@@ -262,11 +270,16 @@ public final class Transactions {
     return open;
   }
 
-  private OpenTransaction.Terms terms(TableState table, TransactionOptions options, long nonce, OpenTransaction.@Nullable Creation creation) {
+  private OpenTransaction.Terms terms(
+      TableState table,
+      TransactionOptions options,
+      long nonce,
+      OpenTransaction.@Nullable Creation creation) {
     Long edited = options.editedSnapshot();
     if (edited != null) {
       if (options.mode() != WriteMode.WHOLE_ROWS) {
-        throw new SteleException(ErrorCode.INVALID_ARGUMENT, "A transaction that edits a snapshot writes whole rows.");
+        throw new SteleException(
+            ErrorCode.INVALID_ARGUMENT, "A transaction that edits a snapshot writes whole rows.");
       }
       var _ = loader.tableAt(edited, table.descriptor());
     }
@@ -281,7 +294,14 @@ public final class Transactions {
                 .toList();
     Overwrite overwrite = options.overwrites() ? Overwrite.of(table, partitionIds) : null;
     return new OpenTransaction.Terms(
-        user, nonce, options.timeoutSeconds(), options.mode(), partitionIds, overwrite, edited, creation);
+        user,
+        nonce,
+        options.timeoutSeconds(),
+        options.mode(),
+        partitionIds,
+        overwrite,
+        edited,
+        creation);
   }
 
   private static List<Long> ids(TransactionHandle handle, List<AttemptToken> attempts) {

@@ -36,10 +36,11 @@ class CreationsTest extends ClusterFixture {
     create(PLAIN);
     assertFails(ErrorCode.TABLE_EXISTS, () -> on(3).commit(handle, List.of(token)));
 
-    cluster.stepUntil(() -> {
-      cluster.advance(Duration.ofMinutes(10));
-      return state(1, "l") == LabelState.ABORTED;
-    });
+    cluster.stepUntil(
+        () -> {
+          cluster.advance(Duration.ofMinutes(10));
+          return state(1, "l") == LabelState.ABORTED;
+        });
 
     assertThat(cluster.node(1).session().snapshot().database("test").drafts()).isEmpty();
     awaitNoFiles();
@@ -62,7 +63,10 @@ class CreationsTest extends ClusterFixture {
 
   private TransactionHandle beginCreation(boolean replaces) {
     TransactionOptions options = TransactionOptions.DEFAULT.withLabel("l");
-    return cluster.node(2).session().beginCreation("CREATE TABLE test.t " + PLAIN, replaces, options, 7);
+    return cluster
+        .node(2)
+        .session()
+        .beginCreation("CREATE TABLE test.t " + PLAIN, replaces, options, 7);
   }
 
   private AttemptToken fill(TransactionHandle handle) {

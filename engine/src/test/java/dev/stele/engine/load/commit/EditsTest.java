@@ -101,8 +101,12 @@ class EditsTest extends ClusterFixture {
   private AttemptToken delete(TransactionHandle edit, long... ids) {
     VectorBuilder column = VectorBuilder.of(DataType.BIGINT);
     Arrays.stream(ids).forEach(id -> column.append(new Literal(DataType.BIGINT, id)));
-    try (Attempt attempt = on(3).openAttempt(TABLE, edit.id(), List.of(TransactionOptions.ROW_ID), false)) {
-      attempt.append(Batch.of(ids.length, List.of(column.build()), new Scratch()), List.of(DataType.BIGINT), row -> "row " + row);
+    try (Attempt attempt =
+        on(3).openAttempt(TABLE, edit.id(), List.of(TransactionOptions.ROW_ID), false)) {
+      attempt.append(
+          Batch.of(ids.length, List.of(column.build()), new Scratch()),
+          List.of(DataType.BIGINT),
+          row -> "row " + row);
       return attempt.finish();
     }
   }
