@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -94,6 +95,29 @@ class RepairTest {
       rig.settle();
       rig.node(2).execute("RECOVER TABLE t");
       rig.assertReads(2, 100);
+    }
+  }
+
+  @Test
+  void segmentsThatOnlyASilentNodeHasAreTriedLast() {
+    try (Rig rig = new Rig(3, 3, 8, "'min_load_replica_num' = '1'", Rig.NO_MERGES)) {
+      rig.cluster.network().tapRequests((_, _, method) -> !method.equals("replica.copy"));
+      rig.load(1, 0, 200);
+      rig.load(3, 200, 400);
+      List<Long> asked = new CopyOnWriteArrayList<>();
+      rig.cluster
+          .network()
+          .tapRequests(
+              (from, to, method) -> {
+                if (from == 2 && method.equals("segments.read")) {
+                  asked.add(to);
+                }
+                return to != 3;
+              });
+
+      rig.cluster.step();
+
+      assertThat(asked).startsWith(1L, 1L, 1L, 1L, 1L, 1L, 1L, 1L, 3L);
     }
   }
 
@@ -187,6 +211,24 @@ class RepairTest {
       rig.flip(1, segment, 1);
       rig.settle();
       assertThat(rig.verifies(2, segment)).isTrue();
+    }
+  }
+
+  @Test
+  void aCopyFoundAtAStartCountsOnlyOnceItIsKnownToBeSynced() {
+    try (Rig rig = new Rig(1, 1, 1)) {
+      rig.load(1, 0, 20);
+      SegmentRef segment = rig.segments().getFirst();
+      Path found = rig.file(1, segment);
+      rig.flip(1, segment, 1);
+      rig.node(1).engine().replication().scrub();
+      rig.cluster.stepUntil(() -> rig.holders(segment).isEmpty());
+      rig.flip(1, segment, 1);
+
+      rig.cluster.restart(1);
+      rig.settle();
+      assertThat(rig.file(1, segment)).isNotEqualTo(found);
+      rig.assertReads(1, 20);
     }
   }
 
