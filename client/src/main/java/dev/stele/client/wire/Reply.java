@@ -7,6 +7,7 @@ import dev.stele.api.scan.PlanEstimate;
 import dev.stele.api.scan.ScanLayout;
 import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableDescriptor;
+import dev.stele.api.table.TableName;
 import dev.stele.api.table.ViewDescriptor;
 import dev.stele.api.transaction.TransactionHandle;
 import dev.stele.api.type.DataType;
@@ -60,8 +61,8 @@ public sealed interface Reply {
   /** The request has been carried out. */
   record Done() implements Reply {}
 
-  /** The label that a statement writes under, and the database that keeps it. */
-  record Target(String database, String label) implements Reply {}
+  /** The label that a statement writes under, and the table that it writes to. */
+  record Target(TableName table, String label) implements Reply {}
 
   /** Comes in one message with the last record batch. */
   record LastRows() implements Reply {}

@@ -13,6 +13,7 @@ import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.OpenTransaction;
 import dev.stele.engine.metadata.Transaction;
 import dev.stele.engine.metadata.TransactionCommand;
+import dev.stele.engine.storage.compaction.ManualClock;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -175,6 +176,20 @@ class TransactionsTest extends ClusterFixture {
     awaitNoFiles();
   }
 
+  @Test
+  void settingTheLeadersClockAheadAbortsNothing() {
+    create(PLAIN);
+    ManualClock wall = new ManualClock();
+    cluster.stop(1);
+    cluster.node(1).restart(wall);
+    TransactionHandle handle = begin(2, "l");
+    on(2).preCommit(handle, List.of());
+    cluster.step();
+    wall.advance(Duration.ofMinutes(90));
+    cluster.step();
+    assertThat(on(2).state(handle)).isEqualTo(LabelState.PRECOMMITTED);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"TRUNCATE TABLE t", "DROP TABLE t FORCE", "DROP DATABASE test FORCE"})
   void aCommitFailsIfItsTabletsAreGone(String change) {
@@ -225,6 +240,42 @@ class TransactionsTest extends ClusterFixture {
     assertThat(rows(1)).containsExactly("1|3");
     cluster.node(1).execute("TRUNCATE TABLE t");
     awaitNoFiles();
+  }
+
+  @Test
+  void aNodeThatWasUnsureOfABeginningSparesTheTransactionThatARepeatWasGiven() {
+    create(PLAIN);
+    onNext("Begin", () -> Fate.REPLY_LOST);
+    assertFails(ErrorCode.OUTCOME_UNKNOWN, () -> on(2).begin(TABLE, OPTIONS.withLabel("l"), 42));
+    TransactionHandle handle = on(3).begin(TABLE, OPTIONS.withLabel("l"), 42);
+    List<AttemptToken> attempts = List.of(write(3, handle, "1|1"));
+    cluster.step();
+    on(3).commit(handle, attempts);
+    assertThat(rows(1)).containsExactly("1|1");
+  }
+
+  @Test
+  void aRepeatThatComesTooLateToSaveItsTransactionBeginsAnother() {
+    create(PLAIN);
+    onNext("Begin", () -> Fate.REPLY_LOST);
+    assertFails(ErrorCode.OUTCOME_UNKNOWN, () -> on(2).begin(TABLE, OPTIONS.withLabel("l"), 42));
+    onNext("Renew", () -> after(cluster::step));
+    TransactionHandle handle = on(3).begin(TABLE, OPTIONS.withLabel("l"), 42);
+    assertThat(on(1).state(handle)).isEqualTo(LabelState.PREPARE);
+  }
+
+  @Test
+  void givingUpAfterAPreCommitInDoubtKeepsItOrFreesTheLabel() {
+    create(PLAIN);
+    for (Fate fate : List.of(Fate.REQUEST_LOST, Fate.REPLY_LOST)) {
+      TransactionHandle handle = begin(2, fate.name());
+      List<AttemptToken> attempts = List.of(write(2, handle, "1|1"));
+      onNext("PreCommit", () -> fate);
+      assertFails(ErrorCode.OUTCOME_UNKNOWN, () -> on(2).preCommit(handle, attempts));
+      on(2).abandon(handle);
+    }
+    assertThat(state(3, "REQUEST_LOST")).isEqualTo(LabelState.ABORTED);
+    assertThat(state(3, "REPLY_LOST")).isEqualTo(LabelState.PRECOMMITTED);
   }
 
   @Test
