@@ -1,7 +1,5 @@
 package dev.stele.client;
 
-import dev.stele.api.error.ErrorCode;
-import dev.stele.api.error.SteleException;
 import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableName;
 import dev.stele.api.transaction.AttemptToken;
@@ -32,9 +30,10 @@ public final class Transactions {
 
   /** Takes the label, and holds it until the transaction commits, aborts or times out. */
   public TransactionHandle begin(TableName table, TransactionOptions options) {
-    
+
     long nonce = ThreadLocalRandom.current().nextLong();
-    return ((Reply.Begun) take(new TransactionStep.Begin(table, labelled(options), nonce))).handle();
+    return ((Reply.Begun) take(new TransactionStep.Begin(table, labelled(options), nonce)))
+        .handle();
   }
 
   /**
@@ -43,9 +42,11 @@ public final class Transactions {
    * @param createTable the statement that defines it
    * @param replaces whether a table that has the name then goes to the recycle bin
    */
-  public TransactionHandle beginCreation(String createTable, boolean replaces, TransactionOptions options) {
+  public TransactionHandle beginCreation(
+      String createTable, boolean replaces, TransactionOptions options) {
     long nonce = ThreadLocalRandom.current().nextLong();
-    TransactionStep step = new TransactionStep.BeginCreation(createTable, replaces, labelled(options), nonce);
+    TransactionStep step =
+        new TransactionStep.BeginCreation(createTable, replaces, labelled(options), nonce);
     return ((Reply.Begun) take(step)).handle();
   }
 
@@ -59,7 +60,8 @@ public final class Transactions {
 
   /** Begins an attempt that deletes rows of the edited snapshot. Its one column is their ids. */
   public AttemptStream openDeletion(TransactionHandle handle) {
-    return openAttempt(handle, List.of(new Column(TransactionOptions.ROW_ID, DataType.BIGINT, false)));
+    return openAttempt(
+        handle, List.of(new Column(TransactionOptions.ROW_ID, DataType.BIGINT, false)));
   }
 
   /** Fixes the attempts that count and drops all others, for a commit of the same ones later. */
@@ -102,30 +104,8 @@ public final class Transactions {
     return options.label() != null ? options : options.withLabel("txn_" + UUID.randomUUID());
   }
 
-  /** Repeating a step tells more than the label would, so the policy is told always to resend. */
   private Reply take(TransactionStep step) {
     Cancellation never = new Cancellation();
-    Reply reply =
-        servers
-            .retryPolicy(never)
-            .run(() -> send(step, never), () -> LabelState.UNKNOWN)
-            .orElseThrow();
-    if (reply instanceof Reply.Failure ended) {
-      throw ended.toException();
-    }
-    return reply;
-  }
-
-  /** That the transaction has ended is an answer, since it settles any earlier doubt. */
-  private Reply send(TransactionStep step, Cancellation cancellation) {
-    try {
-      return servers.tell(new Request.Transact(step), cancellation);
-    } catch (SteleException e) {
-      if (e.code() == ErrorCode.TRANSACTION_ABORTED
-          || e.code() == ErrorCode.TRANSACTION_COMMITTED) {
-        return Reply.Failure.of(e);
-      }
-      throw e;
-    }
+    return servers.retryPolicy(never).repeat(() -> servers.tell(new Request.Transact(step), never));
   }
 }

@@ -59,7 +59,8 @@ final class SteleConnector implements Connector {
   }
 
   @Override
-  public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle handle) {
+  public ConnectorMetadata getMetadata(
+      ConnectorSession session, ConnectorTransactionHandle handle) {
     return Objects.requireNonNull(transactions.get(handle), "The transaction has ended");
   }
 
@@ -90,7 +91,9 @@ final class SteleConnector implements Connector {
 
   @Override
   public List<PropertyMetadata<?>> getSessionProperties() {
-    return Stream.of(ReadSettings.PROPERTIES, PushdownSettings.properties(), WriteSettings.PROPERTIES).flatMap(List::stream).toList();
+    return Stream.of(ReadSettings.PROPERTIES, PushdownSettings.properties(), WriteSettings.PROPERTIES)
+        .flatMap(List::stream)
+        .toList();
   }
 
   @Override
@@ -110,7 +113,9 @@ final class SteleConnector implements Connector {
 
   @Override
   public Set<ConnectorCapabilities> getCapabilities() {
-    return Set.of(ConnectorCapabilities.NOT_NULL_COLUMN_CONSTRAINT, ConnectorCapabilities.DEFAULT_COLUMN_VALUE);
+    return Set.of(
+        ConnectorCapabilities.NOT_NULL_COLUMN_CONSTRAINT,
+        ConnectorCapabilities.DEFAULT_COLUMN_VALUE);
   }
 
   @Override

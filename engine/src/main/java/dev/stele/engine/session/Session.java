@@ -183,7 +183,8 @@ public final class Session {
   }
 
   /** Begins a transaction that creates its table; see {@link TableFromWriters#begin}. */
-  public TransactionHandle beginCreation(String sql, boolean replaces, TransactionOptions options, long nonce) {
+  public TransactionHandle beginCreation(
+      String sql, boolean replaces, TransactionOptions options, long nonce) {
     return statements.creations().begin(state, sql, replaces, options, nonce);
   }
 
@@ -194,6 +195,12 @@ public final class Session {
   public LabelState labelState(String database, String label) {
     metadata.sync();
     return loader.labelState(database, label);
+  }
+
+  /** The state for a load into this table. Fails with LABEL_MISMATCH if another's has committed. */
+  public LabelState labelState(TableName table, String label) {
+    metadata.sync();
+    return loader.labelState(table, label);
   }
 
   /** The count of the write that committed this label; empty if none has. */

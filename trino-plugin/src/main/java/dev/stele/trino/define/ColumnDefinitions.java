@@ -12,9 +12,17 @@ import java.util.regex.Pattern;
 /** Writes the definition of a column in Stele's DDL. */
 public final class ColumnDefinitions {
   public static final List<PropertyMetadata<?>> PROPERTIES =
-      List.of(PropertyMetadata.enumProperty(Columns.AGGREGATION, "How an aggregate table combines the column's values", Aggregation.class, null, false));
+      List.of(
+          PropertyMetadata.enumProperty(
+              Columns.AGGREGATION,
+              "How an aggregate table combines the column's values",
+              Aggregation.class,
+              null,
+              false));
 
-  /** A literal as Trino prints it, if it has quotes: {@code 'text'} or {@code DATE '2025-03-09'}. */
+  /**
+   * A literal as Trino prints it, if it has quotes: {@code 'text'} or {@code DATE '2025-03-09'}.
+   */
   private static final Pattern QUOTED = Pattern.compile("(?:\\w+ )?'(.*)'", Pattern.DOTALL);
 
   private ColumnDefinitions() {}
@@ -26,13 +34,21 @@ public final class ColumnDefinitions {
         + type
         + (aggregation.equals(Aggregation.NONE) ? "" : " " + aggregation)
         + (column.isNullable() ? " NULL" : " NOT NULL")
-        + column.getDefaultValue().map(ColumnDefinitions::defaultClause).orElse("")
+        + column
+            .getDefaultValue()
+            .filter(literal -> !isNull(literal))
+            .map(ColumnDefinitions::defaultClause)
+            .orElse("")
         + column.getComment().map(comment -> " COMMENT " + Sql.value(comment)).orElse("");
   }
 
   static String defaultClause(String trinoLiteral) {
     Matcher quoted = QUOTED.matcher(trinoLiteral);
     String text = quoted.matches() ? quoted.group(1).replace("''", "'") : trinoLiteral;
-    return " DEFAULT " + Sql.value(trinoLiteral.equalsIgnoreCase("null") ? null : text);
+    return " DEFAULT " + Sql.value(isNull(trinoLiteral) ? null : text);
+  }
+
+  private static boolean isNull(String trinoLiteral) {
+    return trinoLiteral.equalsIgnoreCase("null");
   }
 }

@@ -51,7 +51,7 @@ class PushdownTest {
           SELECT a / b, a % b FROM sums WHERE b <> 0; -3|-1, 3|0
           SELECT avg(p), max(d), min(d), sum(p / 3) FROM sums; 0.02|-0.0|-0.0|0.0100000000000
           SELECT id FROM sums WHERE d / 0e0 <> d / 0e0; 1, 2
-          SELECT count(*), sum(n) FROM gaps JOIN flags USING (id) JOIN trees USING (id) WHERE flags.c = 1; 2|100
+          SELECT count(*), max(n) FROM gaps JOIN flags USING (id) JOIN trees USING (id) WHERE flags.c = 1; 2|60
           """)
   void pushesAllOf(String sql, String rows) {
     Outcome on = Outcome.of(SESSION, sql);

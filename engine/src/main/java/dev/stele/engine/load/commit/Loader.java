@@ -117,6 +117,21 @@ public final class Loader {
     return claims.state(key(database, label));
   }
 
+  /** The state for a load into this table. Fails with LABEL_MISMATCH if another's has committed. */
+  public LabelState labelState(TableName table, String label) {
+    Transaction.Key key = key(table.database(), label);
+    LabelState state = claims.state(key);
+    if (state.isCommitted()) {
+      Snapshot snapshot = metadata.snapshot();
+      long tableId = snapshot.table(table).descriptor().id();
+      Standing other = metadata.standing(key).filter(it -> it.tableId() != tableId).orElse(null);
+      if (other != null) {
+        throw other.mismatch(label, table, snapshot);
+      }
+    }
+    return state;
+  }
+
   /** How many rows the load that committed this label wrote or deleted; empty if none has. */
   public Optional<Long> committedRows(String database, String label) {
     return metadata
@@ -129,19 +144,22 @@ public final class Loader {
     return new Transaction.Key(metadata.snapshot().database(database).id(), label);
   }
 
-  /** Begins an attempt of an open transaction, under the table's definition of now. If it
-   * is given the sequence of a snapshot, it deletes rows of that.
+  /**
+   * Begins an attempt of an open transaction, under the table's definition of now. If it is given
+   * the sequence of a snapshot, it deletes rows of that.
    */
   Attempt beginAttempt(Transaction transaction, LoadOptions options, @Nullable Long edited) {
     TableState state = metadata.snapshot().sameTable(transaction.table(), transaction.tableId());
-    Displacement displacement = new Displacement(edited == null ? state : tableAt(edited, state.descriptor()), null);
+    Displacement displacement =
+        new Displacement(edited == null ? state : tableAt(edited, state.descriptor()), null);
     long id = claims.newId();
     Function<Set<Integer>, Ending> ending =
         supplied ->
             new AttemptEnding(
                 transaction,
                 id,
-                supplied.stream().sorted().toList(), displacement,
+                supplied.stream().sorted().toList(),
+                displacement,
                 () -> replicator.begin(state.descriptor()),
                 new Submission(metadata));
     return new Attempt(

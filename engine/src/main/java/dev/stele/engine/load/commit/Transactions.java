@@ -54,7 +54,11 @@ public final class Transactions {
   }
 
   /** The same, for a table that may be a draft which the commit names. */
-  public TransactionHandle begin(TableName name, TransactionOptions options, long nonce, OpenTransaction.@Nullable Creation creation) {
+  public TransactionHandle begin(
+      TableName name,
+      TransactionOptions options,
+      long nonce,
+      OpenTransaction.@Nullable Creation creation) {
     metadata.sync();
     Snapshot snapshot = metadata.snapshot();
     OpenTransaction.Terms terms = terms(snapshot.table(name), options, nonce, creation);
@@ -63,8 +67,8 @@ public final class Transactions {
         Optional.ofNullable(options.label())
             .flatMap(label -> snapshot.transactions().find(new Transaction.Key(databaseId, label)))
             .filter(open -> open.terms().nonce() == nonce);
-    if (begun.isPresent()) {
-      return own(begun.get()).transaction().handle();
+    if (begun.isPresent() && adopt(own(begun.get()))) {
+      return begun.get().transaction().handle();
     }
     Transaction transaction = claims.claim(snapshot, name, options.label());
     Submission submission = new Submission(metadata);
@@ -100,14 +104,18 @@ public final class Transactions {
     if (columns.equals(List.of(TransactionOptions.ROW_ID))) {
       Long edited = open.terms().editedSnapshot();
       if (edited == null) {
-        throw new SteleException(ErrorCode.INVALID_ARGUMENT, "Transaction %d edits no snapshot, so it takes no row ids.".formatted(id));
+        throw new SteleException(
+            ErrorCode.INVALID_ARGUMENT,
+            "Transaction %d edits no snapshot, so it takes no row ids.".formatted(id));
       }
-      return loader.beginAttempt(open.transaction(), LoadOptions.DEFAULT.onlyDeletingRows(), edited);
+      return loader.beginAttempt(
+          open.transaction(), LoadOptions.DEFAULT.onlyDeletingRows(), edited);
     }
     LoadOptions.Mode mode = LoadOptions.Mode.of(open.terms().mode());
     return loader.beginAttempt(
         open.transaction(),
-        new LoadOptions(null, columns, mode, singleTablet, open.terms().partitionIds(), false), null);
+        new LoadOptions(null, columns, mode, singleTablet, open.terms().partitionIds(), false),
+        null);
   }
 
   /** Fixes the attempts that count, and their order. The timeout starts anew. */
@@ -166,13 +174,16 @@ public final class Transactions {
     metadata.submit(new TransactionCommand.Abort(own(open).transaction()));
   }
 
-  /** Aborts a transaction that its caller has given up: now, or else as soon as the log answers. */
+  /**
+   * Aborts a transaction that its caller has given up, now or else as soon as the log answers,
+   * unless a pre-commit gets there first.
+   */
   public void abandon(TransactionHandle handle) {
     OpenTransaction open = metadata.snapshot().transactions().find(handle.id()).orElse(null);
     if (open != null) {
       Transaction transaction = own(open).transaction();
       try {
-        metadata.submit(new TransactionCommand.Abort(transaction));
+        metadata.submit(new TransactionCommand.Abandon(transaction));
       } catch (SteleException _) {
         claims.abandon(transaction);
       }
@@ -215,6 +226,19 @@ public final class Transactions {
             () ->
                 new SteleException(
                     ErrorCode.TRANSACTION_NOT_FOUND, "transaction not found, label=" + label));
+  }
+
+  /** Keeps a node that is unsure of the beginning from aborting it. False if it has done so. */
+  private boolean adopt(OpenTransaction open) {
+    try {
+      metadata.submit(new TransactionCommand.Renew(open.id()));
+      return true;
+    } catch (SteleException e) {
+      if (e.code() != ErrorCode.TRANSACTION_ABORTED) {
+        throw e;
+      }
+      return false;
+    }
   }
 
   private Standing find(TransactionHandle handle) {
@@ -262,11 +286,16 @@ public final class Transactions {
     return open;
   }
 
-  private OpenTransaction.Terms terms(TableState table, TransactionOptions options, long nonce, OpenTransaction.@Nullable Creation creation) {
+  private OpenTransaction.Terms terms(
+      TableState table,
+      TransactionOptions options,
+      long nonce,
+      OpenTransaction.@Nullable Creation creation) {
     Long edited = options.editedSnapshot();
     if (edited != null) {
       if (options.mode() != WriteMode.WHOLE_ROWS) {
-        throw new SteleException(ErrorCode.INVALID_ARGUMENT, "A transaction that edits a snapshot writes whole rows.");
+        throw new SteleException(
+            ErrorCode.INVALID_ARGUMENT, "A transaction that edits a snapshot writes whole rows.");
       }
       var _ = loader.tableAt(edited, table.descriptor());
     }
@@ -281,7 +310,14 @@ public final class Transactions {
                 .toList();
     Overwrite overwrite = options.overwrites() ? Overwrite.of(table, partitionIds) : null;
     return new OpenTransaction.Terms(
-        user, nonce, options.timeoutSeconds(), options.mode(), partitionIds, overwrite, edited, creation);
+        user,
+        nonce,
+        options.timeoutSeconds(),
+        options.mode(),
+        partitionIds,
+        overwrite,
+        edited,
+        creation);
   }
 
   private static List<Long> ids(TransactionHandle handle, List<AttemptToken> attempts) {
