@@ -1,11 +1,11 @@
 package dev.stele.benchmarks;
 
-import java.util.stream.Stream;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The times of a suite's tasks, in order.
@@ -55,17 +55,20 @@ record Measurement(List<Timings> cold, List<Timings> warm) {
   }
 
   static List<String> headings(String peer) {
-    return List.of("", "Stele ms", peer + " ms", "Ratio", "", "Stele cold", peer + " cold", "Ratio");
+    return List.of(
+        "", "Stele ms", peer + " ms", "Ratio", "", "Stele cold", peer + " cold", "Ratio");
   }
 
   /** A row of a report, under {@link #headings}. */
   List<String> cells(int task, String name) {
-    return Stream.concat(warm.get(task).cells(name).stream(), cold.get(task).cells("").stream()).toList();
+    return Stream.concat(warm.get(task).cells(name).stream(), cold.get(task).cells("").stream())
+        .toList();
   }
 
   /** All the tasks as one. */
   Measurement geometricMean() {
-    return new Measurement(List.of(Timings.geometricMean(cold)), List.of(Timings.geometricMean(warm)));
+    return new Measurement(
+        List.of(Timings.geometricMean(cold)), List.of(Timings.geometricMean(warm)));
   }
 
   private static List<Timings> logged(String name, List<Timings> times) {

@@ -34,7 +34,8 @@ final class PeakMemory {
     return describe(stele, peer, Path.of("/proc/" + pid), 0);
   }
 
-  private static String describe(Stele stele, String peer, Path process, long baseline) throws IOException {
+  private static String describe(Stele stele, String peer, Path process, long baseline)
+      throws IOException {
     if (!Files.exists(OWN_PROCESS)) {
       return "Peak memory is measured only on Linux.";
     }
@@ -42,7 +43,8 @@ final class PeakMemory {
     for (ServerProcess server : stele.nodes().servers()) {
       servers += peakMegabytes(Path.of("/proc/" + server.pid()));
     }
-    return "Peak resident memory: Stele %d MB; %s %d MB.".formatted(servers, peer, peakMegabytes(process) - baseline);
+    return "Peak resident memory: Stele %d MB; %s %d MB."
+        .formatted(servers, peer, peakMegabytes(process) - baseline);
   }
 
   private static long peakMegabytes(Path process) throws IOException {

@@ -27,7 +27,11 @@ final class TrinoBenchmark implements Callable<Integer> {
 
   @Mixin BenchmarkOptions options = new BenchmarkOptions();
 
-  @Option(names = "--queries", split = ",", paramLabel = "N", description = "Default: all, and then the scan and the CTAS.")
+  @Option(
+      names = "--queries",
+      split = ",",
+      paramLabel = "N",
+      description = "Default: all, and then the scan and the CTAS.")
   List<Integer> queries = new ArrayList<>();
 
   @Option(names = "--seed", paramLabel = "N", description = "Draws the parameters. Default: 1.")
@@ -73,19 +77,26 @@ final class TrinoBenchmark implements Callable<Integer> {
             Measurement.take(
                 options,
                 1,
-                steleFirst -> List.of(TpchBenchmark.compare(scan, stele, iceberg, steleFirst), copy(stele, iceberg, steleFirst)));
+                steleFirst ->
+                    List.of(
+                        TpchBenchmark.compare(scan, stele, iceberg, steleFirst),
+                        copy(stele, iceberg, steleFirst)));
         report.add(bulk.cells(0, "Scan"));
         report.add(bulk.cells(1, "CTAS"));
       }
-      System.out.printf("Stele against Iceberg in Trino %s: %s.%n%n", stele.version(), options.describe());
+      System.out.printf(
+          "Stele against Iceberg in Trino %s: %s.%n%n", stele.version(), options.describe());
       report.print();
-      System.out.printf("%nEvery answer matched Iceberg's. %s%n", PeakMemory.describe(server, "Trino", trino.pid()));
+      System.out.printf(
+          "%nEvery answer matched Iceberg's. %s%n",
+          PeakMemory.describe(server, "Trino", trino.pid()));
     }
     return 0;
   }
 
   /** Both sides copy the same Iceberg table, into one with their default layout. */
-  private static Timings copy(TrinoCatalog stele, TrinoCatalog iceberg, boolean steleFirst) throws SQLException {
+  private static Timings copy(TrinoCatalog stele, TrinoCatalog iceberg, boolean steleFirst)
+      throws SQLException {
     double first = copy(steleFirst ? stele : iceberg);
     double second = copy(steleFirst ? iceberg : stele);
     TpchBenchmark.compare(stele.checksums(COPY), stele, iceberg, true);
@@ -97,7 +108,9 @@ final class TrinoBenchmark implements Callable<Integer> {
   private static double copy(TrinoCatalog target) throws SQLException {
     target.execute("DROP TABLE IF EXISTS " + COPY);
     long start = System.nanoTime();
-    target.execute("CREATE TABLE %s AS SELECT * FROM %s.%s.orders".formatted(COPY, TrinoProcess.ICEBERG, Stele.DATABASE));
+    target.execute(
+        "CREATE TABLE %s AS SELECT * FROM %s.%s.orders"
+            .formatted(COPY, TrinoProcess.ICEBERG, Stele.DATABASE));
     return Timings.millisSince(start);
   }
 
@@ -120,7 +133,11 @@ final class TrinoBenchmark implements Callable<Integer> {
         server.load(table, data);
         iceberg.execute(
             "CREATE TABLE %s WITH (sorted_by = ARRAY['%s']) AS SELECT * FROM %s.%s.%1$s"
-                .formatted(table.name(), table.sortKey().replace(", ", "', '"), TrinoProcess.STELE, Stele.DATABASE));
+                .formatted(
+                    table.name(),
+                    table.sortKey().replace(", ", "', '"),
+                    TrinoProcess.STELE,
+                    Stele.DATABASE));
       }
     }
     Files.writeString(loadedSchema, schema);

@@ -1,24 +1,13 @@
 package dev.stele.trino;
 
-import io.trino.spi.connector.JoinStatistics;
-import io.trino.spi.connector.JoinType;
-import io.trino.spi.connector.JoinApplicationResult;
-import io.trino.spi.connector.AggregateFunction;
-import io.trino.spi.connector.AggregationApplicationResult;
-import io.trino.spi.connector.SortItem;
-import io.trino.spi.connector.TopNApplicationResult;
-import io.trino.spi.connector.LimitApplicationResult;
-import io.trino.spi.connector.ProjectionApplicationResult;
-import dev.stele.trino.pushdown.JoinPushdown;
-import dev.stele.trino.pushdown.AggregationPushdown;
-import dev.stele.trino.pushdown.LimitPushdown;
-import dev.stele.trino.pushdown.ProjectionPushdown;
-import dev.stele.trino.pushdown.FilterPushdown;
-import dev.stele.trino.pushdown.Pushdown;
-import io.trino.spi.expression.ConnectorExpression;
-import io.trino.spi.NodeManager;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.trino.define.TableProperties;
+import dev.stele.trino.pushdown.AggregationPushdown;
+import dev.stele.trino.pushdown.FilterPushdown;
+import dev.stele.trino.pushdown.JoinPushdown;
+import dev.stele.trino.pushdown.LimitPushdown;
+import dev.stele.trino.pushdown.ProjectionPushdown;
+import dev.stele.trino.pushdown.Pushdown;
 import dev.stele.trino.read.Buckets;
 import dev.stele.trino.read.Statistics;
 import dev.stele.trino.table.Columns;
@@ -27,8 +16,11 @@ import dev.stele.trino.table.SteleColumnHandle;
 import dev.stele.trino.table.SteleConnection;
 import dev.stele.trino.table.SteleTableHandle;
 import dev.stele.trino.write.WritingMetadata;
+import io.trino.spi.NodeManager;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
+import io.trino.spi.connector.AggregateFunction;
+import io.trino.spi.connector.AggregationApplicationResult;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorPartitioningHandle;
@@ -39,9 +31,17 @@ import io.trino.spi.connector.ConnectorTableProperties;
 import io.trino.spi.connector.ConnectorTableVersion;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.ConstraintApplicationResult;
+import io.trino.spi.connector.JoinApplicationResult;
+import io.trino.spi.connector.JoinStatistics;
+import io.trino.spi.connector.JoinType;
+import io.trino.spi.connector.LimitApplicationResult;
+import io.trino.spi.connector.ProjectionApplicationResult;
 import io.trino.spi.connector.RelationColumnsMetadata;
 import io.trino.spi.connector.RelationCommentMetadata;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.SortItem;
+import io.trino.spi.connector.TopNApplicationResult;
+import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.statistics.TableStatistics;
 import java.util.Iterator;
 import java.util.List;
@@ -170,7 +170,8 @@ final class SteleMetadata extends WritingMetadata {
       ConnectorTableHandle table,
       List<ConnectorExpression> projections,
       Map<String, ColumnHandle> columns) {
-    return ProjectionPushdown.apply(pushdown(session), (SteleTableHandle) table, projections, columns);
+    return ProjectionPushdown.apply(
+        pushdown(session), (SteleTableHandle) table, projections, columns);
   }
 
   @Override
@@ -196,7 +197,8 @@ final class SteleMetadata extends WritingMetadata {
       List<AggregateFunction> functions,
       Map<String, ColumnHandle> columns,
       List<List<ColumnHandle>> groupingSets) {
-    return AggregationPushdown.apply(pushdown(session), (SteleTableHandle) table, functions, columns, groupingSets);
+    return AggregationPushdown.apply(
+        pushdown(session), (SteleTableHandle) table, functions, columns, groupingSets);
   }
 
   @Override

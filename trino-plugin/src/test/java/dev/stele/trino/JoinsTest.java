@@ -34,9 +34,11 @@ class JoinsTest {
 
   @BeforeAll
   static void createTables() {
-    STELE.execute("CREATE TABLE joins.orders (id BIGINT, shop INT) DISTRIBUTED BY HASH(id) BUCKETS 8");
+    STELE.execute(
+        "CREATE TABLE joins.orders (id BIGINT, shop INT) DISTRIBUTED BY HASH(id) BUCKETS 8");
     STELE.execute("INSERT INTO joins.orders SELECT n, n % 10 FROM " + Numbers.of(6));
-    STELE.execute("CREATE TABLE joins.lines (id BIGINT, order_id BIGINT) DISTRIBUTED BY HASH(order_id) BUCKETS 8");
+    STELE.execute(
+        "CREATE TABLE joins.lines (id BIGINT, order_id BIGINT) DISTRIBUTED BY HASH(order_id) BUCKETS 8");
     STELE.execute("INSERT INTO joins.lines SELECT n, n - n % 2 FROM " + Numbers.of(6));
   }
 
@@ -44,15 +46,26 @@ class JoinsTest {
   void shufflesTwoLargeTablesOverTwoWorkers() {
     var result =
         TRINO.executeWithPlan(
-            SESSION, "SELECT count(*), sum(o.shop), sum(l.order_id) FROM lines l JOIN orders o ON l.id = o.id + 1");
+            SESSION,
+            "SELECT count(*), sum(o.shop), sum(l.order_id) FROM lines l JOIN orders o ON l.id = o.id + 1");
     assertThat(result.result().getMaterializedRows().getFirst().getFields())
         .containsExactly(999_999L, 4_499_991L, 499_999_000_000L);
     List<StageInfo> stages =
-        TRINO.getCoordinator().getFullQueryInfo(result.queryId()).getStages().orElseThrow().getStages();
+        TRINO
+            .getCoordinator()
+            .getFullQueryInfo(result.queryId())
+            .getStages()
+            .orElseThrow()
+            .getStages();
     assertThat(stages)
         .filteredOn(stage -> stage.subStages().size() == 2)
         .singleElement()
-        .satisfies(join -> assertThat(join.tasks()).extracting(task -> task.taskStatus().nodeId()).doesNotHaveDuplicates().hasSize(2));
+        .satisfies(
+            join ->
+                assertThat(join.tasks())
+                    .extracting(task -> task.taskStatus().nodeId())
+                    .doesNotHaveDuplicates()
+                    .hasSize(2));
   }
 
   @Test
@@ -60,7 +73,9 @@ class JoinsTest {
     String query = "SELECT count(*), sum(o.shop) FROM lines l JOIN orders o ON l.order_id = o.id";
     Session bucketed = with(SESSION, "dynamic_filtering_enabled", false);
     Session shuffled = with(bucketed, "bucket_execution_enabled", false);
-    assertThat(rows(bucketed, query)).containsExactly("1000000|4000000").isEqualTo(rows(shuffled, query));
+    assertThat(rows(bucketed, query))
+        .containsExactly("1000000|4000000")
+        .isEqualTo(rows(shuffled, query));
     assertThat(plan(bucketed, query)).contains("buckets=8").doesNotContain("Fragment 2");
     assertThat(plan(shuffled, query)).contains("Fragment 3").doesNotContain("buckets=");
   }
@@ -78,8 +93,12 @@ class JoinsTest {
           """)
   void hashesAsSteleDoes(int number, String type, String inStele, String inTrino) {
     String table = "hashed" + number;
-    STELE.execute("CREATE TABLE joins.%s (id INT, odd BOOLEAN, k %s) DISTRIBUTED BY HASH(k, odd) BUCKETS 7".formatted(table, type));
-    STELE.execute("INSERT INTO joins.%s SELECT n, n %% 2 = 1, %s FROM %s".formatted(table, inStele, Numbers.of(2)));
+    STELE.execute(
+        "CREATE TABLE joins.%s (id INT, odd BOOLEAN, k %s) DISTRIBUTED BY HASH(k, odd) BUCKETS 7"
+            .formatted(table, type));
+    STELE.execute(
+        "INSERT INTO joins.%s SELECT n, n %% 2 = 1, %s FROM %s"
+            .formatted(table, inStele, Numbers.of(2)));
     String query =
         """
         SELECT count(*) FROM %s t JOIN (SELECT %s AS k, n %% 2 = 1 AS odd FROM UNNEST(sequence(0, 99)) u (n)) made
@@ -95,7 +114,8 @@ class JoinsTest {
         """
         CREATE TABLE joins.uneven (year INT NOT NULL, k INT) PARTITION BY RANGE(year)
         (PARTITION early VALUES LESS THAN ("1")) DISTRIBUTED BY HASH(k) BUCKETS 3""");
-    STELE.execute("ALTER TABLE joins.uneven ADD PARTITION late VALUES LESS THAN ('2') DISTRIBUTED BY HASH(k) BUCKETS 5");
+    STELE.execute(
+        "ALTER TABLE joins.uneven ADD PARTITION late VALUES LESS THAN ('2') DISTRIBUTED BY HASH(k) BUCKETS 5");
     STELE.execute("INSERT INTO joins.uneven SELECT n DIV 50, n % 50 FROM " + Numbers.of(2));
     String both = "SELECT count(*) FROM (SELECT k FROM uneven GROUP BY k)";
     String late = "SELECT count(*) FROM (SELECT k FROM uneven WHERE year = 1 GROUP BY k)";
@@ -117,28 +137,38 @@ class JoinsTest {
 
   @Test
   void skipsTabletsAndRowsByALakeTablesDynamicFilter(@TempDir Path lake) {
-    Map<String, String> files = Map.of("fs.local.enabled", "true", "local.location", lake.toString());
+    Map<String, String> files =
+        Map.of("fs.local.enabled", "true", "local.location", lake.toString());
     TRINO.installPlugin(new IcebergPlugin());
     TRINO.installPlugin(new HivePlugin());
     createLake("iceberg", files, "iceberg.catalog.type", "TESTING_FILE_METASTORE");
     createLake("hive", files, "hive.metastore", "file");
-    TRINO.execute("CREATE TABLE iceberg.lake.returns AS SELECT * FROM (VALUES (BIGINT '123456', 'torn'), (7, 'late')) t (id, cause)");
-    TRINO.execute("CREATE TABLE hive.lake.shops AS SELECT * FROM (VALUES (6, 'Oslo'), (7, 'Lima')) t (shop, city)");
+    TRINO.execute(
+        "CREATE TABLE iceberg.lake.returns AS SELECT * FROM (VALUES (BIGINT '123456', 'torn'), (7, 'late')) t (id, cause)");
+    TRINO.execute(
+        "CREATE TABLE hive.lake.shops AS SELECT * FROM (VALUES (6, 'Oslo'), (7, 'Lima')) t (shop, city)");
     String query =
         """
         SELECT o.id, s.city FROM orders o JOIN iceberg.lake.returns r ON o.id = r.id
         JOIN hive.lake.shops s ON o.shop = s.shop WHERE r.cause = 'torn'""";
-    Session filtered = Session.builder(SESSION).setSystemProperty("join_distribution_type", "BROADCAST").build();
+    Session filtered =
+        Session.builder(SESSION).setSystemProperty("join_distribution_type", "BROADCAST").build();
     Session unfiltered = with(filtered, "dynamic_filtering_enabled", false);
 
-    assertThat(rows(filtered, query)).containsExactly("123456|Oslo").isEqualTo(rows(unfiltered, query));
+    assertThat(rows(filtered, query))
+        .containsExactly("123456|Oslo")
+        .isEqualTo(rows(unfiltered, query));
     assertThat(scanOfOrders(filtered, query))
-        .contains("'tabletsRead' = LongCount{total=1}", "'tabletsSkipped' = LongCount{total=7}", "Input: 1 row ");
+        .contains(
+            "'tabletsRead' = LongCount{total=1}",
+            "'tabletsSkipped' = LongCount{total=7}",
+            "Input: 1 row ");
     assertThat(scanOfOrders(unfiltered, query))
         .contains("'tabletsSkipped' = LongCount{total=0}", "Input: 1000000 rows");
   }
 
-  private static void createLake(String connector, Map<String, String> files, String metastore, String kind) {
+  private static void createLake(
+      String connector, Map<String, String> files, String metastore, String kind) {
     Map<String, String> properties = new HashMap<>(files);
     properties.put(metastore, kind);
     properties.put("hive.metastore.catalog.dir", "local:///" + connector);

@@ -11,7 +11,8 @@ public final class TrinoEntry {
     Class<?> server = Class.forName("io.trino.server.Server");
     server
         .getMethod("start", String.class)
-        .invoke(server.getConstructor().newInstance(), server.getPackage().getImplementationVersion());
+        .invoke(
+            server.getConstructor().newInstance(), server.getPackage().getImplementationVersion());
     System.in.transferTo(OutputStream.nullOutputStream());
     Runtime.getRuntime().halt(0);
   }

@@ -28,7 +28,9 @@ import java.util.jar.Manifest;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A one-node Trino on loopback, with the built plugin and Iceberg's, each in its own class loader. */
+/**
+ * A one-node Trino on loopback, with the built plugin and Iceberg's, each in its own class loader.
+ */
 public final class TrinoProcess implements AutoCloseable {
   public static final String STELE = "stele";
   public static final String ICEBERG = "iceberg";
@@ -61,11 +63,17 @@ public final class TrinoProcess implements AutoCloseable {
   }
 
   /** Returns once it takes queries. Iceberg's tables, under the folder, outlive it. */
-  public static TrinoProcess start(Path folder, String steleAddress, List<String> javaOptions) throws IOException {
+  public static TrinoProcess start(Path folder, String steleAddress, List<String> javaOptions)
+      throws IOException {
     Path root = Launcher.script().getParent().getParent();
     Path built = root.resolve("trino-plugin/target");
     List<Path> jars =
-        Stream.of(Files.readString(built.resolve("trino-class-path")).strip().split(File.pathSeparator)).map(Path::of).toList();
+        Stream.of(
+                Files.readString(built.resolve("trino-class-path"))
+                    .strip()
+                    .split(File.pathSeparator))
+            .map(Path::of)
+            .toList();
     Path home = folder.resolve("server");
     Folders.delete(home);
     int port = freePort();
@@ -85,11 +93,16 @@ public final class TrinoProcess implements AutoCloseable {
         Stream.concat(jars.stream(), Stream.of(root.resolve("benchmarks/target/classes")))
             .map(Path::toString)
             .collect(Collectors.joining(File.pathSeparator));
-    command.addAll(List.of("-Dconfig=etc/config.properties", "-cp", classPath, TrinoEntry.class.getName()));
+    command.addAll(
+        List.of("-Dconfig=etc/config.properties", "-cp", classPath, TrinoEntry.class.getName()));
     URLClassLoader driverLoader = driverLoader(jars);
     Path log = home.resolve("log");
     Process process =
-        new ProcessBuilder(command).directory(home.toFile()).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        new ProcessBuilder(command)
+            .directory(home.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
     TrinoProcess trino = new TrinoProcess(process, port, driverLoader);
     Instant deadline = Instant.now().plus(START_TIMEOUT);
     while (!Files.readString(log, StandardCharsets.ISO_8859_1).contains("SERVER STARTED")) {
@@ -106,7 +119,8 @@ public final class TrinoProcess implements AutoCloseable {
     Properties login = new Properties();
     login.setProperty("user", "benchmark");
     Driver driver = ServiceLoader.load(Driver.class, driverLoader).findFirst().orElseThrow();
-    return driver.connect("jdbc:trino://127.0.0.1:%d/%s/%s".formatted(port, catalog, schema), login);
+    return driver.connect(
+        "jdbc:trino://127.0.0.1:%d/%s/%s".formatted(port, catalog, schema), login);
   }
 
   public long pid() {
@@ -121,7 +135,8 @@ public final class TrinoProcess implements AutoCloseable {
     driverLoader.close();
   }
 
-  private static void configure(Path home, int port, String steleAddress, Path lake) throws IOException {
+  private static void configure(Path home, int port, String steleAddress, Path lake)
+      throws IOException {
     Path catalogs = Files.createDirectories(home.resolve("etc/catalog"));
     Files.writeString(
         home.resolve("etc/config.properties"),
@@ -135,7 +150,9 @@ public final class TrinoProcess implements AutoCloseable {
         discovery.uri=http://127.0.0.1:%1$d
         """
             .formatted(port));
-    Files.writeString(catalogs.resolve(STELE + ".properties"), "connector.name=stele\nstele.url=" + steleAddress + "\n");
+    Files.writeString(
+        catalogs.resolve(STELE + ".properties"),
+        "connector.name=stele\nstele.url=" + steleAddress + "\n");
     Files.writeString(
         catalogs.resolve(ICEBERG + ".properties"),
         """
@@ -154,8 +171,11 @@ public final class TrinoProcess implements AutoCloseable {
     manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
     manifest
         .getMainAttributes()
-        .put(Attributes.Name.CLASS_PATH, jars.stream().map(jar -> jar.toUri().toString()).collect(Collectors.joining(" ")));
-    try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(folder.resolve("plugin.jar")), manifest)) {
+        .put(
+            Attributes.Name.CLASS_PATH,
+            jars.stream().map(jar -> jar.toUri().toString()).collect(Collectors.joining(" ")));
+    try (JarOutputStream out =
+        new JarOutputStream(Files.newOutputStream(folder.resolve("plugin.jar")), manifest)) {
       out.putNextEntry(new JarEntry("META-INF/services/io.trino.spi.Plugin"));
       out.write("io.trino.plugin.iceberg.IcebergPlugin\n".getBytes(StandardCharsets.UTF_8));
     }
@@ -163,8 +183,12 @@ public final class TrinoProcess implements AutoCloseable {
 
   private static URLClassLoader driverLoader(List<Path> jars) throws IOException {
     Path jar =
-        jars.stream().filter(each -> each.getFileName().toString().startsWith("trino-jdbc-")).findAny().orElseThrow();
-    return new URLClassLoader(new URL[] {jar.toUri().toURL()}, ClassLoader.getPlatformClassLoader());
+        jars.stream()
+            .filter(each -> each.getFileName().toString().startsWith("trino-jdbc-"))
+            .findAny()
+            .orElseThrow();
+    return new URLClassLoader(
+        new URL[] {jar.toUri().toURL()}, ClassLoader.getPlatformClassLoader());
   }
 
   private static int freePort() throws IOException {

@@ -2,13 +2,12 @@ package dev.stele.engine.function;
 
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
-import dev.stele.engine.function.scalar.StatedArithmetic;
-import dev.stele.api.expression.PortableFunctions;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Call;
 import dev.stele.api.expression.Expression;
 import dev.stele.api.expression.Literal;
+import dev.stele.api.expression.PortableFunctions;
 import dev.stele.api.type.DataType;
 import dev.stele.engine.function.scalar.ArithmeticFunctions;
 import dev.stele.engine.function.scalar.Coercion;
@@ -21,6 +20,7 @@ import dev.stele.engine.function.scalar.MatchFunctions;
 import dev.stele.engine.function.scalar.MathFunctions;
 import dev.stele.engine.function.scalar.RoundingFunctions;
 import dev.stele.engine.function.scalar.ScalarFunction;
+import dev.stele.engine.function.scalar.StatedArithmetic;
 import dev.stele.engine.function.scalar.TextBuildingFunctions;
 import dev.stele.engine.function.scalar.TextSearchFunctions;
 import dev.stele.engine.function.scalar.TextSliceFunctions;
@@ -54,7 +54,8 @@ public final class FunctionRegistry {
 
   private static final Map<String, ScalarFunction> PORTABLE =
       Stream.concat(StatedArithmetic.all().stream(), TextBuildingFunctions.portable().stream())
-          .collect(toUnmodifiableMap(function -> function.names().getFirst(), function -> function));
+          .collect(
+              toUnmodifiableMap(function -> function.names().getFirst(), function -> function));
 
   private FunctionRegistry() {}
 

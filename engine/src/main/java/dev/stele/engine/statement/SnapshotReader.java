@@ -69,13 +69,18 @@ public final class SnapshotReader {
 
   public PlanEstimate estimate(Plan plan) {
     int backends = Math.max(1, snapshot().cluster().backends().size());
-    return PlanEstimates.of(check(plan), scope.tables(), new PlanEstimate.Capacity(backends, scope.queries().memoryLimit()));
+    return PlanEstimates.of(
+        check(plan),
+        scope.tables(),
+        new PlanEstimate.Capacity(backends, scope.queries().memoryLimit()));
   }
 
   /** Empty if the plan does more than filter and project one table. */
   public Optional<Pruned> prune(Plan plan) {
     Plan checked = check(plan);
-    return checked.onlyScan().map(scan -> prune(scan, Set.copyOf(scope.plan(checked).localTablets())));
+    return checked
+        .onlyScan()
+        .map(scan -> prune(scan, Set.copyOf(scope.plan(checked).localTablets())));
   }
 
   /** All of a plan's rows. */
@@ -89,13 +94,17 @@ public final class SnapshotReader {
     Scan scan =
         checked
             .onlyScan()
-            .orElseThrow(() -> refusal("Only a plan that filters and projects one table has tablets"));
+            .orElseThrow(
+                () -> refusal("Only a plan that filters and projects one table has tablets"));
     if (from < 0 || to < 0) {
       throw refusal("Row ids are not negative, but the part is from " + from + " to " + to);
     }
     TableSource table = scope.tables().table(scan.table());
     Set<Long> foreign = new HashSet<>(tablets);
-    table.descriptor().partitions().forEach(partition -> partition.tabletIds().forEach(foreign::remove));
+    table
+        .descriptor()
+        .partitions()
+        .forEach(partition -> partition.tabletIds().forEach(foreign::remove));
     if (!foreign.isEmpty()) {
       throw refusal("Table %s has no tablets %s in this snapshot".formatted(scan.table(), foreign));
     }
@@ -126,7 +135,8 @@ public final class SnapshotReader {
       }
     }
     extents.sort(Comparator.comparingLong(Extent::firstRowId));
-    return new Pruned(extents, bucketCounts.size() == 1 ? bucketCounts.iterator().next() : 0, skipped);
+    return new Pruned(
+        extents, bucketCounts.size() == 1 ? bucketCounts.iterator().next() : 0, skipped);
   }
 
   private Plan check(Plan plan) {

@@ -43,28 +43,49 @@ class PortableFunctionsTest {
     "checked_add, 1, 1, DATE, 0, 0, TYPE_MISMATCH"
   })
   void arithmeticHasTheStatedType(
-      String function, String left, String right, TypeKind kind, int precision, int scale, String expected) {
+      String function,
+      String left,
+      String right,
+      TypeKind kind,
+      int precision,
+      int scale,
+      String expected) {
     DataType type = new DataType(kind, precision, scale);
-    assertThat(outcome(PortableFunctions.arithmetic(function, number(left), number(right), type))).isEqualTo(expected);
+    assertThat(outcome(PortableFunctions.arithmetic(function, number(left), number(right), type)))
+        .isEqualTo(expected);
   }
 
   @Test
   void simpleCaseMappingKeepsEachCodePointApart() {
-    assertThat(outcome(new Call(PortableFunctions.SIMPLE_UPPER, List.of(Literal.of("maß")), DataType.STRING))).isEqualTo("MAß");
-    assertThat(outcome(new Call(PortableFunctions.SIMPLE_LOWER, List.of(Literal.of("ΟΔΟΣ")), DataType.STRING))).isEqualTo("οδοσ");
+    assertThat(
+            outcome(
+                new Call(
+                    PortableFunctions.SIMPLE_UPPER, List.of(Literal.of("maß")), DataType.STRING)))
+        .isEqualTo("MAß");
+    assertThat(
+            outcome(
+                new Call(
+                    PortableFunctions.SIMPLE_LOWER, List.of(Literal.of("ΟΔΟΣ")), DataType.STRING)))
+        .isEqualTo("οδοσ");
   }
 
   @Test
   void aMeanMayStateAnyDecimalThatHoldsIt() {
     List<DataType> price = List.of(DataType.decimal(9, 2));
-    assertThat(AggregateFunctions.resultType("avg", price, DataType.decimal(9, 2))).isEqualTo(DataType.decimal(9, 2));
-    assertThat(AggregateFunctions.resultType("avg", price, DataType.decimal(13, 6))).isEqualTo(DataType.decimal(13, 6));
-    assertThat(AggregateFunctions.resultType("avg", price, DataType.decimal(9, 3))).isEqualTo(DataType.decimal(38, 4));
+    assertThat(AggregateFunctions.resultType("avg", price, DataType.decimal(9, 2)))
+        .isEqualTo(DataType.decimal(9, 2));
+    assertThat(AggregateFunctions.resultType("avg", price, DataType.decimal(13, 6)))
+        .isEqualTo(DataType.decimal(13, 6));
+    assertThat(AggregateFunctions.resultType("avg", price, DataType.decimal(9, 3)))
+        .isEqualTo(DataType.decimal(38, 4));
   }
 
   @Test
   void sqlCannotCallThem() {
-    assertThatThrownBy(() -> FunctionRegistry.call(PortableFunctions.DIVIDE, List.of(Literal.of(1), Literal.of(2))))
+    assertThatThrownBy(
+            () ->
+                FunctionRegistry.call(
+                    PortableFunctions.DIVIDE, List.of(Literal.of(1), Literal.of(2))))
         .hasMessage("Unknown function checked_divide");
   }
 
@@ -86,6 +107,8 @@ class PortableFunctionsTest {
       return new Literal(DataType.DOUBLE, Double.parseDouble(text));
     }
     BigDecimal exact = new BigDecimal(text);
-    return new Literal(exact.scale() == 0 ? DataType.BIGINT : DataType.decimal(9, exact.scale()), exact.unscaledValue());
+    return new Literal(
+        exact.scale() == 0 ? DataType.BIGINT : DataType.decimal(9, exact.scale()),
+        exact.unscaledValue());
   }
 }

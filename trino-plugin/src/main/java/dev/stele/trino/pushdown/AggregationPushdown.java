@@ -36,7 +36,8 @@ public final class AggregationPushdown {
   private final Computations computations;
   private final List<AggregateCall> calls = new ArrayList<>();
 
-  private AggregationPushdown(Pushdown pushdown, SteleTableHandle table, Map<String, ColumnHandle> columns) {
+  private AggregationPushdown(
+      Pushdown pushdown, SteleTableHandle table, Map<String, ColumnHandle> columns) {
     translator = new Translator(columns);
     bounds = pushdown.bounds(table);
     computations = new Computations(table);
@@ -48,7 +49,8 @@ public final class AggregationPushdown {
       List<AggregateFunction> functions,
       Map<String, ColumnHandle> columns,
       List<List<ColumnHandle>> groupingSets) {
-    List<Variable> keys = groupingSets.getFirst().stream().map(Computations::variable).distinct().toList();
+    List<Variable> keys =
+        groupingSets.getFirst().stream().map(Computations::variable).distinct().toList();
     // Stele would name a group that has only -0.0 by 0.0.
     if (groupingSets.size() > 1
         || keys.stream().anyMatch(key -> key.type().kind().isFloatingPoint())
@@ -74,28 +76,43 @@ public final class AggregationPushdown {
     List<ConnectorExpression> projections = new ArrayList<>();
     List<Assignment> assignments = new ArrayList<>();
     for (int i = 0; i < functions.size(); i++) {
-      SteleColumnHandle column = new SteleColumnHandle(computations.column(results.get(i)), functions.get(i).getOutputType());
+      SteleColumnHandle column =
+          new SteleColumnHandle(
+              computations.column(results.get(i)), functions.get(i).getOutputType());
       assignments.add(new Assignment(column.variable().name(), column, column.type()));
-      projections.add(new io.trino.spi.expression.Variable(column.variable().name(), column.type()));
+      projections.add(
+          new io.trino.spi.expression.Variable(column.variable().name(), column.type()));
     }
     Plan plan = computations.over(aggregate);
-    return Optional.of(new AggregationApplicationResult<>(table.withPlan(plan), projections, assignments, Map.of(), false));
+    return Optional.of(
+        new AggregationApplicationResult<>(
+            table.withPlan(plan), projections, assignments, Map.of(), false));
   }
 
   /** The function's value, in terms of calls that this adds; null if Stele has no exact one. */
   private @Nullable Expression result(AggregateFunction function) {
     List<ConnectorExpression> arguments = function.getArguments();
-    if (function.getFilter().isPresent() || !function.getSortItems().isEmpty() || arguments.size() > 1) {
+    if (function.getFilter().isPresent()
+        || !function.getSortItems().isEmpty()
+        || arguments.size() > 1) {
       return null;
     }
     String name = function.getFunctionName();
     if (arguments.isEmpty()) {
-      return name.equals("count") ? call(AggregateCall.COUNT, List.of(), false, DataType.BIGINT) : null;
+      return name.equals("count")
+          ? call(AggregateCall.COUNT, List.of(), false, DataType.BIGINT)
+          : null;
     }
-    Expression value = translator.translate(arguments.getFirst()).filter(each -> !bounds.canFail(each)).orElse(null);
+    Expression value =
+        translator
+            .translate(arguments.getFirst())
+            .filter(each -> !bounds.canFail(each))
+            .orElse(null);
     Expression result = value == null ? null : result(name, value, function.isDistinct());
     // The type tells the function from any other of the same name.
-    return result != null && (result.type().kind().isText() || TrinoTypes.of(result.type()).equals(function.getOutputType()))
+    return result != null
+            && (result.type().kind().isText()
+                || TrinoTypes.of(result.type()).equals(function.getOutputType()))
         ? result
         : null;
   }
@@ -105,10 +122,12 @@ public final class AggregationPushdown {
     return switch (name) {
       case "count" -> call(AggregateCall.COUNT, List.of(value), distinct, DataType.BIGINT);
       case "count_if" -> {
-        Call whereTrue = new Call(Operators.CASE, List.of(value, Literal.TRUE, Literal.nullOf(type)), type);
+        Call whereTrue =
+            new Call(Operators.CASE, List.of(value, Literal.TRUE, Literal.nullOf(type)), type);
         yield call(AggregateCall.COUNT, List.of(whereTrue), distinct, DataType.BIGINT);
       }
-      case "sum", "avg" -> type.kind().isNumeric() && bounds.canSum(value) ? total(name, value, distinct) : null;
+      case "sum", "avg" ->
+          type.kind().isNumeric() && bounds.canSum(value) ? total(name, value, distinct) : null;
       case "min", "bool_and" -> call(AggregateCall.MIN, List.of(value), false, type);
       // Trino's greatest value is NaN only if all are, and negation reverses all but NaN.
       case "max", "bool_or" ->
@@ -125,7 +144,8 @@ public final class AggregationPushdown {
     boolean mean = function.equals(AggregateCall.AVG);
     DataType result =
         switch (type.kind()) {
-          case DECIMAL -> mean ? type : DataType.decimal(DataType.MAX_DECIMAL_PRECISION, type.scale());
+          case DECIMAL ->
+              mean ? type : DataType.decimal(DataType.MAX_DECIMAL_PRECISION, type.scale());
           case FLOAT, DOUBLE -> DataType.DOUBLE;
           default -> mean ? DataType.DOUBLE : DataType.BIGINT;
         };
@@ -133,9 +153,12 @@ public final class AggregationPushdown {
     return type.kind() == TypeKind.FLOAT ? Casts.toFloat(total) : total;
   }
 
-  private Variable call(String function, List<Expression> arguments, boolean distinct, DataType type) {
+  private Variable call(
+      String function, List<Expression> arguments, boolean distinct, DataType type) {
     Variable output = computations.fresh(function, type);
-    calls.add(new AggregateCall(output, function, arguments.stream().map(computations::column).toList(), distinct));
+    calls.add(
+        new AggregateCall(
+            output, function, arguments.stream().map(computations::column).toList(), distinct));
     return output;
   }
 

@@ -60,7 +60,8 @@ final class Computations {
 
   /** The columns collected since the last call, computed from the input if any has to be. */
   Plan over(Plan input) {
-    Project project = new Project(input, List.copyOf(columns.keySet()), List.copyOf(columns.values()));
+    Project project =
+        new Project(input, List.copyOf(columns.keySet()), List.copyOf(columns.values()));
     columns.clear();
     return project.expressions().equals(project.outputs()) ? input : project;
   }

@@ -58,13 +58,15 @@ record Costs(Function<Plan, PlanEstimate> estimates, int cores) {
   }
 
   boolean favours(Aggregate aggregate) {
-    List<AggregateCall> distinct = aggregate.calls().stream().filter(AggregateCall::distinct).toList();
+    List<AggregateCall> distinct =
+        aggregate.calls().stream().filter(AggregateCall::distinct).toList();
     if (aggregate.keys().isEmpty() && distinct.isEmpty()) {
       return true;
     }
     double held = rows(aggregate);
     for (AggregateCall call : distinct) {
-      List<Variable> keys = Stream.concat(aggregate.keys().stream(), call.arguments().stream()).distinct().toList();
+      List<Variable> keys =
+          Stream.concat(aggregate.keys().stream(), call.arguments().stream()).distinct().toList();
       held += rows(new Aggregate(aggregate.input(), keys, List.of()));
     }
     double partial = Math.min(rows(aggregate.input()), held * backends(aggregate));
@@ -79,7 +81,8 @@ record Costs(Function<Plan, PlanEstimate> estimates, int cores) {
       return false;
     }
     Plan built = left < right ? join.left() : join.right();
-    return favours(join, join.inputs(), rows(built) * backends(join), rows(built) * width(built.outputs()));
+    return favours(
+        join, join.inputs(), rows(built) * backends(join), rows(built) * width(built.outputs()));
   }
 
   /**
@@ -96,7 +99,8 @@ record Costs(Function<Plan, PlanEstimate> estimates, int cores) {
       double transfer = input.onlyScan().isPresent() ? SERVED_ROW / backends(pushed) : 1;
       inTrino += rows(input) * (transfer + TRINO_ROW / cores);
     }
-    return inStele <= inTrino && heldBytes <= MEMORY_SHARE * (double) estimate.capacity().memoryBytes();
+    return inStele <= inTrino
+        && heldBytes <= MEMORY_SHARE * (double) estimate.capacity().memoryBytes();
   }
 
   private double rows(Plan plan) {
@@ -108,7 +112,10 @@ record Costs(Function<Plan, PlanEstimate> estimates, int cores) {
   }
 
   private static double width(List<Variable> columns) {
-    return NUMBER_BYTES + columns.stream().mapToInt(column -> column.type().kind().isText() ? TEXT_BYTES : NUMBER_BYTES).sum();
+    return NUMBER_BYTES
+        + columns.stream()
+            .mapToInt(column -> column.type().kind().isText() ? TEXT_BYTES : NUMBER_BYTES)
+            .sum();
   }
 
   private static boolean hasKey(Join join) {
@@ -118,7 +125,8 @@ record Costs(Function<Plan, PlanEstimate> estimates, int cores) {
         .anyMatch(
             conjunct ->
                 conjunct instanceof Call call
-                    && (call.function().equals(Operators.EQUAL) || call.function().equals(Operators.NULL_SAFE_EQUAL))
+                    && (call.function().equals(Operators.EQUAL)
+                        || call.function().equals(Operators.NULL_SAFE_EQUAL))
                     && call.arguments().stream().anyMatch(side -> readsOnly(side, left))
                     && call.arguments().stream().anyMatch(side -> readsOnly(side, right)));
   }

@@ -37,7 +37,8 @@ public final class FilterPushdown {
 
   public static Optional<ConstraintApplicationResult<ConnectorTableHandle>> apply(
       Pushdown pushdown, SteleTableHandle original, Constraint constraint) {
-    DomainPushdown domains = DomainPushdown.apply(pushdown.session(), original, constraint.getSummary());
+    DomainPushdown domains =
+        DomainPushdown.apply(pushdown.session(), original, constraint.getSummary());
     SteleTableHandle table = domains.handle();
     List<ConnectorExpression> conjuncts = conjuncts(constraint.getExpression());
     boolean enforced = false;
@@ -47,12 +48,17 @@ public final class FilterPushdown {
       List<Expression> safe = new ArrayList<>();
       List<Expression> failing = new ArrayList<>();
       for (ConnectorExpression conjunct : conjuncts) {
-        translator.translate(conjunct).ifPresent(each -> (bounds.canFail(each) ? failing : safe).add(each));
+        translator
+            .translate(conjunct)
+            .ifPresent(each -> (bounds.canFail(each) ? failing : safe).add(each));
       }
       enforced = safe.size() == conjuncts.size();
       table = filtered(table, safe);
       if (table.isRowByRow() && !failing.isEmpty()) {
-        table = filtered(table, List.of(Call.predicate(Operators.TRUE_IF_FAILING, Expressions.and(failing))));
+        table =
+            filtered(
+                table,
+                List.of(Call.predicate(Operators.TRUE_IF_FAILING, Expressions.and(failing))));
       }
     }
     if (table.equals(original) && !enforced) {
@@ -60,7 +66,8 @@ public final class FilterPushdown {
     }
     // Trino would move a part of the expression ahead of the conditions that guard it.
     ConnectorExpression remaining = enforced ? Constant.TRUE : constraint.getExpression();
-    return Optional.of(new ConstraintApplicationResult<>(table, domains.remaining(), remaining, false));
+    return Optional.of(
+        new ConstraintApplicationResult<>(table, domains.remaining(), remaining, false));
   }
 
   static List<ConnectorExpression> conjuncts(ConnectorExpression predicate) {
@@ -78,12 +85,17 @@ public final class FilterPushdown {
   /** Trino offers what it still evaluates again and again, so what the plan has is left out. */
   private static SteleTableHandle filtered(SteleTableHandle table, List<Expression> predicates) {
     Set<Expression> applied = new HashSet<>();
-    for (Plan node = table.plan(); node instanceof Filter || node instanceof Project; node = node.inputs().getFirst()) {
+    for (Plan node = table.plan();
+        node instanceof Filter || node instanceof Project;
+        node = node.inputs().getFirst()) {
       if (node instanceof Filter filter) {
         applied.addAll(Expressions.conjuncts(filter.predicate()));
       }
     }
-    List<Expression> added = Expressions.conjuncts(Expressions.and(predicates)).stream().filter(applied::add).toList();
-    return added.isEmpty() ? table : table.withPlan(new Filter(table.plan(), Expressions.and(added)));
+    List<Expression> added =
+        Expressions.conjuncts(Expressions.and(predicates)).stream().filter(applied::add).toList();
+    return added.isEmpty()
+        ? table
+        : table.withPlan(new Filter(table.plan(), Expressions.and(added)));
   }
 }

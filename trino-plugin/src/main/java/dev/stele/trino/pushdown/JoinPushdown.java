@@ -1,7 +1,5 @@
 package dev.stele.trino.pushdown;
 
-import dev.stele.trino.table.Columns;
-import java.util.List;
 import dev.stele.api.expression.Expression;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.plan.Join;
@@ -10,6 +8,7 @@ import dev.stele.api.plan.Plan;
 import dev.stele.api.plan.Renumbering;
 import dev.stele.trino.pushdown.expression.Translator;
 import dev.stele.trino.settings.PushdownSettings;
+import dev.stele.trino.table.Columns;
 import dev.stele.trino.table.SteleColumnHandle;
 import dev.stele.trino.table.SteleTableHandle;
 import io.trino.spi.connector.ColumnHandle;
@@ -19,6 +18,7 @@ import io.trino.spi.connector.JoinType;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.predicate.TupleDomain;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -31,7 +31,10 @@ public final class JoinPushdown {
     /** Trino changes only the rows that it reads straight from their table. */
     boolean isBeingChanged() {
       return columns.values().stream()
-          .anyMatch(column -> !(column instanceof SteleColumnHandle) || column.equals(SteleColumnHandle.ROW_ID));
+          .anyMatch(
+              column ->
+                  !(column instanceof SteleColumnHandle)
+                      || column.equals(SteleColumnHandle.ROW_ID));
     }
 
     /** Trino wants every column's new handle, even of those that it no longer reads. */
@@ -66,13 +69,17 @@ public final class JoinPushdown {
     Map<String, ColumnHandle> columns = new HashMap<>(left.columns());
     right.columns().forEach((name, column) -> columns.put(name, rightColumns.get(column)));
     Expression predicate =
-        FilterPushdown.conjuncts(condition).isEmpty() ? Literal.TRUE : new Translator(columns).translate(condition).orElse(null);
+        FilterPushdown.conjuncts(condition).isEmpty()
+            ? Literal.TRUE
+            : new Translator(columns).translate(condition).orElse(null);
     if (predicate == null) {
       return Optional.empty();
     }
     Join join = Join.of(kind(type), left.plan(), renumbering.apply(right.plan()), predicate);
-    SteleTableHandle joined = new SteleTableHandle(left.table().name(), left.table().snapshot(), join, TupleDomain.all());
-    return !pushdown.bounds(joined).canFail(predicate) && pushdown.pays(costs -> costs.favours(join))
+    SteleTableHandle joined =
+        new SteleTableHandle(left.table().name(), left.table().snapshot(), join, TupleDomain.all());
+    return !pushdown.bounds(joined).canFail(predicate)
+            && pushdown.pays(costs -> costs.favours(join))
         ? Optional.of(new JoinApplicationResult<>(joined, leftColumns, rightColumns, false))
         : Optional.empty();
   }

@@ -30,7 +30,11 @@ public final class LimitPushdown {
   }
 
   public static Optional<TopNApplicationResult<ConnectorTableHandle>> apply(
-      Pushdown pushdown, SteleTableHandle table, long count, List<SortItem> order, Map<String, ColumnHandle> columns) {
+      Pushdown pushdown,
+      SteleTableHandle table,
+      long count,
+      List<SortItem> order,
+      Map<String, ColumnHandle> columns) {
     Computations computations = new Computations(table);
     columns.values().forEach(column -> computations.column(Computations.variable(column)));
     List<Sort.Key> keys = new ArrayList<>();
@@ -41,11 +45,15 @@ public final class LimitPushdown {
       // With NULLS FIRST, Trino takes NaN for the least value. Negation reverses all but NaN.
       keys.add(
           nullsFirst && column.type().kind().isFloatingPoint()
-              ? new Sort.Key(computations.column(new Call(Operators.NEGATE, List.of(column), column.type())), !descending, true)
+              ? new Sort.Key(
+                  computations.column(new Call(Operators.NEGATE, List.of(column), column.type())),
+                  !descending,
+                  true)
               : new Sort.Key(column, descending, nullsFirst));
     }
     Plan input = computations.over(Computations.narrowed(table.plan(), columns.values()));
-    return limited(pushdown, PushdownSettings.TOP_N, table, new Limit(new Sort(input, keys), 0, count))
+    return limited(
+            pushdown, PushdownSettings.TOP_N, table, new Limit(new Sort(input, keys), 0, count))
         .map(handle -> new TopNApplicationResult<>(handle, true, false));
   }
 

@@ -43,7 +43,8 @@ public final class ProjectionPushdown {
       SteleTableHandle table,
       List<ConnectorExpression> projections,
       Map<String, ColumnHandle> columns) {
-    if (projections.stream().noneMatch(Call.class::isInstance) || !pushdown.allows(PushdownSettings.PROJECTIONS, table)) {
+    if (projections.stream().noneMatch(Call.class::isInstance)
+        || !pushdown.allows(PushdownSettings.PROJECTIONS, table)) {
       return Optional.empty();
     }
     Translator translator = new Translator(columns);
@@ -52,8 +53,11 @@ public final class ProjectionPushdown {
     List<ConnectorExpression> rewritten = new ArrayList<>();
     for (ConnectorExpression projection : projections) {
       Optional<Expression> pushed =
-          projection instanceof Call ? translator.translate(projection).filter(each -> !bounds.canFail(each)) : Optional.empty();
-      rewritten.add(pushed.isPresent() ? result.compute(pushed.get(), projection) : result.keep(projection));
+          projection instanceof Call
+              ? translator.translate(projection).filter(each -> !bounds.canFail(each))
+              : Optional.empty();
+      rewritten.add(
+          pushed.isPresent() ? result.compute(pushed.get(), projection) : result.keep(projection));
     }
     return result.computed.isEmpty() || result.readsOtherNames
         ? Optional.empty()
@@ -70,7 +74,8 @@ public final class ProjectionPushdown {
     return computed.computeIfAbsent(
         original,
         _ -> {
-          SteleColumnHandle column = new SteleColumnHandle(computations.newColumn(value), original.getType());
+          SteleColumnHandle column =
+              new SteleColumnHandle(computations.newColumn(value), original.getType());
           String name = column.variable().name();
           while (columns.containsKey(name)) {
             name += "_";
@@ -85,7 +90,8 @@ public final class ProjectionPushdown {
     if (expression instanceof Variable variable) {
       if (columns.get(variable.getName()) instanceof SteleColumnHandle column) {
         computations.column(column.variable());
-        assignments.put(variable.getName(), new Assignment(variable.getName(), column, column.type()));
+        assignments.put(
+            variable.getName(), new Assignment(variable.getName(), column, column.type()));
       } else {
         readsOtherNames = true;
       }

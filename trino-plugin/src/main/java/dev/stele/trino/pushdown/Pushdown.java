@@ -40,7 +40,8 @@ public final class Pushdown {
 
   /** Takes Trino's workers to have as many cores as its coordinator. */
   boolean pays(Predicate<Costs> test) {
-    int cores = Math.max(1, nodes.getWorkerNodes().size()) * Runtime.getRuntime().availableProcessors();
+    int cores =
+        Math.max(1, nodes.getWorkerNodes().size()) * Runtime.getRuntime().availableProcessors();
     return !PushdownSettings.BY_COST.isOn(session) || test.test(new Costs(estimates, cores));
   }
 

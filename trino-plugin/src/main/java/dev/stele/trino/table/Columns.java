@@ -1,9 +1,9 @@
 package dev.stele.trino.table;
 
-import dev.stele.api.expression.Variable;
-import dev.stele.api.plan.Scan;
-import dev.stele.api.plan.Plan;
 import dev.stele.api.expression.Literal;
+import dev.stele.api.expression.Variable;
+import dev.stele.api.plan.Plan;
+import dev.stele.api.plan.Scan;
 import dev.stele.api.table.Aggregation;
 import dev.stele.api.table.ColumnDefault;
 import dev.stele.api.table.ColumnDescriptor;
@@ -22,13 +22,17 @@ public final class Columns {
 
   private Columns() {}
 
-  /** A plan's outputs but the row id. Only those of a join can share a name, and so need a suffix. */
+  /**
+   * A plan's outputs but the row id. Only those of a join can share a name, and so need a suffix.
+   */
   public static Map<String, ColumnHandle> handles(Plan plan) {
     Map<String, ColumnHandle> handles = new LinkedHashMap<>();
     for (Variable output : plan.outputs()) {
       if (output.id() != Scan.ROW_ID) {
         String name = Names.lower(output.name());
-        handles.put(handles.containsKey(name) ? name + "#" + output.id() : name, SteleColumnHandle.of(output));
+        handles.put(
+            handles.containsKey(name) ? name + "#" + output.id() : name,
+            SteleColumnHandle.of(output));
       }
     }
     return handles;

@@ -1,6 +1,5 @@
 package dev.stele.trino.table;
 
-import java.util.stream.IntStream;
 import dev.stele.api.plan.Aggregate;
 import dev.stele.api.plan.Filter;
 import dev.stele.api.plan.Join;
@@ -12,6 +11,7 @@ import dev.stele.api.plan.Sort;
 import dev.stele.api.plan.Union;
 import dev.stele.api.plan.Values;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Writes a plan on one line, from its scans upward, for Trino's EXPLAIN. */
 final class PlanSummary {
@@ -25,7 +25,8 @@ final class PlanSummary {
       case Project project -> of(project.input()) + computed(project);
       case Aggregate aggregate ->
           of(aggregate.input()) + " groupBy=" + aggregate.keys() + " compute=" + aggregate.calls();
-      case Sort sort -> of(sort.input()) + " sortOrder=" + sort.keys().stream().map(PlanSummary::key).toList();
+      case Sort sort ->
+          of(sort.input()) + " sortOrder=" + sort.keys().stream().map(PlanSummary::key).toList();
       case Limit limit -> of(limit.input()) + " limit=" + limit.count();
       case Join join ->
           "(%s) %s join (%s) on %s"
@@ -36,7 +37,11 @@ final class PlanSummary {
 
   private static String key(Sort.Key key) {
     return "%s:%s %s NULLS %s"
-        .formatted(key.variable(), key.variable().type(), key.descending() ? "DESC" : "ASC", key.nullsFirst() ? "FIRST" : "LAST");
+        .formatted(
+            key.variable(),
+            key.variable().type(),
+            key.descending() ? "DESC" : "ASC",
+            key.nullsFirst() ? "FIRST" : "LAST");
   }
 
   private static String computed(Project project) {

@@ -8,7 +8,9 @@ import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
 import java.util.function.Supplier;
 
-/** Gives Stele's failures Trino's error codes: a standard one if it fits, or else STELE_ and ours. */
+/**
+ * Gives Stele's failures Trino's error codes: a standard one if it fits, or else STELE_ and ours.
+ */
 public final class SteleErrors {
   /** Begins a range that no connector of Trino's own uses. */
   private static final int FIRST_CODE = 0x0570_0000;

@@ -68,6 +68,7 @@ class CostsTest {
   }
 
   private static Scan scan(Variable column) {
-    return new Scan(TableName.internal("shop", column.name()), List.of(column), List.of(0), List.of());
+    return new Scan(
+        TableName.internal("shop", column.name()), List.of(column), List.of(0), List.of());
   }
 }

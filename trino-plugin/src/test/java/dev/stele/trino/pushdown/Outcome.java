@@ -45,13 +45,20 @@ record Outcome(List<String> rows, boolean failed, List<String> leftToTrino, Stri
     }
     List<String> rows =
         result.result().getMaterializedRows().stream()
-            .map(row -> row.getFields().stream().map(String::valueOf).collect(Collectors.joining("|")))
+            .map(
+                row ->
+                    row.getFields().stream().map(String::valueOf).collect(Collectors.joining("|")))
             .toList();
-    List<PlanNode> nodes = PlanNodeSearcher.searchFrom(result.queryPlan().orElseThrow().getRoot()).findAll();
+    List<PlanNode> nodes =
+        PlanNodeSearcher.searchFrom(result.queryPlan().orElseThrow().getRoot()).findAll();
     return new Outcome(
         sql.matches("(?s).*ORDER BY [^)]*") ? rows : rows.stream().sorted().toList(),
         false,
-        nodes.stream().filter(Outcome::works).map(node -> node.getClass().getSimpleName()).distinct().toList(),
+        nodes.stream()
+            .filter(Outcome::works)
+            .map(node -> node.getClass().getSimpleName())
+            .distinct()
+            .toList(),
         nodes.stream()
             .filter(TableScanNode.class::isInstance)
             .map(node -> ((TableScanNode) node).getTable().connectorHandle().toString())
@@ -67,6 +74,8 @@ record Outcome(List<String> rows, boolean failed, List<String> leftToTrino, Stri
       return !project.getAssignments().expressions().stream()
           .allMatch(value -> value instanceof Reference || value instanceof Constant);
     }
-    return !(node instanceof TableScanNode || node instanceof OutputNode || node instanceof ExchangeNode);
+    return !(node instanceof TableScanNode
+        || node instanceof OutputNode
+        || node instanceof ExchangeNode);
   }
 }

@@ -20,13 +20,23 @@ class PushdownTest {
 
   @BeforeAll
   static void load() {
-    create("sums (id INT, a BIGINT, b INT, p DECIMAL(9,2), d DOUBLE)", "(1,-7,2,0.01,'-0.0'),(2,9223372036854775807,0,0.02,'NaN'),(3,9,3,NULL,NULL)");
-    create("trees (id INT, c CHAR(8), v VARCHAR(8))", "(1,'oak','elm'),(2,'cloak','ELM'),(3,'oaks','elm ')");
+    create(
+        "sums (id INT, a BIGINT, b INT, p DECIMAL(9,2), d DOUBLE)",
+        "(1,-7,2,0.01,'-0.0'),(2,9223372036854775807,0,0.02,'NaN'),(3,9,3,NULL,NULL)");
+    create(
+        "trees (id INT, c CHAR(8), v VARCHAR(8))",
+        "(1,'oak','elm'),(2,'cloak','ELM'),(3,'oaks','elm ')");
     create("gaps (id INT, n INT)", "(1,40),(2,NULL),(3,60)");
     create("flags (id INT, a INT, b INT, c INT)", "(1,1,1,1),(2,1,1,0),(3,1,0,1),(9,0,0,0)");
-    create("patterns (id INT, s VARCHAR(20))", "(1,'5%off'),(2,'50off'),(3,'x_y'),(4,'xzy'),(5,'d\\\\e'),(6,'d%'),(7,'it''s')");
-    create("clock (id INT, at_time DATETIME(6))", "(1,'2025-03-09 02:30:00.000001'),(2,'1969-12-31 23:59:59.999999')");
-    create("many (id INT)", IntStream.range(0, 2_000).mapToObj(id -> "(" + id + ")").collect(Collectors.joining(",")));
+    create(
+        "patterns (id INT, s VARCHAR(20))",
+        "(1,'5%off'),(2,'50off'),(3,'x_y'),(4,'xzy'),(5,'d\\\\e'),(6,'d%'),(7,'it''s')");
+    create(
+        "clock (id INT, at_time DATETIME(6))",
+        "(1,'2025-03-09 02:30:00.000001'),(2,'1969-12-31 23:59:59.999999')");
+    create(
+        "many (id INT)",
+        IntStream.range(0, 2_000).mapToObj(id -> "(" + id + ")").collect(Collectors.joining(",")));
   }
 
   @ParameterizedTest
@@ -113,7 +123,8 @@ class PushdownTest {
 
   @Test
   void leavesAJoinThatMultipliesRowsToTrino() {
-    String sql = "SELECT count(*) FROM (SELECT id % 10 k FROM many) JOIN (SELECT id % 5 k FROM many) USING (k)";
+    String sql =
+        "SELECT count(*) FROM (SELECT id % 10 k FROM many) JOIN (SELECT id % 5 k FROM many) USING (k)";
     Outcome byCost = Outcome.of(SESSION, sql);
     Outcome forced = Outcome.of(with(SESSION, PushdownSettings.BY_COST.property(), false), sql);
     assertThat(byCost.leftToTrino()).contains("JoinNode");
@@ -123,12 +134,16 @@ class PushdownTest {
 
   @Test
   void givesPushedPlansStatistics() {
-    assertThat(SharedTrino.rows(SESSION, "SHOW STATS FOR (SELECT id % 10, count(*) FROM many GROUP BY 1)").getLast())
+    assertThat(
+            SharedTrino.rows(
+                    SESSION, "SHOW STATS FOR (SELECT id % 10, count(*) FROM many GROUP BY 1)")
+                .getLast())
         .startsWith("null|null|null|null|10.0|");
   }
 
   private static void create(String table, String rows) {
-    STELE.execute("CREATE TABLE pushdown." + table + " DUPLICATE KEY(id) DISTRIBUTED BY HASH(id) BUCKETS 2");
+    STELE.execute(
+        "CREATE TABLE pushdown." + table + " DUPLICATE KEY(id) DISTRIBUTED BY HASH(id) BUCKETS 2");
     STELE.execute("INSERT INTO pushdown." + table.split(" ", 2)[0] + " VALUES " + rows);
   }
 }

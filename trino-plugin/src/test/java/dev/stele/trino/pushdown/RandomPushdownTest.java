@@ -29,14 +29,21 @@ class RandomPushdownTest {
   @Test
   void projections() {
     agree(
-        () -> sql.fill("SELECT id, <b>, <b>, <b>, <b>, <i>, <i>, <n>, <n>, <f>, <f>, <s>, <s>, <d>, <t> FROM t", 2),
+        () ->
+            sql.fill(
+                "SELECT id, <b>, <b>, <b>, <b>, <i>, <i>, <n>, <n>, <f>, <f>, <s>, <s>, <d>, <t> FROM t",
+                2),
         Outcome::isAllPushed);
   }
 
   @Test
   void predicates() {
     agree(
-        () -> sql.fill("SELECT id FROM t WHERE " + sql.pick("<b> OR <b> AND <b>", "<b> AND NOT (<b> AND <b>)"), 2),
+        () ->
+            sql.fill(
+                "SELECT id FROM t WHERE "
+                    + sql.pick("<b> OR <b> AND <b>", "<b> AND NOT (<b> AND <b>)"),
+                2),
         Outcome::isAllPushed);
   }
 
@@ -51,7 +58,14 @@ class RandomPushdownTest {
                   "min(<s>), max(<s>), min(<n>), max(<t>), max(wide), min(vast), bool_or(<b>), every(<b>), count_if(<b>), avg(large)",
                   "max(<f> + 0e0), min(<f> + 0e0), max(single + REAL '0')",
                   "count(DISTINCT <s>), count(DISTINCT <f>), sum(DISTINCT <n>), avg(DISTINCT <i>), count(*)");
-          return sql.fill("SELECT " + keys + ", " + calls + " FROM t WHERE <b>" + (keys.equals("1, 2") ? "" : " GROUP BY 1, 2"), 1);
+          return sql.fill(
+              "SELECT "
+                  + keys
+                  + ", "
+                  + calls
+                  + " FROM t WHERE <b>"
+                  + (keys.equals("1, 2") ? "" : " GROUP BY 1, 2"),
+              1);
         },
         Outcome::isAllPushed);
   }
@@ -62,7 +76,12 @@ class RandomPushdownTest {
         () ->
             sql.fill(
                 "SELECT id, %s a, %s b FROM t ORDER BY a %s, b %s, id LIMIT %s"
-                    .formatted(sql.pick("dbl", "<f>", "<s>", "<b>"), sql.pick("single", "<n>", "<s>", "<t>"), order(), order(), sql.pick("7", "90")),
+                    .formatted(
+                        sql.pick("dbl", "<f>", "<s>", "<b>"),
+                        sql.pick("single", "<n>", "<s>", "<t>"),
+                        order(),
+                        order(),
+                        sql.pick("7", "90")),
                 1),
         Outcome::isAllPushed);
   }
@@ -113,7 +132,10 @@ class RandomPushdownTest {
       Outcome on = Outcome.of(ON, query);
       // Which of several errors comes first is a race, and pushdown may spare a row that fails.
       if (off.failed()) {
-        softly.assertThat(off.rows().getFirst()).as("%s: %s", query, off.scans()).isIn("DIVISION_BY_ZERO", "NUMERIC_VALUE_OUT_OF_RANGE", "INVALID_CAST_ARGUMENT");
+        softly
+            .assertThat(off.rows().getFirst())
+            .as("%s: %s", query, off.scans())
+            .isIn("DIVISION_BY_ZERO", "NUMERIC_VALUE_OUT_OF_RANGE", "INVALID_CAST_ARGUMENT");
         softly.assertThat(on.failed() || query.contains(" AND ")).as("%s fails", query).isTrue();
       } else {
         softly.assertThat(on.rows()).as("%s%nas %s", query, on.scans()).isEqualTo(off.rows());
@@ -122,6 +144,8 @@ class RandomPushdownTest {
       pushed += wasPushed.test(on) ? 1 : 0;
     }
     softly.assertAll();
-    assertThat(pushed).as("queries pushed, of %d", QUERIES).isGreaterThanOrEqualTo(QUERIES * 6 / 10);
+    assertThat(pushed)
+        .as("queries pushed, of %d", QUERIES)
+        .isGreaterThanOrEqualTo(QUERIES * 6 / 10);
   }
 }

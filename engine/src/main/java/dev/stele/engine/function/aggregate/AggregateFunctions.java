@@ -43,7 +43,9 @@ public final class AggregateFunctions {
   /** The type that a connector states, if the function can give it, and otherwise SQL's. */
   public static DataType resultType(String name, List<DataType> arguments, DataType stated) {
     DataType own = resultType(name, arguments);
-    return name.equals(AggregateCall.AVG) && Average.canGive(arguments.getFirst(), stated) ? stated : own;
+    return name.equals(AggregateCall.AVG) && Average.canGive(arguments.getFirst(), stated)
+        ? stated
+        : own;
   }
 
   static AggregateFunction find(String name) {

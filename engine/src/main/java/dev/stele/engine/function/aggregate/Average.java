@@ -1,8 +1,8 @@
 package dev.stele.engine.function.aggregate;
 
-import dev.stele.engine.function.cast.Decimals;
 import dev.stele.api.type.DataType;
 import dev.stele.api.type.TypeKind;
+import dev.stele.engine.function.cast.Decimals;
 import dev.stele.engine.vector.DoubleVector;
 import dev.stele.engine.vector.Int128Vector;
 import dev.stele.engine.vector.LongVector;

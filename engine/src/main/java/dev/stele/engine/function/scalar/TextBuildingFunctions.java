@@ -4,8 +4,8 @@ import static dev.stele.engine.function.scalar.ScalarFunction.ANY_NUMBER;
 import static dev.stele.engine.function.scalar.ScalarFunction.nullAware;
 import static dev.stele.engine.function.scalar.ScalarFunction.strict;
 
-import dev.stele.api.expression.PortableFunctions;
 import dev.stele.api.expression.Expression;
+import dev.stele.api.expression.PortableFunctions;
 import dev.stele.api.type.DataType;
 import dev.stele.engine.function.cast.TextWriter;
 import dev.stele.engine.function.cast.Utf8;
@@ -79,7 +79,11 @@ public final class TextBuildingFunctions {
       } else {
         String value = new String(bytes, start, length, StandardCharsets.UTF_8);
         if (simple) {
-          int[] mapped = value.codePoints().map(upper ? Character::toUpperCase : Character::toLowerCase).toArray();
+          int[] mapped =
+              value
+                  .codePoints()
+                  .map(upper ? Character::toUpperCase : Character::toLowerCase)
+                  .toArray();
           out.append(new String(mapped, 0, mapped.length));
         } else {
           out.append(upper ? value.toUpperCase(Locale.ROOT) : value.toLowerCase(Locale.ROOT));

@@ -32,7 +32,8 @@ record ExpressionChecker(
 
   Expression predicate(Expression expression) {
     Expression checked = value(expression);
-    checkType("the condition " + checked.getClass().getSimpleName(), DataType.BOOLEAN, checked.type());
+    checkType(
+        "the condition " + checked.getClass().getSimpleName(), DataType.BOOLEAN, checked.type());
     return checked;
   }
 

@@ -71,7 +71,8 @@ public final class PlanChecker {
   static void checkDepth(int depth) {
     if (depth > MAX_DEPTH) {
       throw new SteleException(
-          ErrorCode.LIMIT_EXCEEDED, "A plan may be nested " + MAX_DEPTH + " deep, but this is deeper");
+          ErrorCode.LIMIT_EXCEEDED,
+          "A plan may be nested " + MAX_DEPTH + " deep, but this is deeper");
     }
   }
 
@@ -107,7 +108,8 @@ public final class PlanChecker {
                   aggregate.keys().stream().map(scope::variable).toList(),
                   aggregate.calls().stream().map(call -> aggregate(call, scope)).toList());
           case Sort sort ->
-              new Sort(inputs.getFirst(), sort.keys().stream().map(key -> key(key, scope)).toList());
+              new Sort(
+                  inputs.getFirst(), sort.keys().stream().map(key -> key(key, scope)).toList());
           case Limit limit -> limit.withInputs(inputs);
           case Union union -> union(union, inputs);
         };
@@ -210,7 +212,8 @@ public final class PlanChecker {
       Expression expression = project.expressions().get(i);
       Expression checked = scope.value(expression);
       expressions.add(checked);
-      outputs.add(expression.equals(output) ? scope.variable(output) : define(output, checked.type()));
+      outputs.add(
+          expression.equals(output) ? scope.variable(output) : define(output, checked.type()));
     }
     return new Project(input, outputs, expressions);
   }
@@ -232,7 +235,8 @@ public final class PlanChecker {
             present(call.function(), "an aggregate's function"),
             arguments.stream().map(Variable::type).toList(),
             present(present(call.output(), "an output").type(), "a variable's type"));
-    return new AggregateCall(define(call.output(), type), call.function(), arguments, call.distinct());
+    return new AggregateCall(
+        define(call.output(), type), call.function(), arguments, call.distinct());
   }
 
   private static Sort.Key key(Sort.Key key, ExpressionChecker scope) {

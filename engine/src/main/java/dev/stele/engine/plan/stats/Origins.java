@@ -41,7 +41,8 @@ final class Origins {
   double domain(Expression expression) {
     double values = product(expression);
     if (expression instanceof Call call) {
-      double arguments = call.arguments().stream().distinct().mapToDouble(this::domain).reduce(1, (a, b) -> a * b);
+      double arguments =
+          call.arguments().stream().distinct().mapToDouble(this::domain).reduce(1, (a, b) -> a * b);
       return Coarsening.values(call, Math.min(values, arguments));
     }
     return values;

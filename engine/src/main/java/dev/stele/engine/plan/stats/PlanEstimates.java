@@ -16,7 +16,9 @@ public final class PlanEstimates {
         plan.onlyScan().filter(scan -> tables.table(scan.table()).rowCount() == 0).isPresent();
     double rows = empty ? 0 : new Estimator(plan, tables).rows(plan);
     return new PlanEstimate(
-        rows, plan.outputs().stream().map(output -> column(output, rows, origins)).toList(), capacity);
+        rows,
+        plan.outputs().stream().map(output -> column(output, rows, origins)).toList(),
+        capacity);
   }
 
   private static PlanEstimate.Column column(Variable output, double rows, Origins origins) {
@@ -27,7 +29,8 @@ public final class PlanEstimates {
     ColumnStatistics statistics = stored.statistics();
     return new PlanEstimate.Column(
         Math.min(rows, (double) statistics.distinctCount()),
-        Math.min(1, (double) statistics.nullCount() / (double) Math.max(1, stored.table().rowCount())),
+        Math.min(
+            1, (double) statistics.nullCount() / (double) Math.max(1, stored.table().rowCount())),
         statistics.range().min(),
         statistics.range().max());
   }

@@ -51,13 +51,15 @@ public final class Bounds {
     this.plan = table.plan();
     this.estimates = estimates;
     define(plan);
-    // Stele may reorder the predicates around a join, but in a scan it runs those that can fail last.
+    // Stele may reorder the predicates around a join, but in a scan it runs those that can fail
+    // last.
     if (table.isRowByRow()) {
       table
           .constraint()
           .getDomains()
           .orElse(Map.of())
-          .forEach((column, domain) -> domains.put(((SteleColumnHandle) column).variable(), domain));
+          .forEach(
+              (column, domain) -> domains.put(((SteleColumnHandle) column).variable(), domain));
     }
   }
 
@@ -72,11 +74,18 @@ public final class Bounds {
     };
   }
 
-  /** Whether a running total stays within 128 bits, beyond which Trino carries on and Stele fails. */
+  /**
+   * Whether a running total stays within 128 bits, beyond which Trino carries on and Stele fails.
+   */
   public boolean canSum(Expression value) {
     return value.type().kind() != TypeKind.DECIMAL
         || Span.of(DataType.LARGEINT)
-            .contains(Span.within(total(of(value), plan).magnitude().movePointRight(value.type().scale()).add(BigDecimal.ONE)));
+            .contains(
+                Span.within(
+                    total(of(value), plan)
+                        .magnitude()
+                        .movePointRight(value.type().scale())
+                        .add(BigDecimal.ONE)));
   }
 
   private Span of(Expression expression) {
@@ -84,7 +93,8 @@ public final class Bounds {
       case Literal literal -> literal.isNull() ? Span.ZERO : Span.of(literal, literal);
       case Variable variable -> of(variable);
       case InList _ -> Span.of(DataType.BOOLEAN);
-      case Call call -> unchecked(call).map(Span.of(call.type())::intersect).orElse(Span.of(call.type()));
+      case Call call ->
+          unchecked(call).map(Span.of(call.type())::intersect).orElse(Span.of(call.type()));
     };
   }
 
@@ -112,8 +122,12 @@ public final class Bounds {
     Span allowed = null;
     for (Range range : domain.getValues().getRanges().getOrderedRanges()) {
       BigDecimal step = BigDecimal.ONE.movePointLeft(type.scale());
-      BigDecimal low = end(range.getLowValue(), type, range.isLowInclusive() ? BigDecimal.ZERO : step).orElse(span.low());
-      BigDecimal high = end(range.getHighValue(), type, range.isHighInclusive() ? BigDecimal.ZERO : step.negate()).orElse(span.high());
+      BigDecimal low =
+          end(range.getLowValue(), type, range.isLowInclusive() ? BigDecimal.ZERO : step)
+              .orElse(span.low());
+      BigDecimal high =
+          end(range.getHighValue(), type, range.isHighInclusive() ? BigDecimal.ZERO : step.negate())
+              .orElse(span.high());
       if (low.compareTo(high) <= 0) {
         Span next = new Span(low, high, false);
         allowed = allowed == null ? next : allowed.union(next);
@@ -123,13 +137,16 @@ public final class Bounds {
   }
 
   private static Optional<BigDecimal> end(Optional<Object> value, DataType type, BigDecimal step) {
-    return value.flatMap(held -> TrinoValues.literal(type, held)).map(end -> Span.of(end, end).low().add(step));
+    return value
+        .flatMap(held -> TrinoValues.literal(type, held))
+        .map(end -> Span.of(end, end).low().add(step));
   }
 
   private void define(Plan node) {
     node.inputs().forEach(this::define);
     switch (node) {
-      case Scan scan -> scan.outputs().forEach(output -> definitions.put(output, () -> stored(scan, output)));
+      case Scan scan ->
+          scan.outputs().forEach(output -> definitions.put(output, () -> stored(scan, output)));
       case Project project -> {
         for (int i = 0; i < project.outputs().size(); i++) {
           Expression value = project.expressions().get(i);
@@ -137,7 +154,11 @@ public final class Bounds {
         }
       }
       case Aggregate aggregate ->
-          aggregate.calls().forEach(call -> definitions.put(call.output(), () -> aggregated(call, aggregate.input())));
+          aggregate
+              .calls()
+              .forEach(
+                  call ->
+                      definitions.put(call.output(), () -> aggregated(call, aggregate.input())));
       default -> {}
     }
   }
@@ -146,7 +167,9 @@ public final class Bounds {
     PlanEstimate.Column column = estimate(scan).columns().get(scan.outputs().indexOf(output));
     Literal min = column.min();
     Literal max = column.max();
-    return min == null || max == null || min.isNull() || max.isNull() ? Span.of(output.type()) : Span.of(min, max);
+    return min == null || max == null || min.isNull() || max.isNull()
+        ? Span.of(output.type())
+        : Span.of(min, max);
   }
 
   private Span aggregated(AggregateCall call, Plan input) {

@@ -56,8 +56,12 @@ record CallBounds(Function<Expression, Span> operands) {
               : Span.within(operand(call, 0).magnitude().min(operand(call, 1).magnitude()));
       case "abs" -> new Span(BigDecimal.ZERO, operand(call, 0).magnitude(), false);
       case "date_trunc" -> truncated(call);
-      case Operators.COALESCE -> call.arguments().stream().map(operands).reduce(Span::union).orElseThrow();
-      case Operators.CASE -> isNullIfZero(call) ? operand(call, 2).withoutZero() : operand(call, 1).union(operand(call, 2));
+      case Operators.COALESCE ->
+          call.arguments().stream().map(operands).reduce(Span::union).orElseThrow();
+      case Operators.CASE ->
+          isNullIfZero(call)
+              ? operand(call, 2).withoutZero()
+              : operand(call, 1).union(operand(call, 2));
       default -> Span.of(call.type());
     };
   }
@@ -84,12 +88,18 @@ record CallBounds(Function<Expression, Span> operands) {
     return to.precision() >= from.precision()
         ? span
         : span.combine(Span.of(-MICROS_PER_SECOND, MICROS_PER_SECOND), BigDecimal::add)
-            .intersect(new Span(Span.of(to).low(), span.high().add(BigDecimal.valueOf(MICROS_PER_SECOND)), false));
+            .intersect(
+                new Span(
+                    Span.of(to).low(),
+                    span.high().add(BigDecimal.valueOf(MICROS_PER_SECOND)),
+                    false));
   }
 
   private @Nullable Span sum(Call call, BinaryOperator<BigDecimal> operation) {
     Span sum = operand(call, 0).combine(operand(call, 1), operation);
-    return aligns(call) && widest(commonScale(call)).contains(sum) ? sum.round(call.type().scale()) : null;
+    return aligns(call) && widest(commonScale(call)).contains(sum)
+        ? sum.round(call.type().scale())
+        : null;
   }
 
   /** Trino fails if the product has too many digits before it is rounded. */
@@ -105,7 +115,8 @@ record CallBounds(Function<Expression, Span> operands) {
       return null;
     }
     BigDecimal least = divisor.leastMagnitude(call.argument(1).type().scale());
-    return Span.within(operand(call, 0).magnitude().divide(least, call.type().scale(), RoundingMode.UP));
+    return Span.within(
+        operand(call, 0).magnitude().divide(least, call.type().scale(), RoundingMode.UP));
   }
 
   /** Only a week can begin before the first date that there is. */

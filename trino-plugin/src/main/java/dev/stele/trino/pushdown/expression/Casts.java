@@ -48,7 +48,10 @@ public final class Casts {
           // Wider numbers would be rounded twice, as Stele goes by way of a DOUBLE.
           case FLOAT -> from.isInteger() && from != TypeKind.BIGINT;
           case DECIMAL -> from == TypeKind.BOOLEAN || (from.isNumeric() && !from.isFloatingPoint());
-          default -> from == TypeKind.FLOAT ? to == TypeKind.DOUBLE : from.isNumeric() || from == TypeKind.BOOLEAN;
+          default ->
+              from == TypeKind.FLOAT
+                  ? to == TypeKind.DOUBLE
+                  : from.isNumeric() || from == TypeKind.BOOLEAN;
         };
     return same ? to(value, f.type()) : null;
   }

@@ -10,7 +10,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Comparisons. In Trino NaN is neither below, above nor equal; in Stele it is the greatest value. */
+/**
+ * Comparisons. In Trino NaN is neither below, above nor equal; in Stele it is the greatest value.
+ */
 final class Comparisons {
   private Comparisons() {}
 
@@ -53,7 +55,8 @@ final class Comparisons {
         Call.predicate(
             Operators.LESS_OR_EQUAL, right, new Literal(right.type(), Double.POSITIVE_INFINITY));
     // With NULL on the left the result has to stay NULL.
-    Expression guard = Call.predicate(Operators.OR, isNumber, Call.predicate(Operators.IS_NULL, left));
+    Expression guard =
+        Call.predicate(Operators.OR, isNumber, Call.predicate(Operators.IS_NULL, left));
     return Call.predicate(Operators.AND, plain, guard);
   }
 
@@ -70,7 +73,9 @@ final class Comparisons {
     if (!constants.isEmpty()) {
       choices.addFirst(new InList(value, constants));
     }
-    return choices.size() == 1 ? choices.getFirst() : new Call(Operators.OR, choices, DataType.BOOLEAN);
+    return choices.size() == 1
+        ? choices.getFirst()
+        : new Call(Operators.OR, choices, DataType.BOOLEAN);
   }
 
   private static boolean isPlainConstant(Expression value) {

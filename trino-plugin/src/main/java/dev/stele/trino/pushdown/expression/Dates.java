@@ -44,22 +44,33 @@ final class Dates {
               Literal.of(1),
               f.type());
       case "last_day_of_month" -> f.converted("last_day", DataType.DATE, date);
-      case "hour", "minute", "second" -> hasTime ? f.converted(f.name(), DataType.TINYINT, time) : null;
-      case "date_trunc" -> hasUnit(f, hasTime) ? f.converted("date_trunc", time.type(), time, f.get(0)) : null;
-      case "date_add" -> hasUnit(f, hasTime) ? f.converted(f.text(0) + "s_add", time.type(), time, f.get(1)) : null;
+      case "hour", "minute", "second" ->
+          hasTime ? f.converted(f.name(), DataType.TINYINT, time) : null;
+      case "date_trunc" ->
+          hasUnit(f, hasTime) ? f.converted("date_trunc", time.type(), time, f.get(0)) : null;
+      case "date_add" ->
+          hasUnit(f, hasTime)
+              ? f.converted(f.text(0) + "s_add", time.type(), time, f.get(1))
+              : null;
       case "date_diff" ->
-          "day".equals(f.text(0)) && !hasTime ? f.converted("datediff", DataType.INT, time, f.get(1)) : null;
+          "day".equals(f.text(0)) && !hasTime
+              ? f.converted("datediff", DataType.INT, time, f.get(1))
+              : null;
       default -> null;
     };
   }
 
-  /** Translates a call that has a constant interval, as its months or milliseconds, for an argument. */
+  /**
+   * Translates a call that has a constant interval, as its months or milliseconds, for an argument.
+   */
   static @Nullable Expression shift(Invocation f) {
     boolean back = f.name().equals("$subtract");
     if (!(back || f.name().equals("$add"))
         || !f.kind(0).isTemporal()
         || !(f.get(1) instanceof Literal interval && interval.value() instanceof Long length)
-        || length != Math.clamp(length, -Long.MAX_VALUE / MICROS_PER_MILLI, Long.MAX_VALUE / MICROS_PER_MILLI)) {
+        || length
+            != Math.clamp(
+                length, -Long.MAX_VALUE / MICROS_PER_MILLI, Long.MAX_VALUE / MICROS_PER_MILLI)) {
       return null;
     }
     Expression start = f.get(0);

@@ -38,7 +38,9 @@ record Invocation(io.trino.spi.expression.Call source, List<Expression> argument
     return new Call(function, arguments, result);
   }
 
-  /** Calls a function that Stele types as {@code own}, and converts to the type that Trino gives. */
+  /**
+   * Calls a function that Stele types as {@code own}, and converts to the type that Trino gives.
+   */
   Expression converted(String function, DataType own, Expression... operands) {
     return Casts.to(new Call(function, List.of(operands), own), type);
   }

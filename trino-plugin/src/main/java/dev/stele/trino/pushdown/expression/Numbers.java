@@ -17,7 +17,8 @@ final class Numbers {
     if (!kind.isNumeric()
         || !f.arguments().stream()
             .map(each -> each.type().kind())
-            .allMatch(each -> each.isNumeric() && each.isFloatingPoint() == kind.isFloatingPoint())) {
+            .allMatch(
+                each -> each.isNumeric() && each.isFloatingPoint() == kind.isFloatingPoint())) {
       return null;
     }
     boolean floating = kind.isFloatingPoint();
@@ -33,7 +34,8 @@ final class Numbers {
               ? f.as(Operators.NEGATE, f.type())
               : PortableFunctions.arithmetic(
                   PortableFunctions.SUBTRACT, new Literal(f.type(), 0), f.get(0), f.type());
-      case "abs" -> f.converted("abs", kind.isInteger() ? DataType.BIGINT : f.type(), wide(f.get(0)));
+      case "abs" ->
+          f.converted("abs", kind.isInteger() ? DataType.BIGINT : f.type(), wide(f.get(0)));
       default -> null;
     };
   }

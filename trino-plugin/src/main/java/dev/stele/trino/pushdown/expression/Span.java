@@ -103,7 +103,9 @@ record Span(BigDecimal low, BigDecimal high, boolean skipsZero) {
 
   Span round(int scale) {
     return new Span(
-        low.setScale(scale, RoundingMode.HALF_UP), high.setScale(scale, RoundingMode.HALF_UP), false);
+        low.setScale(scale, RoundingMode.HALF_UP),
+        high.setScale(scale, RoundingMode.HALF_UP),
+        false);
   }
 
   private static BigDecimal number(Literal value) {

@@ -22,7 +22,8 @@ final class Texts {
       case "$like" -> like(f);
       case "starts_with" -> f.as("starts_with", DataType.BOOLEAN);
       case "length" -> f.converted("char_length", DataType.INT, f.get(0));
-      case "strpos" -> f.size() == 2 ? f.converted("instr", DataType.INT, f.get(0), f.get(1)) : null;
+      case "strpos" ->
+          f.size() == 2 ? f.converted("instr", DataType.INT, f.get(0), f.get(1)) : null;
       case "substring" -> slice(f.arguments());
       case "lower" -> f.as(PortableFunctions.SIMPLE_LOWER, DataType.STRING);
       case "upper" -> f.as(PortableFunctions.SIMPLE_UPPER, DataType.STRING);
@@ -42,14 +43,19 @@ final class Texts {
     return new Call("substring", arguments, type);
   }
 
-  /** Without ESCAPE, a backslash is a plain character in Trino, as an empty escape makes it here. */
+  /**
+   * Without ESCAPE, a backslash is a plain character in Trino, as an empty escape makes it here.
+   */
   private static @Nullable Expression like(Invocation f) {
     if (f.size() == 2) {
       return Call.predicate(Operators.LIKE, f.get(0), f.get(1), Literal.of(""));
     }
     String pattern = f.text(1);
     String escape = f.text(2);
-    return pattern != null && escape != null && escape.length() == 1 && isValid(pattern, escape.charAt(0))
+    return pattern != null
+            && escape != null
+            && escape.length() == 1
+            && isValid(pattern, escape.charAt(0))
         ? f.as(Operators.LIKE, DataType.BOOLEAN)
         : null;
   }

@@ -60,7 +60,8 @@ public final class Translator {
       return null;
     }
     return switch (expression) {
-      case Variable variable when columns.get(variable.getName()) instanceof SteleColumnHandle column ->
+      case Variable variable
+          when columns.get(variable.getName()) instanceof SteleColumnHandle column ->
           column.variable().type().kind() == TypeKind.LARGEINT
               ? Casts.to(column.variable(), type)
               : column.variable();
