@@ -179,7 +179,7 @@ class JoinsTest {
   /** What EXPLAIN ANALYZE says of the scan, up to the end of its fragment. */
   private static String scanOfOrders(Session session, String query) {
     String plan = rows(session, "EXPLAIN ANALYZE VERBOSE " + query).getFirst();
-    return plan.substring(plan.indexOf("table = stele:joins.orders")).split("Fragment|─")[0];
+    return plan.substring(plan.indexOf("table = stele:joins.orders")).split("Fragment|─", 2)[0];
   }
 
   private static String plan(Session session, String query) {

@@ -65,7 +65,7 @@ public final class TrinoProcess implements AutoCloseable {
   /** Returns once it takes queries. Iceberg's tables, under the folder, outlive it. */
   public static TrinoProcess start(Path folder, String steleAddress, List<String> javaOptions)
       throws IOException {
-    Path root = Launcher.script().getParent().getParent();
+    Path root = Launcher.script().resolveSibling("..").normalize();
     Path built = root.resolve("trino-plugin/target");
     List<Path> jars =
         Stream.of(

@@ -12,7 +12,11 @@ final class RandomSql {
   private static final String NINES = "9".repeat(28);
 
   /** A column, and the values that it draws from. A wide one's can make arithmetic overflow. */
-  private record Column(String name, String type, String... values) {}
+  private record Column(String name, String type, List<String> values) {
+    Column(String name, String type, String... values) {
+      this(name, type, List.of(values));
+    }
+  }
 
   private static final List<Column> COLUMNS =
       List.of(
@@ -262,7 +266,10 @@ final class RandomSql {
             id ->
                 COLUMNS.stream()
                     .map(
-                        column -> random.nextInt(7) == 0 ? "NULL" : "'" + pick(column.values) + "'")
+                        column ->
+                            random.nextInt(7) == 0
+                                ? "NULL"
+                                : "'" + pick(column.values.toArray(String[]::new)) + "'")
                     .collect(Collectors.joining(", ", "(" + id + ", ", ")")))
         .collect(Collectors.joining(", "));
   }

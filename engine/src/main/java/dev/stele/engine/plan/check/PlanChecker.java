@@ -180,8 +180,7 @@ public final class PlanChecker {
   private Values values(Values values) {
     List<Variable> outputs = defineAsStated(values.outputs());
     for (List<Literal> row : values.rows()) {
-      row.forEach(value -> literals.apply(present(value, "a value")));
-      checkRow(outputs, row);
+      checkRow(outputs, row.stream().map(each -> present(each, "a value")).map(literals).toList());
     }
     return new Values(outputs, values.rows());
   }

@@ -8,6 +8,7 @@ import dev.stele.api.expression.PortableFunctions;
 import dev.stele.api.type.DataType;
 import dev.stele.api.type.TypeKind;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Functions of text. Both count in code points. */
@@ -30,7 +31,7 @@ final class Texts {
       case "concat", "reverse" -> f.as(f.name(), DataType.STRING);
       // Trino finds the empty text between any two characters.
       case "replace" ->
-          f.size() == 3 && f.text(1) instanceof String search && !search.isEmpty()
+          f.size() == 3 && !Objects.requireNonNullElse(f.text(1), "").isEmpty()
               ? f.as("replace", DataType.STRING)
               : null;
       default -> null;
