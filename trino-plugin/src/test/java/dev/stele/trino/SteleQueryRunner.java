@@ -1,6 +1,11 @@
 package dev.stele.trino;
 
+import com.google.inject.Binder;
+import com.google.inject.multibindings.OptionalBinder;
 import io.trino.Session;
+import io.trino.execution.FailureInjector;
+import io.trino.execution.TestingFailureInjectionConfig;
+import io.trino.execution.TestingFailureInjector;
 import io.trino.plugin.tpch.TpchPlugin;
 import io.trino.testing.DistributedQueryRunner;
 import io.trino.testing.TestingSession;
@@ -21,6 +26,7 @@ public final class SteleQueryRunner {
       DistributedQueryRunner runner =
           DistributedQueryRunner.builder(session)
               .setWorkerCount(workers)
+              .setAdditionalModule(SteleQueryRunner::allowFailureInjection)
               .setExtraProperties(trinoProperties)
               .build();
       runner.installPlugin(new TpchPlugin());
@@ -31,5 +37,11 @@ public final class SteleQueryRunner {
     } catch (Exception e) {
       throw new IllegalStateException("Trino did not start", e);
     }
+  }
+
+  private static void allowFailureInjection(Binder binder) {
+    OptionalBinder.newOptionalBinder(binder, FailureInjector.class)
+        .setBinding()
+        .toInstance(new TestingFailureInjector(new TestingFailureInjectionConfig()));
   }
 }

@@ -105,7 +105,7 @@ class ValuesTest {
     STELE.execute("INSERT INTO each_type.bounded VALUES ('2024-01-01', 'a'), ('9999-12-31', 'b')");
     assertThat(rows(SESSION, "SELECT name FROM bounded WHERE day < DATE '12000-01-01' AND name > 'a'")).containsExactly("b");
     assertThat(rows(SESSION, "EXPLAIN SELECT day FROM bounded WHERE name > 'a'").getFirst())
-        .contains("filter=(name > 'a')")
+        .contains("predicate=(name > 'a')")
         .doesNotContain("filterPredicate");
   }
 }

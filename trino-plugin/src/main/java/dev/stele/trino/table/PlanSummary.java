@@ -21,7 +21,7 @@ final class PlanSummary {
     return switch (plan) {
       case Scan scan -> scan.table().toString();
       case Values values -> "values=" + values.rows().size();
-      case Filter filter -> of(filter.input()) + " filter=" + filter.predicate();
+      case Filter filter -> of(filter.input()) + " predicate=" + filter.predicate();
       case Project project -> of(project.input()) + computed(project);
       case Aggregate aggregate ->
           of(aggregate.input()) + " groupBy=" + aggregate.keys() + " compute=" + aggregate.calls();
