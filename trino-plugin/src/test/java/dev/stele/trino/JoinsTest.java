@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -136,6 +137,7 @@ class JoinsTest {
   }
 
   @Test
+  @Tag("trino-full")
   void skipsTabletsAndRowsByALakeTablesDynamicFilter(@TempDir Path lake) {
     Map<String, String> files =
         Map.of("fs.local.enabled", "true", "local.location", lake.toString());

@@ -9,6 +9,7 @@ import io.trino.Session;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -54,6 +55,7 @@ class ValuesTest {
   }
 
   @ParameterizedTest
+  @Tag("trino-full")
   @MethodSource("samples")
   void agreesWithTrinosOwnValues(Sample sample) {
     String table = "t" + samples().indexOf(sample);
