@@ -12,7 +12,7 @@ import dev.stele.testing.SharedServer;
 import dev.stele.trino.SharedTrino;
 import dev.stele.trino.settings.SteleConfig;
 import dev.stele.trino.settings.WriteSettings;
-import dev.stele.trino.table.Columns;
+import dev.stele.trino.table.SteleColumnHandle;
 import dev.stele.trino.table.SteleConnection;
 import io.airlift.slice.Slice;
 import io.trino.Session;
@@ -80,7 +80,7 @@ class RetriesTest {
             new SteleConnection(new SteleConfig(relay.address(), "root", ""))) {
       Writes writes = new Writes(connection);
       WriteHandle write =
-          writes.beginInsert(session, table, List.copyOf(Columns.handles(table).values()));
+          writes.beginInsert(session, table, List.of(SteleColumnHandle.of(table.columns().getFirst())));
       assertThat(sinkOneRow(write)).hasSize(1);
       Collection<Slice> kept = sinkOneRow(write);
 
