@@ -6,8 +6,10 @@ import dev.stele.testing.SharedServer;
 import io.trino.testing.BaseConnectorSmokeTest;
 import io.trino.testing.QueryRunner;
 import io.trino.testing.TestingConnectorBehavior;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("trino-full")
 class SteleConnectorSmokeTest extends BaseConnectorSmokeTest {
   @Override
   protected QueryRunner createQueryRunner() {

@@ -34,6 +34,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,6 +49,7 @@ class RetriesTest {
     TRINO.loadExchangeManager("filesystem", Map.of("exchange.base-directories", spool.toString()));
   }
 
+  @Tag("trino-full")
   @ParameterizedTest
   @ValueSource(strings = {"TASK", "QUERY"})
   void retriedTasksWriteNoDuplicate(String policy) {
