@@ -37,8 +37,10 @@ public final class Json {
     try {
       return MAPPER.writeValueAsBytes(value);
     } catch (IOException e) {
-      if (e instanceof StreamConstraintsException || e.getCause() instanceof StreamConstraintsException) {
-        throw new SteleException(ErrorCode.LIMIT_EXCEEDED, "A plan or an expression is nested too deep to be sent", e);
+      if (e instanceof StreamConstraintsException
+          || e.getCause() instanceof StreamConstraintsException) {
+        throw new SteleException(
+            ErrorCode.LIMIT_EXCEEDED, "A plan or an expression is nested too deep to be sent", e);
       }
       throw new UncheckedIOException(e);
     }

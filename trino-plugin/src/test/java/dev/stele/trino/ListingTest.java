@@ -15,10 +15,13 @@ class ListingTest {
 
   @Test
   void describesATable() {
-    STELE.execute("CREATE TABLE listing.Pets (Id INT NOT NULL COMMENT 'its tag', name CHAR(5)) COMMENT 'at home'");
+    STELE.execute(
+        "CREATE TABLE listing.Pets (Id INT NOT NULL COMMENT 'its tag', name CHAR(5)) COMMENT 'at home'");
     assertThat(rows(SESSION, "SHOW TABLES")).contains("pets");
-    assertThat(rows(SESSION, "DESCRIBE pets")).containsExactly("id|integer||its tag", "name|varchar(5)||");
-    assertThat(rows(SESSION, "SHOW CREATE TABLE pets").getFirst()).contains("NOT NULL", "COMMENT 'at home'");
+    assertThat(rows(SESSION, "DESCRIBE pets"))
+        .containsExactly("id|integer||its tag", "name|varchar(5)||");
+    assertThat(rows(SESSION, "SHOW CREATE TABLE pets").getFirst())
+        .contains("NOT NULL", "COMMENT 'at home'");
   }
 
   @Test
@@ -36,8 +39,10 @@ class ListingTest {
 
   @Test
   void givesStatisticsThatFollowAPushedFilter() {
-    STELE.execute("CREATE TABLE listing.measured (n INT, day DATE, price DECIMAL(9,2), note STRING)");
-    assertThat(rows(SESSION, "SHOW STATS FOR measured")).contains("null|null|null|null|0.0|null|null");
+    STELE.execute(
+        "CREATE TABLE listing.measured (n INT, day DATE, price DECIMAL(9,2), note STRING)");
+    assertThat(rows(SESSION, "SHOW STATS FOR measured"))
+        .contains("null|null|null|null|0.0|null|null");
     STELE.execute(
         """
         INSERT INTO listing.measured VALUES (1, '2024-01-01', 1.25, 'a'), (2, '2024-01-01', 2.5, NULL),
@@ -55,7 +60,9 @@ class ListingTest {
 
   @Test
   void namesTheFaultInACatalogsProperties() {
-    assertThatThrownBy(() -> SteleConfig.of(Map.of("stele.user", "root"))).hasMessageContaining("needs the property stele.url");
-    assertThatThrownBy(() -> SteleConfig.of(Map.of("stele.uri", "127.0.0.1"))).hasMessageContaining("Unknown catalog property stele.uri");
+    assertThatThrownBy(() -> SteleConfig.of(Map.of("stele.user", "root")))
+        .hasMessageContaining("needs the property stele.url");
+    assertThatThrownBy(() -> SteleConfig.of(Map.of("stele.uri", "127.0.0.1")))
+        .hasMessageContaining("Unknown catalog property stele.uri");
   }
 }

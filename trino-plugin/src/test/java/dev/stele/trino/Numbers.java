@@ -11,13 +11,17 @@ final class Numbers {
 
   /** A Stele subquery whose column {@code n} has each number of up to this many digits once. */
   static String of(int digits) {
-    String ten = IntStream.range(0, 10).mapToObj(digit -> "SELECT " + digit + " AS d").collect(Collectors.joining(" UNION ALL "));
+    String ten =
+        IntStream.range(0, 10)
+            .mapToObj(digit -> "SELECT " + digit + " AS d")
+            .collect(Collectors.joining(" UNION ALL "));
     List<String> terms = new ArrayList<>();
     List<String> tables = new ArrayList<>();
     for (int place = 0; place < digits; place++) {
       terms.add("t%d.d * 1%s".formatted(place, "0".repeat(place)));
       tables.add("(%s) t%d".formatted(ten, place));
     }
-    return "(SELECT %s AS n FROM %s) numbers".formatted(String.join(" + ", terms), String.join(", ", tables));
+    return "(SELECT %s AS n FROM %s) numbers"
+        .formatted(String.join(" + ", terms), String.join(", ", tables));
   }
 }

@@ -36,7 +36,8 @@ import org.testcontainers.utility.MountableFile;
 
 /** The built plugin in a real Trino server, against three Stele nodes of which one is killed. */
 class PackagedPluginIT {
-  private static final Path TARGET = Launcher.script().getParent().resolveSibling("trino-plugin/target");
+  private static final Path TARGET =
+      Launcher.script().getParent().resolveSibling("trino-plugin/target");
   private static final Duration PATIENCE = Duration.ofMinutes(10);
   private static final int ROWS = 1_000_000;
 
@@ -47,13 +48,14 @@ class PackagedPluginIT {
     try (ClusterProcess stele = ClusterProcess.start(3)) {
       Files.createDirectories(home.resolve("etc/catalog"));
       Files.writeString(home.resolve("etc/catalog/stele.properties"), catalog(stele));
-      Files.writeString(home.resolve("etc/config.properties"), config(port) + "node.environment=test\n");
+      Files.writeString(
+          home.resolve("etc/config.properties"), config(port) + "node.environment=test\n");
       Path log = home.resolve("log");
       Process trino =
           new ProcessBuilder(
                   Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                   "-Xmx2g",
-"-XX:+UseSerialGC",
+                  "-XX:+UseSerialGC",
                   "-XX:TieredStopAtLevel=1",
                   "--add-modules=jdk.incubator.vector",
                   "-Dconfig=etc/config.properties",
@@ -65,7 +67,9 @@ class PackagedPluginIT {
               .redirectOutput(log.toFile())
               .start();
       try {
-        await().atMost(PATIENCE).until(() -> !trino.isAlive() || Files.readString(log).contains("SERVER STARTED"));
+        await()
+            .atMost(PATIENCE)
+            .until(() -> !trino.isAlive() || Files.readString(log).contains("SERVER STARTED"));
         assertThat(trino.isAlive()).as(Files.readString(log)).isTrue();
         check(port, stele);
       } finally {
@@ -84,8 +88,11 @@ class PackagedPluginIT {
         GenericContainer<?> trino = new GenericContainer<>("trinodb/trino:483")) {
       trino
           .withNetworkMode("host")
-          .withCopyToContainer(MountableFile.forHostPath(TARGET.resolve("stele-trino")), "/usr/lib/trino/plugin/stele-trino")
-          .withCopyToContainer(Transferable.of(catalog(stele)), "/etc/trino/catalog/stele.properties")
+          .withCopyToContainer(
+              MountableFile.forHostPath(TARGET.resolve("stele-trino")),
+              "/usr/lib/trino/plugin/stele-trino")
+          .withCopyToContainer(
+              Transferable.of(catalog(stele)), "/etc/trino/catalog/stele.properties")
           .withCopyToContainer(Transferable.of(config(port)), "/etc/trino/config.properties")
           .waitingFor(Wait.forLogMessage(".*SERVER STARTED.*", 1).withStartupTimeout(PATIENCE))
           .start();
@@ -96,11 +103,15 @@ class PackagedPluginIT {
   /** The node that is killed has pinned the snapshot, and serves a third of the splits. */
   private static void check(int port, ClusterProcess stele) throws SQLException {
     try (SteleClient client = SteleClient.connect(stele.addresses(), "root", "");
-        Connection trino = DriverManager.getConnection("jdbc:trino://127.0.0.1:" + port + "/stele/shop", "test", null);
+        Connection trino =
+            DriverManager.getConnection(
+                "jdbc:trino://127.0.0.1:" + port + "/stele/shop", "test", null);
         Statement statement = trino.createStatement()) {
       client.execute("CREATE DATABASE shop");
-      client.execute("CREATE TABLE shop.sales (id INT, note STRING) DISTRIBUTED BY HASH(id) BUCKETS 3");
-      client.execute("INSERT INTO shop.sales SELECT n, concat(repeat('x', 150), n) FROM " + Numbers.of(6));
+      client.execute(
+          "CREATE TABLE shop.sales (id INT, note STRING) DISTRIBUTED BY HASH(id) BUCKETS 3");
+      client.execute(
+          "INSERT INTO shop.sales SELECT n, concat(repeat('x', 150), n) FROM " + Numbers.of(6));
       usesEachKindOfHandle(statement);
       BitSet seen = new BitSet();
       int count = 0;
@@ -117,7 +128,9 @@ class PackagedPluginIT {
       }
       assertThat(List.of(count, seen.cardinality(), seen.length())).containsOnly(ROWS);
 
-      try (ResultSet plan = statement.executeQuery("EXPLAIN ANALYZE VERBOSE SELECT * FROM sales WHERE id IN (-1, " + ROWS + ")")) {
+      try (ResultSet plan =
+          statement.executeQuery(
+              "EXPLAIN ANALYZE VERBOSE SELECT * FROM sales WHERE id IN (-1, " + ROWS + ")")) {
         assertThat(plan.next()).isTrue();
         assertThat(plan.getString(1)).contains("tabletsSkipped", "Output: 1 row");
       }
@@ -126,15 +139,20 @@ class PackagedPluginIT {
 
   /** Trino sends them between its nodes as JSON, with classes from the plugin's own loader. */
   private static void usesEachKindOfHandle(Statement trino) throws SQLException {
-    assertThat(trino.executeUpdate("CREATE TABLE few AS SELECT id FROM sales WHERE id IN (1, 3, 5)")).isEqualTo(3);
+    assertThat(
+            trino.executeUpdate("CREATE TABLE few AS SELECT id FROM sales WHERE id IN (1, 3, 5)"))
+        .isEqualTo(3);
     assertThat(trino.executeUpdate("INSERT INTO few VALUES 7")).isEqualTo(1);
     assertThat(trino.executeUpdate("DELETE FROM few WHERE id IN (SELECT 3 FROM few)")).isEqualTo(1);
-    assertThat(number(trino, "SELECT sum(s.id) FROM sales s JOIN few f ON s.id = f.id")).isEqualTo(13);
+    assertThat(number(trino, "SELECT sum(s.id) FROM sales s JOIN few f ON s.id = f.id"))
+        .isEqualTo(13);
   }
 
   private static long rowsScanned(Connection trino) throws SQLException {
     try (Statement statement = trino.createStatement()) {
-      return number(statement, "SELECT max(processed_input_rows) FROM system.runtime.tasks WHERE state = 'RUNNING'");
+      return number(
+          statement,
+          "SELECT max(processed_input_rows) FROM system.runtime.tasks WHERE state = 'RUNNING'");
     }
   }
 
@@ -168,7 +186,8 @@ class PackagedPluginIT {
   private static String classPathWithoutStele() {
     return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
         .map(entry -> Path.of(entry).toAbsolutePath())
-        .filter(entry -> entry.endsWith("test-classes") || isLibrary(entry.getFileName().toString()))
+        .filter(
+            entry -> entry.endsWith("test-classes") || isLibrary(entry.getFileName().toString()))
         .map(Path::toString)
         .collect(Collectors.joining(File.pathSeparator));
   }

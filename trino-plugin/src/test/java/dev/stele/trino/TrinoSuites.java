@@ -35,7 +35,10 @@ final class TrinoSuites {
           SUPPORTS_AGGREGATION_PUSHDOWN_CORRELATION,
           SUPPORTS_AGGREGATION_PUSHDOWN_REGRESSION ->
           false;
-      case SUPPORTS_CREATE_OR_REPLACE_TABLE, SUPPORTS_JOIN_PUSHDOWN, SUPPORTS_REPORTING_WRITTEN_BYTES -> true;
+      case SUPPORTS_CREATE_OR_REPLACE_TABLE,
+          SUPPORTS_JOIN_PUSHDOWN,
+          SUPPORTS_REPORTING_WRITTEN_BYTES ->
+          true;
       default -> byDefault.test(behavior);
     };
   }

@@ -49,7 +49,11 @@ class ValuesTest {
         new Sample("DECIMAL(30,4)", "decimal(30,4)", "-" + "9".repeat(26), "-0.0001", "3"),
         new Sample("DATE", "date", "0001-01-01", "1582-10-10", "9999-12-31"),
         new Sample("DATETIME", "timestamp(0)", "1969-12-31 23:59:59", "2024-03-10 02:30:00"),
-        new Sample("DATETIME(6)", "timestamp(6)", "1969-12-31 23:59:59.999999", "9999-12-31 23:59:59.999999"),
+        new Sample(
+            "DATETIME(6)",
+            "timestamp(6)",
+            "1969-12-31 23:59:59.999999",
+            "9999-12-31 23:59:59.999999"),
         new Sample("CHAR(4)", "varchar(4)", "", "a", "a ", "é"),
         new Sample("STRING", "varchar", "", "\uFFFD", "😀", "a longer piece of text"));
   }
@@ -80,16 +84,24 @@ class ValuesTest {
             "v NOT IN (" + low + ", " + next + ")");
     assertThat(rows(SESSION, "SELECT id, v, typeof(v) FROM " + table))
         .containsExactlyInAnyOrderElementsOf(
-            rows(SESSION, "SELECT id, v, typeof(v) FROM (VALUES %s) t (id, v)".formatted(String.join(", ", own))));
+            rows(
+                SESSION,
+                "SELECT id, v, typeof(v) FROM (VALUES %s) t (id, v)"
+                    .formatted(String.join(", ", own))));
     String query =
         predicates.stream()
-            .map(test -> "SELECT %d, id FROM %s WHERE %s".formatted(predicates.indexOf(test), table, test))
+            .map(
+                test ->
+                    "SELECT %d, id FROM %s WHERE %s"
+                        .formatted(predicates.indexOf(test), table, test))
             .collect(Collectors.joining(" UNION ALL "));
     assertThat(rows(SESSION, query)).containsExactlyInAnyOrderElementsOf(rows(unpushed(), query));
   }
 
   private static Session unpushed() {
-    return Session.builder(SESSION).setSystemProperty("allow_pushdown_into_connectors", "false").build();
+    return Session.builder(SESSION)
+        .setSystemProperty("allow_pushdown_into_connectors", "false")
+        .build();
   }
 
   @Test
@@ -97,7 +109,8 @@ class ValuesTest {
     STELE.execute("CREATE TABLE each_type.huge (id INT, big LARGEINT)");
     STELE.execute("INSERT INTO each_type.huge VALUES (1, '-1" + "0".repeat(38) + "'), (2, 5)");
     assertThatThrownBy(() -> rows(SESSION, "SELECT big FROM huge"))
-        .hasMessageContaining("LARGEINT -1" + "0".repeat(38) + " in column big does not fit DECIMAL(38,0)");
+        .hasMessageContaining(
+            "LARGEINT -1" + "0".repeat(38) + " in column big does not fit DECIMAL(38,0)");
     assertThat(rows(SESSION, "SELECT big FROM huge WHERE id = 2")).containsExactly("5");
   }
 
@@ -105,7 +118,9 @@ class ValuesTest {
   void keepsBoundsThatSteleCannotHoldInTrino() {
     STELE.execute("CREATE TABLE each_type.bounded (day DATE, name STRING)");
     STELE.execute("INSERT INTO each_type.bounded VALUES ('2024-01-01', 'a'), ('9999-12-31', 'b')");
-    assertThat(rows(SESSION, "SELECT name FROM bounded WHERE day < DATE '12000-01-01' AND name > 'a'")).containsExactly("b");
+    assertThat(
+            rows(SESSION, "SELECT name FROM bounded WHERE day < DATE '12000-01-01' AND name > 'a'"))
+        .containsExactly("b");
     assertThat(rows(SESSION, "EXPLAIN SELECT day FROM bounded WHERE name > 'a'").getFirst())
         .contains("predicate=(name > 'a')")
         .doesNotContain("filterPredicate");

@@ -35,7 +35,8 @@ public final class LiteralRuns {
     @Override
     public List<Literal> convert(List<Run> runs) {
       List<Literal> literals = new ArrayList<>();
-      runs.forEach(run -> run.values().forEach(value -> literals.add(new Literal(run.type(), value))));
+      runs.forEach(
+          run -> run.values().forEach(value -> literals.add(new Literal(run.type(), value))));
       return literals;
     }
   }

@@ -34,7 +34,8 @@ public final class ColumnData {
   }
 
   /** A column that came in the Arrow layout of another type; see {@link CompactLayout}. */
-  ColumnData(DataType type, DataType carrier, @Nullable ColumnData dictionary, BatchBuffers buffers) {
+  ColumnData(
+      DataType type, DataType carrier, @Nullable ColumnData dictionary, BatchBuffers buffers) {
     this.dictionary = dictionary;
     this.type = type;
     kind = type.kind();
@@ -157,7 +158,9 @@ public final class ColumnData {
   }
 
   long bytes() {
-    return (long) values.remaining() + (text == null ? 0 : text.remaining()) + (validity == null ? 0 : validity.remaining());
+    return (long) values.remaining()
+        + (text == null ? 0 : text.remaining())
+        + (validity == null ? 0 : validity.remaining());
   }
 
   private SteleException notA(String wanted) {

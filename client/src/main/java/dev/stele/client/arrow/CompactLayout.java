@@ -43,7 +43,8 @@ public final class CompactLayout {
     for (int i = 0; i < data.length; i++) {
       DataType type = columns.get(i).type();
       ColumnData dictionary = dictionaries.get(i);
-      data[i] = new ColumnData(type, dictionary == null ? carrier(type) : CODES, dictionary, buffers);
+      data[i] =
+          new ColumnData(type, dictionary == null ? carrier(type) : CODES, dictionary, buffers);
     }
     return new RowBatch(buffers.rowCount(), data);
   }

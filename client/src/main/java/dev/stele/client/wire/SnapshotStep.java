@@ -25,7 +25,8 @@ public sealed interface SnapshotStep {
 
   /**
    * Gets record batches in the {@link dev.stele.client.arrow.CompactLayout}: each with a {@link
-   * Reply.ScanRows}, a {@link Reply.MoreRows} or a {@link Reply.Coding}, but the last with a {@link Reply.LastRows}.
+   * Reply.ScanRows}, a {@link Reply.MoreRows} or a {@link Reply.Coding}, but the last with a {@link
+   * Reply.LastRows}.
    *
    * @param tablets none for the whole plan, whose rows cannot be resumed
    */

@@ -68,7 +68,8 @@ final class BlockDecoder {
   @SuppressWarnings("ReferenceEquality") // Dictionaries are told apart by identity.
   private Dictionary dictionary(ColumnData source) {
     if (dictionary == null || dictionary.source() != source) {
-      ValueBlock entries = text(source, source.values().remaining() / Integer.BYTES - 1, Optional.empty());
+      ValueBlock entries =
+          text(source, source.values().remaining() / Integer.BYTES - 1, Optional.empty());
       dictionary = new Dictionary(source, entries, entries.copyWithAppendedNull());
     }
     return dictionary;

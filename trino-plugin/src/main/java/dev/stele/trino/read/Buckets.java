@@ -33,8 +33,12 @@ public final class Buckets {
     Optional<ConnectorTablePartitioning> partitioning =
         table
             .bucketing()
-            .map(used -> new ConnectorTablePartitioning(new BucketPartitioning(used.buckets()), List.copyOf(used.columns())));
-    return new ConnectorTableProperties(table.constraint(), partitioning, Optional.empty(), List.of());
+            .map(
+                used ->
+                    new ConnectorTablePartitioning(
+                        new BucketPartitioning(used.buckets()), List.copyOf(used.columns())));
+    return new ConnectorTableProperties(
+        table.constraint(), partitioning, Optional.empty(), List.of());
   }
 
   /** The handle as one whose splits keep equal values of these columns together, if they can. */
@@ -53,13 +57,16 @@ public final class Buckets {
       return Optional.empty();
     }
     List<SteleColumnHandle> hashed =
-        ids.stream().map(id -> SteleColumnHandle.of(scan.outputs().get(scan.columnIds().indexOf(id)))).toList();
+        ids.stream()
+            .map(id -> SteleColumnHandle.of(scan.outputs().get(scan.columnIds().indexOf(id))))
+            .toList();
     if (!columns.containsAll(hashed)) {
       return Optional.empty();
     }
     int buckets = sharedCount(table, descriptor);
     boolean fits =
-        required.isEmpty() || (required.get().equals(new BucketPartitioning(buckets)) && columns.equals(hashed));
+        required.isEmpty()
+            || (required.get().equals(new BucketPartitioning(buckets)) && columns.equals(hashed));
     return buckets > 1 && fits
         ? Optional.of(table.withBucketing(new SteleTableHandle.Bucketing(hashed, buckets)))
         : Optional.empty();
@@ -68,9 +75,14 @@ public final class Buckets {
   /** How many buckets each scanned partition has; 0 if they differ. */
   private int sharedCount(SteleTableHandle table, TableDescriptor descriptor) {
     List<Integer> counts =
-        descriptor.partitions().stream().map(partition -> partition.tabletIds().size()).distinct().toList();
+        descriptor.partitions().stream()
+            .map(partition -> partition.tabletIds().size())
+            .distinct()
+            .toList();
     return counts.size() == 1
         ? counts.getFirst()
-        : connection.call(client -> client.snapshots().divide(table.snapshot(), table.plan(), 1, true)).buckets();
+        : connection
+            .call(client -> client.snapshots().divide(table.snapshot(), table.plan(), 1, true))
+            .buckets();
   }
 }

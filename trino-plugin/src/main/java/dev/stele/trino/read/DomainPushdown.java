@@ -41,7 +41,8 @@ public record DomainPushdown(SteleTableHandle handle, TupleDomain<ColumnHandle> 
               if (enforced != null && domain.contains(enforced)) {
                 return;
               }
-              Optional<Expression> predicate = Domains.predicate((SteleColumnHandle) column, domain);
+              Optional<Expression> predicate =
+                  Domains.predicate((SteleColumnHandle) column, domain);
               predicate.ifPresent(predicates::add);
               (predicate.isPresent() ? pushed : remaining).put(column, domain);
             });

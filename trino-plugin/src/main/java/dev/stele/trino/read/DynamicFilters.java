@@ -12,7 +12,9 @@ import io.trino.spi.predicate.TupleDomain;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Turns dynamic filters into a filter on a plan. Trino tests the rows again, so it may be loose. */
+/**
+ * Turns dynamic filters into a filter on a plan. Trino tests the rows again, so it may be loose.
+ */
 final class DynamicFilters {
   private DynamicFilters() {}
 

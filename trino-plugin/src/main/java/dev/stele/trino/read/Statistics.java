@@ -27,12 +27,14 @@ import org.jspecify.annotations.Nullable;
 public final class Statistics {
   private Statistics() {}
 
-  public static TableStatistics of(ConnectorSession session, SteleTableHandle table, Snapshots snapshots) {
+  public static TableStatistics of(
+      ConnectorSession session, SteleTableHandle table, Snapshots snapshots) {
     if (!ReadSettings.usesStatistics(session)) {
       return TableStatistics.empty();
     }
     PlanEstimate estimate = snapshots.estimate(session, table.plan());
-    TableStatistics.Builder statistics = TableStatistics.builder().setRowCount(Estimate.of(Math.rint(estimate.rows())));
+    TableStatistics.Builder statistics =
+        TableStatistics.builder().setRowCount(Estimate.of(Math.rint(estimate.rows())));
     Map<ColumnHandle, Domain> domains = table.constraint().getDomains().orElse(Map.of());
     List<Variable> outputs = table.plan().outputs();
     for (int i = 0; i < outputs.size(); i++) {
@@ -44,13 +46,15 @@ public final class Statistics {
   }
 
   /** Stele's figures are from before any filter, so they are narrowed to the domain. */
-  private static ColumnStatistics column(PlanEstimate.Column estimate, SteleColumnHandle column, Domain domain) {
+  private static ColumnStatistics column(
+      PlanEstimate.Column estimate, SteleColumnHandle column, Domain domain) {
     ValueSet values = domain.getValues();
     double distinct = Math.rint(estimate.distinctValues());
     if (values.isNone() || values.isDiscreteSet()) {
       distinct = Math.min(distinct, values.isNone() ? 0 : values.getDiscreteSet().size());
     }
-    ColumnStatistics.Builder statistics = ColumnStatistics.builder().setDistinctValuesCount(Estimate.of(distinct));
+    ColumnStatistics.Builder statistics =
+        ColumnStatistics.builder().setDistinctValuesCount(Estimate.of(distinct));
     Double nulls = estimate.nullFraction();
     if (values.isNone() || !domain.isNullAllowed()) {
       statistics.setNullsFraction(Estimate.of(values.isNone() ? 1 : 0));
@@ -59,8 +63,12 @@ public final class Statistics {
     }
     if (!values.isNone()) {
       Range span = values.getRanges().getSpan();
-      double min = Math.max(number(estimate.min()), bound(column, span.getLowValue(), Double.NEGATIVE_INFINITY));
-      double max = Math.min(number(estimate.max()), bound(column, span.getHighValue(), Double.POSITIVE_INFINITY));
+      double min =
+          Math.max(
+              number(estimate.min()), bound(column, span.getLowValue(), Double.NEGATIVE_INFINITY));
+      double max =
+          Math.min(
+              number(estimate.max()), bound(column, span.getHighValue(), Double.POSITIVE_INFINITY));
       if (min <= max) {
         statistics.setRange(new DoubleRange(min, max));
       }

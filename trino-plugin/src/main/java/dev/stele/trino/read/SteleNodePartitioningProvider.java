@@ -30,8 +30,11 @@ public final class SteleNodePartitioningProvider implements ConnectorNodePartiti
 
   @Override
   public Optional<ConnectorBucketNodeMap> getBucketNodeMapping(
-      ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorPartitioningHandle partitioning) {
-    return Optional.of(ConnectorBucketNodeMap.createBucketNodeMap(((BucketPartitioning) partitioning).buckets()));
+      ConnectorTransactionHandle transaction,
+      ConnectorSession session,
+      ConnectorPartitioningHandle partitioning) {
+    return Optional.of(
+        ConnectorBucketNodeMap.createBucketNodeMap(((BucketPartitioning) partitioning).buckets()));
   }
 
   @Override
@@ -50,12 +53,16 @@ public final class SteleNodePartitioningProvider implements ConnectorNodePartiti
       ConnectorPartitioningHandle partitioning,
       List<Type> types,
       int bucketCount) {
-    Hasher[] hashers = types.stream().map(SteleNodePartitioningProvider::hasher).toArray(Hasher[]::new);
+    Hasher[] hashers =
+        types.stream().map(SteleNodePartitioningProvider::hasher).toArray(Hasher[]::new);
     return (page, position) -> {
       long hash = 0;
       for (int i = 0; i < hashers.length; i++) {
         Block block = page.getBlock(i);
-        hash = BucketHash.combine(hash, block.isNull(position) ? BucketHash.OF_NULL : hashers[i].hash(block, position));
+        hash =
+            BucketHash.combine(
+                hash,
+                block.isNull(position) ? BucketHash.OF_NULL : hashers[i].hash(block, position));
       }
       return BucketHash.bucket(hash, bucketCount);
     };

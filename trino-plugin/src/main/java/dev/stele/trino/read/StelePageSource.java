@@ -28,7 +28,8 @@ final class StelePageSource implements ConnectorPageSource {
   private long bytes;
   private boolean finished;
 
-  StelePageSource(Supplier<Rows> opener, PageDecoder decoder, MemoryContext memory, Executor executor) {
+  StelePageSource(
+      Supplier<Rows> opener, PageDecoder decoder, MemoryContext memory, Executor executor) {
     this.decoder = decoder;
     this.memory = memory;
     this.executor = executor;

@@ -53,13 +53,16 @@ public final class StelePageSourceProvider implements ConnectorPageSourceProvide
       DynamicFilter dynamicFilter,
       MemoryContext memory) {
     TupleDomain<ColumnHandle> filter =
-        ReadSettings.usesDynamicFilters(session) ? dynamicFilter.getCurrentPredicate() : TupleDomain.all();
+        ReadSettings.usesDynamicFilters(session)
+            ? dynamicFilter.getCurrentPredicate()
+            : TupleDomain.all();
     if (filter.isNone()) {
       return new EmptyPageSource();
     }
     SteleTableHandle handle = (SteleTableHandle) table;
     ScanPart part = ((SteleSplit) split).part();
-    List<Variable> wanted = columns.stream().map(column -> ((SteleColumnHandle) column).variable()).toList();
+    List<Variable> wanted =
+        columns.stream().map(column -> ((SteleColumnHandle) column).variable()).toList();
     List<Variable> read = wanted.stream().distinct().toList();
     int mostValues = Math.clamp(part.rows() / ROWS_PER_VALUE, LEAST_VALUES, MOST_VALUES);
     Plan filtered = DynamicFilters.apply(handle.plan(), filter, mostValues);

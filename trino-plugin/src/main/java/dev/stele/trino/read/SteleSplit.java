@@ -11,7 +11,9 @@ public record SteleSplit(ScanPart part) implements ConnectorSplit {
   private static final long BYTES_PER_TABLET = 24;
   private static final long BYTES_PER_LOCATION = 64;
 
-  /** A hint, which keeps the rows off the network where Trino's workers run beside Stele's nodes. */
+  /**
+   * A hint, which keeps the rows off the network where Trino's workers run beside Stele's nodes.
+   */
   @Override
   public List<HostAddress> getAddresses() {
     return part.locations().stream()

@@ -35,7 +35,8 @@ public final class SteleSplitManager implements ConnectorSplitManager {
       ConnectorTableHandle table,
       Set<ColumnHandle> dynamicFilterColumns,
       Constraint constraint) {
-    int cores = Math.max(1, nodes.getWorkerNodes().size()) * Runtime.getRuntime().availableProcessors();
+    int cores =
+        Math.max(1, nodes.getWorkerNodes().size()) * Runtime.getRuntime().availableProcessors();
     return new SteleSplitSource(
         connection, session, (SteleTableHandle) table, cores * SPLITS_PER_CORE, executor);
   }

@@ -88,7 +88,8 @@ final class SteleSplitSource implements ConnectorSplitSource {
     Plan plan = DynamicFilters.apply(table.plan(), filter, MOST_VALUES);
     boolean byBucket = table.bucketing().isPresent();
     ScanLayout layout =
-        connection.call(client -> client.snapshots().divide(table.snapshot(), plan, readers, byBucket));
+        connection.call(
+            client -> client.snapshots().divide(table.snapshot(), plan, readers, byBucket));
     long read = layout.parts().stream().flatMap(part -> part.tablets().stream()).distinct().count();
     metrics =
         new Metrics(

@@ -1,6 +1,4 @@
-/**
- * Turns a table handle into splits, and a split into pages. Uses settings and table.
- */
+/** Turns a table handle into splits, and a split into pages. Uses settings and table. */
 @NullMarked
 package dev.stele.trino.read;
 

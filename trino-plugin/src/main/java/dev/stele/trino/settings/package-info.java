@@ -1,6 +1,4 @@
-/**
- * The catalog's properties and the session's. Uses no other package of the connector.
- */
+/** The catalog's properties and the session's. Uses no other package of the connector. */
 @NullMarked
 package dev.stele.trino.settings;
 

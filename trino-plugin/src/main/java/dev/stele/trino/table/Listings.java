@@ -36,14 +36,19 @@ public final class Listings {
   public List<RelationColumnsMetadata> columns(
       Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter) {
     return described(schema, filter)
-        .map(table -> RelationColumnsMetadata.forTable(Names.of(table.name()), Columns.metadata(table)))
+        .map(
+            table ->
+                RelationColumnsMetadata.forTable(Names.of(table.name()), Columns.metadata(table)))
         .toList();
   }
 
   public List<RelationCommentMetadata> comments(
       Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter) {
     return described(schema, filter)
-        .map(table -> RelationCommentMetadata.forRelation(Names.of(table.name()), Columns.comment(table.comment())))
+        .map(
+            table ->
+                RelationCommentMetadata.forRelation(
+                    Names.of(table.name()), Columns.comment(table.comment())))
         .toList();
   }
 

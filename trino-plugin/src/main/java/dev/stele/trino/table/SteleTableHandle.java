@@ -47,7 +47,9 @@ public record SteleTableHandle(
     return new SteleTableHandle(Names.of(table.name()), snapshot, scan, TupleDomain.all());
   }
 
-  /** With nodes on top that give no variable a value that it did not have, as an outer join does. */
+  /**
+   * With nodes on top that give no variable a value that it did not have, as an outer join does.
+   */
   public SteleTableHandle withPlan(Plan above) {
     List<Variable> outputs = above.outputs();
     TupleDomain<ColumnHandle> kept =

@@ -1,6 +1,4 @@
-/**
- * Stele's tables, names, types, values and errors as Trino sees them. Uses settings.
- */
+/** Stele's tables, names, types, values and errors as Trino sees them. Uses settings. */
 @NullMarked
 package dev.stele.trino.table;
 

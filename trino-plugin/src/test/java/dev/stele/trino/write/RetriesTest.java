@@ -82,7 +82,8 @@ class RetriesTest {
             new SteleConnection(new SteleConfig(relay.address(), "root", ""))) {
       Writes writes = new Writes(connection);
       WriteHandle write =
-          writes.beginInsert(session, table, List.of(SteleColumnHandle.of(table.columns().getFirst())));
+          writes.beginInsert(
+              session, table, List.of(SteleColumnHandle.of(table.columns().getFirst())));
       assertThat(sinkOneRow(write)).hasSize(1);
       Collection<Slice> kept = sinkOneRow(write);
 
