@@ -96,13 +96,17 @@ final class PartOutput {
   }
 
   private void send(ArrowMessage rows, boolean resumable, @Nullable Long position) {
-    call.send(FlightData.encode(resumable ? new Reply.ScanRows(position) : new Reply.MoreRows(), rows));
+    call.send(
+        FlightData.encode(resumable ? new Reply.ScanRows(position) : new Reply.MoreRows(), rows));
   }
 
   private ArrowOutput newOutput() {
     List<ResultColumn> columns = new ArrayList<>();
     for (int i = 0; i < coders.length; i++) {
-      DataType type = coders[i].sent == null ? CompactLayout.carrier(outputs.get(i).type()) : CompactLayout.CODES;
+      DataType type =
+          coders[i].sent == null
+              ? CompactLayout.carrier(outputs.get(i).type())
+              : CompactLayout.CODES;
       columns.add(new ResultColumn("", type, true));
     }
     return new ArrowOutput(columns);
@@ -117,7 +121,8 @@ final class PartOutput {
     private long uses;
 
     boolean changesAt(Vector vector) {
-      StringVector dictionary = vector instanceof DictionaryVector coded ? coded.dictionary() : null;
+      StringVector dictionary =
+          vector instanceof DictionaryVector coded ? coded.dictionary() : null;
       if (dictionary != seen) {
         seen = dictionary;
         sendable = dictionary != null && isSmall(dictionary);
@@ -132,7 +137,9 @@ final class PartOutput {
     ArrowMessage entries() {
       BatchWriter writer = new BatchWriter(List.of(new Column("", DataType.STRING, false)));
       if (sent != null) {
-        writer.column(0).appendTexts(sent.bytes(), sent.starts(), sent.lengths(), null, 0, sent.size());
+        writer
+            .column(0)
+            .appendTexts(sent.bytes(), sent.starts(), sent.lengths(), null, 0, sent.size());
       }
       return writer.drain();
     }
@@ -153,7 +160,8 @@ final class PartOutput {
       int size = dictionary.size();
       return size > 0
           && size <= CompactLayout.MOST_ENTRIES
-          && Arrays.stream(dictionary.lengths(), 0, size).asLongStream().sum() <= MOST_DICTIONARY_BYTES;
+          && Arrays.stream(dictionary.lengths(), 0, size).asLongStream().sum()
+              <= MOST_DICTIONARY_BYTES;
     }
   }
 }

@@ -40,7 +40,8 @@ final class ScanParts {
       if (extent.storedRows() >= targetRows) {
         slice(extent, parts);
       } else {
-        Set<Long> nodes = locations == null ? Set.of() : Set.copyOf(locations.nodes(extent.tablet()));
+        Set<Long> nodes =
+            locations == null ? Set.of() : Set.copyOf(locations.nodes(extent.tablet()));
         Kin kin = new Kin(byBucket ? extent.bucket() : ScanPart.MIXED, nodes);
         small.computeIfAbsent(kin, _ -> new ArrayList<>()).add(extent);
       }

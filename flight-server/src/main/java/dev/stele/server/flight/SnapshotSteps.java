@@ -25,7 +25,8 @@ final class SnapshotSteps {
       case SnapshotStep.Estimate(Plan plan) -> message(new Reply.Estimated(reader.estimate(plan)));
       case SnapshotStep.Divide divide -> message(new Reply.Divided(divide(divide, reader, peers)));
       case SnapshotStep.Read(Plan plan, List<Long> tablets, long from, long to) -> {
-        BatchStream batches = tablets.isEmpty() ? reader.open(plan) : reader.open(plan, tablets, from, to);
+        BatchStream batches =
+            tablets.isEmpty() ? reader.open(plan) : reader.open(plan, tablets, from, to);
         try (batches) {
           yield new PartOutput(plan.outputs(), call).stream(batches, !tablets.isEmpty());
         }
@@ -40,7 +41,9 @@ final class SnapshotSteps {
     }
     Snapshot snapshot = reader.snapshot();
     ScanLocations locations =
-        snapshot.cluster().nodes().size() < 2 ? null : new ScanLocations(step.plan(), snapshot, peers);
+        snapshot.cluster().nodes().size() < 2
+            ? null
+            : new ScanLocations(step.plan(), snapshot, peers);
     List<ScanPart> parts =
         new ScanParts(pruned.extents(), step.readers(), locations).cut(step.byBucket());
     return new ScanLayout(parts, pruned.buckets(), pruned.skippedTablets());
