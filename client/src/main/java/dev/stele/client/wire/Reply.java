@@ -3,9 +3,12 @@ package dev.stele.client.wire;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.stele.api.error.SteleException;
+import dev.stele.api.scan.PlanEstimate;
+import dev.stele.api.scan.ScanLayout;
 import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
+import dev.stele.api.table.ViewDescriptor;
 import dev.stele.api.transaction.TransactionHandle;
 import dev.stele.api.type.DataType;
 import dev.stele.client.arrow.Column;
@@ -25,11 +28,17 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(Reply.Counts.class),
   @JsonSubTypes.Type(Reply.Described.class),
   @JsonSubTypes.Type(Reply.Planned.class),
+  @JsonSubTypes.Type(Reply.Pinned.class),
+  @JsonSubTypes.Type(Reply.Estimated.class),
+  @JsonSubTypes.Type(Reply.Divided.class),
+  @JsonSubTypes.Type(Reply.Coding.class),
+  @JsonSubTypes.Type(Reply.MoreRows.class),
   @JsonSubTypes.Type(Reply.Label.class),
   @JsonSubTypes.Type(Reply.Begun.class),
   @JsonSubTypes.Type(Reply.SessionState.class),
   @JsonSubTypes.Type(Reply.Databases.class),
   @JsonSubTypes.Type(Reply.Tables.class),
+  @JsonSubTypes.Type(Reply.Views.class),
   @JsonSubTypes.Type(Reply.Failure.class)
 })
 public sealed interface Reply {
@@ -73,6 +82,21 @@ public sealed interface Reply {
   /** A ticket, and the nodes at which it is best read. */
   record Part(String ticket, List<String> locations) {}
 
+  /** The token of a snapshot. */
+  record Pinned(String snapshot, long sequence) implements Reply {}
+
+  /** What the optimizer expects of a plan. */
+  record Estimated(PlanEstimate estimate) implements Reply {}
+
+  /** The parts of a plan. */
+  record Divided(ScanLayout layout) implements Reply {}
+
+  /** Comes with a column's dictionary for the batches that follow; an empty one means none. */
+  record Coding(int column) implements Reply {}
+
+  /** Comes with each record batch but the last of a part that cannot be resumed. */
+  record MoreRows() implements Reply {}
+
   /** A transaction that is open. */
   record Begun(TransactionHandle handle) implements Reply {}
 
@@ -88,6 +112,9 @@ public sealed interface Reply {
 
   /** Tables, in order of name. */
   record Tables(List<TableDescriptor> tables) implements Reply {}
+
+  /** Views, in order of database and name. */
+  record Views(List<ViewDescriptor> views) implements Reply {}
 
   /** The request failed; the exchange stays usable. */
   record Failure(String code, String message) implements Reply {

@@ -85,6 +85,9 @@ final class MetadataState {
     next =
         Admission.admit(
             next, table.descriptor(), added, command.change().rewritten(), command.receipts());
+    if (label != null && label.attempts() != null) {
+      next = CatalogState.nameDraft(label.transaction().id(), next);
+    }
     publish(label == null ? next : ledger.committed(label, next), command.change());
   }
 

@@ -3,6 +3,8 @@ package dev.stele.engine.session;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableName;
+import dev.stele.api.transaction.TransactionHandle;
+import dev.stele.api.transaction.TransactionOptions;
 import dev.stele.engine.load.commit.Load;
 import dev.stele.engine.load.commit.LoadOptions;
 import dev.stele.engine.load.commit.Loader;
@@ -14,14 +16,17 @@ import dev.stele.engine.sql.analyze.StatementShape;
 import dev.stele.engine.sql.analyze.WriteLabel;
 import dev.stele.engine.sql.parse.ddl.Statement;
 import dev.stele.engine.statement.Cancellation;
+import dev.stele.engine.statement.CatalogAccess;
 import dev.stele.engine.statement.PortableQuery;
 import dev.stele.engine.statement.Result;
 import dev.stele.engine.statement.SessionState;
+import dev.stele.engine.statement.SnapshotReader;
 import dev.stele.engine.statement.StatementRunner;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A logged-in user, with a current database and settings. Thread-safe; holds no resources. */
@@ -141,6 +146,15 @@ public final class Session {
     return statements.plan(query, lease, user());
   }
 
+  /**
+   * Serves typed plans at a snapshot that the caller keeps leased.
+   *
+   * @param literals fails on a value that does not fit its type
+   */
+  public SnapshotReader reader(Snapshot snapshot, UnaryOperator<Literal> literals) {
+    return statements.reader(snapshot, literals, state);
+  }
+
   /** Checks a statement without running it. */
   public StatementShape describe(String sql) {
     statements.syncFor(sql);
@@ -166,6 +180,16 @@ public final class Session {
   /** This user's transactions, whichever session or node began them. */
   public Transactions transactions() {
     return loader.transactions(user());
+  }
+
+  /** Begins a transaction that creates its table; see {@link TableFromWriters#begin}. */
+  public TransactionHandle beginCreation(
+      String sql, boolean replaces, TransactionOptions options, long nonce) {
+    return statements.creations().begin(state, sql, replaces, options, nonce);
+  }
+
+  public CatalogAccess catalog() {
+    return new CatalogAccess(metadata);
   }
 
   public LabelState labelState(String database, String label) {

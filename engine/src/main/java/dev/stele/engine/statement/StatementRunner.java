@@ -7,6 +7,7 @@ import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.exec.QueryRunner;
 import dev.stele.engine.load.commit.Loader;
 import dev.stele.engine.metadata.Metadata;
+import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.SnapshotLease;
 import dev.stele.engine.sql.analyze.StatementShape;
 import dev.stele.engine.sql.analyze.WriteLabel;
@@ -17,6 +18,7 @@ import dev.stele.engine.storage.tablet.SegmentStore;
 import java.time.Clock;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,7 @@ public final class StatementRunner {
   private final Clock clock;
   private final DataStatements data;
   private final Changes changes;
+  private final TableFromWriters creations;
 
   public StatementRunner(
       Metadata metadata,
@@ -45,6 +48,7 @@ public final class StatementRunner {
     this.clock = clock;
     StatementScopes scopes = new StatementScopes(store, queries, clock, version);
     this.data = new DataStatements(metadata, scopes, loader);
+    this.creations = new TableFromWriters(metadata, drafts, loader, clock);
     this.changes =
         new Changes(
             metadata,
@@ -142,6 +146,15 @@ public final class StatementRunner {
   /** Plans a query again on its own snapshot. The caller keeps its lease. */
   public Result.QueryRows plan(PortableQuery query, SnapshotLease lease, String user) {
     return data.plan(query, lease, user);
+  }
+
+  public SnapshotReader reader(
+      Snapshot snapshot, UnaryOperator<Literal> literals, SessionState session) {
+    return data.reader(snapshot, literals, session);
+  }
+
+  public TableFromWriters creations() {
+    return creations;
   }
 
   public StatementShape describe(String sql, SessionState session) {
