@@ -189,8 +189,8 @@ final class Writes {
             .setMessage(Message.valueOf(entry))
             .build();
     try {
-      return CompletableFuture.supplyAsync(() -> group.submit(request), submitters)
-          .thenCompose(reply -> reply)
+      return CompletableFuture.completedFuture(request)
+          .thenComposeAsync(group::submit, submitters)
           .handle((reply, failure) -> failure == null ? answer(id, reply) : Answer.UNSURE);
     } catch (RejectedExecutionException _) {
       return CompletableFuture.completedFuture(Answer.REFUSED);
