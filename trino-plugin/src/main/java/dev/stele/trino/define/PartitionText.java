@@ -55,7 +55,7 @@ record PartitionText(
             lower.values().isEmpty() ? null : texts(lower.values()),
             lower.maxValue() ? true : null,
             upper.values().isEmpty() ? null : texts(upper.values()),
-            upper.maxValue() && !upper.values().isEmpty() ? true : null,
+            (upper.maxValue() && !upper.values().isEmpty()) ? true : null,
             keys,
             buckets == table.distribution().buckets() ? null : buckets,
             replicas == table.placement().replicas() ? null : replicas);
@@ -73,6 +73,7 @@ record PartitionText(
   }
 
   @JsonAnySetter
+  @SuppressWarnings("DoNotCallSuggester") // Only Jackson calls it.
   void refuse(String field, @Nullable Object value) {
     throw malformed("'" + field + "' is not a field of a partition");
   }
