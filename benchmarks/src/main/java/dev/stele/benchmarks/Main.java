@@ -36,6 +36,7 @@ public final class Main {
         NeedleBenchmark.class,
         RollupBenchmark.class,
         SmallLoadsBenchmark.class,
+        TrickleBenchmark.class,
         PointBenchmark.class,
         MixedBenchmark.class,
         StopBenchmark.class,

@@ -5,10 +5,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ThreadLocalRandom;
 import org.duckdb.DuckDBConnection;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,8 +20,6 @@ import picocli.CommandLine.Option;
     sortOptions = false)
 final class PointBenchmark implements Callable<Integer> {
   private static final int ROWS_AT_SCALE_ONE = 1_000_000;
-  private static final Duration RUN_TIME = Duration.ofSeconds(2);
-  private static final int WARM_UP_PATIENCE = 2;
 
   @Mixin BenchmarkOptions options = new BenchmarkOptions();
 
@@ -47,7 +45,7 @@ final class PointBenchmark implements Callable<Integer> {
             binaries == null ? null : Postgres.start(binaries, clients, table.megabytes())) {
       table.load(stele, file);
       table.load(duckDb, file);
-      List<LookupClients.Connector> peers = new ArrayList<>();
+      List<BusyClients.Connector> peers = new ArrayList<>();
       peers.add(duckDb.connection().unwrap(DuckDBConnection.class)::duplicate);
       if (postgres != null) {
         table.load(postgres, file);
@@ -63,27 +61,17 @@ final class PointBenchmark implements Callable<Integer> {
     return 0;
   }
 
-  /** Stele takes turns with one peer at a time. A time here is that of a thousand lookups. */
-  private void compare(PointTable table, Stele stele, List<LookupClients.Connector> peers)
+  /** Stele takes turns with one peer at a time. */
+  private void compare(PointTable table, Stele stele, List<BusyClients.Connector> peers)
       throws SQLException, IOException {
     Report report = new Report(List.of("Peer", "Stele /s", "Peer /s", "Ratio"));
-    try (LookupClients own = new LookupClients(table, clients, stele::connectAgain)) {
-      for (LookupClients.Connector connector : peers) {
-        try (LookupClients peer = new LookupClients(table, clients, connector)) {
-          System.err.println("Milliseconds for 1,000 lookups; the peer is " + peer.name());
-          Measurement times =
-              Measurement.take(
-                  options,
-                  WARM_UP_PATIENCE,
-                  steleFirst -> {
-                    double first = 1e6 / (steleFirst ? own : peer).rate(RUN_TIME);
-                    double second = 1e6 / (steleFirst ? peer : own).rate(RUN_TIME);
-                    return List.of(
-                        steleFirst ? new Timings(first, second) : new Timings(second, first));
-                  });
-          report.add(cells(peer.name(), times.warm().getFirst()));
+    try (BusyClients own = lookups(table, stele::connectAgain)) {
+      for (BusyClients.Connector connector : peers) {
+        try (BusyClients peer = lookups(table, connector)) {
+          Measurement times = own.against(peer, options);
+          report.add(BusyClients.cells(peer.name(), times.warm().getFirst()));
           if (connector.equals(peers.getFirst())) {
-            report.add(cells(peer.name() + ", cold", times.cold().getFirst()));
+            report.add(BusyClients.cells(peer.name() + ", cold", times.cold().getFirst()));
           }
         }
       }
@@ -94,11 +82,12 @@ final class PointBenchmark implements Callable<Integer> {
     report.print();
   }
 
-  private static List<String> cells(String name, Timings perThousand) {
-    return List.of(
-        name,
-        "%,.0f".formatted(1e6 / perThousand.stele()),
-        "%,.0f".formatted(1e6 / perThousand.peer()),
-        "%.2f".formatted(perThousand.peer() / perThousand.stele()));
+  private BusyClients lookups(PointTable table, BusyClients.Connector connector)
+      throws SQLException, IOException {
+    return BusyClients.ofJdbc(
+        clients,
+        connector,
+        PointTable.LOOKUP,
+        lookup -> table.lookUp(lookup, ThreadLocalRandom.current().nextInt(table.rows())));
   }
 }

@@ -3,7 +3,6 @@ package dev.stele.engine.metadata;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
-import org.jspecify.annotations.Nullable;
 
 /** A change to what tables hold. */
 @JsonSubTypes({
@@ -18,23 +17,13 @@ public sealed interface DataCommand extends Command {
    * Changes the segments of the table that has this name and id, all at once.
    *
    * @param receipts for those added segments that the metadata does not have yet
-   * @param label the load whose label the command records, if any
    */
   record ChangeRows(
-      TableName table,
-      long tableId,
-      RowChange change,
-      Receipts receipts,
-      @Nullable LabelCommit label)
+      TableName table, long tableId, RowChange change, Receipts receipts, Origin origin)
       implements DataCommand {
-    /** A change that records no label, such as a compaction. */
+    /** A change that no load makes, such as a compaction. */
     public static ChangeRows of(TableDescriptor table, RowChange change, Receipts receipts) {
-      return new ChangeRows(table.name(), table.id(), change, receipts, null);
-    }
-
-    public static ChangeRows labelled(LabelCommit label, RowChange change, Receipts receipts) {
-      Transaction transaction = label.transaction();
-      return new ChangeRows(transaction.table(), transaction.tableId(), change, receipts, label);
+      return new ChangeRows(table.name(), table.id(), change, receipts, new Origin.Upkeep());
     }
   }
 }

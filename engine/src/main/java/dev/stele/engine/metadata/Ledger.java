@@ -3,7 +3,9 @@ package dev.stele.engine.metadata;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.engine.metadata.Standing.Phase;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -58,13 +60,21 @@ record Ledger(Labels labels) {
     };
   }
 
-  /** Fails unless the load may commit. */
-  void checkCommit(LabelCommit commit, Snapshot snapshot) {
-    List<Long> attempts = commit.attempts();
-    if (attempts == null) {
-      admit(commit.transaction(), snapshot);
-    } else {
-      var _ = open(commit.transaction().id(), snapshot).choose(attempts);
+  /** Fails unless the loads may all commit. */
+  void checkCommits(List<LabelCommit> commits, Snapshot snapshot) {
+    Map<Transaction.Key, Transaction> earlier = new HashMap<>();
+    for (LabelCommit commit : commits) {
+      Transaction transaction = commit.transaction();
+      List<Long> attempts = commit.attempts();
+      if (attempts == null) {
+        admit(transaction, snapshot);
+      } else {
+        var _ = open(transaction.id(), snapshot).choose(attempts);
+      }
+      Transaction twin = earlier.put(transaction.key(), transaction);
+      if (twin != null) {
+        throw Standing.of(twin, Phase.RUNNING).refuse(transaction, snapshot);
+      }
     }
   }
 

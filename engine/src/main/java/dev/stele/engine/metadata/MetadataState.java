@@ -76,20 +76,22 @@ final class MetadataState {
   }
 
   private void changeRows(DataCommand.ChangeRows command) {
-    LabelCommit label = command.label();
-    if (label != null) {
-      ledger.checkCommit(label, snapshot);
-    }
+    List<LabelCommit> labels =
+        command.origin() instanceof Origin.Loads loads ? loads.labels() : List.of();
+    ledger.checkCommits(labels, snapshot);
     TableState table = snapshot.sameTable(command.table(), command.tableId());
     Snapshot next = snapshot.with(table.apply(command.change(), snapshot.sequence() + 1));
     List<SegmentRef> added = command.change().added().stream().map(SegmentState::ref).toList();
     next =
         Admission.admit(
             next, table.descriptor(), added, command.change().rewritten(), command.receipts());
-    if (label != null && label.attempts() != null) {
-      next = CatalogState.nameDraft(label.transaction().id(), next);
+    for (LabelCommit label : labels) {
+      if (label.attempts() != null) {
+        next = CatalogState.nameDraft(label.transaction().id(), next);
+      }
+      next = ledger.committed(label, next);
     }
-    publish(label == null ? next : ledger.committed(label, next), command.change());
+    publish(next, command.change());
   }
 
   /** Ends a command. The change, if there is one, is all that it did to tables. */

@@ -76,6 +76,8 @@ final class StreamLoad {
     StreamLoadOptions options = StreamLoadOptions.of(new Headers(request));
     if (options.twoPhase()) {
       reply.twoPhase();
+    } else if (options.groupCommit()) {
+      reply.groupCommit();
     }
     options.timeZone().ifPresent(zone -> session.set(Settings.TIME_ZONE, zone));
     TableDescriptor descriptor = session.snapshot().table(table).descriptor();

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * What the headers of a Stream Load ask for.
  *
  * @param partitions the only partitions that rows may belong to; none for any
+ * @param groupCommit only whether the reply says so, since small loads always share commits
  */
 record StreamLoadOptions(
     BodyFormat format,
@@ -27,6 +28,7 @@ record StreamLoadOptions(
     WriteMode mode,
     boolean singleTablet,
     boolean twoPhase,
+    boolean groupCommit,
     Optional<Long> timeoutSeconds) {
   private static final long DEFAULT_TIMEOUT_SECONDS = 600;
 
@@ -35,7 +37,6 @@ record StreamLoadOptions(
       Map.of(
           "empty_field_as_null", "false",
           "exec_mem_limit", "2147483648",
-          "group_commit", "off_mode",
           "negative", "false",
           "temporary_partitions", "");
 
@@ -57,6 +58,7 @@ record StreamLoadOptions(
         mergeType.equals("DELETE") ? WriteMode.KEYS_TO_DELETE : updateMode(headers),
         headers.flag("load_to_single_tablet", false),
         headers.flag("two_phase_commit", false),
+        !headers.choice("group_commit", "off_mode", "sync_mode", "async_mode").equals("off_mode"),
         headers.number("timeout", 1, TransactionOptions.MAX_TIMEOUT_SECONDS));
   }
 

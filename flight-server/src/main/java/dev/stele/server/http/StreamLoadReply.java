@@ -50,6 +50,10 @@ final class StreamLoadReply {
     fields.put("TwoPhaseCommit", "true");
   }
 
+  void groupCommit() {
+    fields.put("GroupCommit", true);
+  }
+
   void begun(Load load) {
     fields.put("TxnId", load.transactionId());
     fields.put("Label", load.label());

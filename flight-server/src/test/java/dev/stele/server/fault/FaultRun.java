@@ -3,6 +3,7 @@ package dev.stele.server.fault;
 import static dev.stele.history.Workers.await;
 
 import dev.stele.engine.metadata.DataCommand;
+import dev.stele.engine.metadata.Origin;
 import dev.stele.history.Checker;
 import dev.stele.history.History;
 import dev.stele.history.Table;
@@ -108,7 +109,8 @@ final class FaultRun {
         .traps()
         .spoil(
             (_, it) ->
-                it instanceof Event.Applied(DataCommand.ChangeRows rows) && rows.label() == null);
+                it instanceof Event.Applied(DataCommand.ChangeRows rows)
+                    && rows.origin() instanceof Origin.Upkeep);
   }
 
   @Override

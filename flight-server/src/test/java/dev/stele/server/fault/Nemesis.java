@@ -1,6 +1,7 @@
 package dev.stele.server.fault;
 
 import dev.stele.engine.metadata.DataCommand;
+import dev.stele.engine.metadata.Origin;
 import dev.stele.engine.metadata.TransactionCommand;
 import dev.stele.server.fault.Event.Appended;
 import dev.stele.server.fault.Event.Appending;
@@ -73,7 +74,9 @@ final class Nemesis {
                       && Event.commitsLoad(sent));
       case LEADER_KILLED_IN_COMMITTED ->
           crashes.killLeader(
-              it -> it instanceof Applied(DataCommand.ChangeRows rows) && rows.label() != null);
+              it ->
+                  it instanceof Applied(DataCommand.ChangeRows rows)
+                      && rows.origin() instanceof Origin.Loads);
       case LEADER_KILLED_IN_VISIBLE ->
           crashes.killLeader(it -> it instanceof Appended(var entry) && Event.commitsLoad(entry));
       case LEADER_KILLED_IN_ABORTED ->

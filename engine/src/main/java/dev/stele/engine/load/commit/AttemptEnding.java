@@ -1,5 +1,6 @@
 package dev.stele.engine.load.commit;
 
+import dev.stele.engine.load.route.LoadWriter;
 import dev.stele.engine.metadata.OpenTransaction;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.Transaction;
@@ -18,7 +19,8 @@ record AttemptEnding(
     Submission submission)
     implements Ending {
   @Override
-  public void finish(List<SegmentRef> written) {
+  public void finish(LoadWriter rows) {
+    List<SegmentRef> written = rows.finish();
     OpenTransaction.Attempt attempt =
         new OpenTransaction.Attempt(attemptId, columnIds, written, displacement.deletions());
     try (Write write = writes.get()) {

@@ -7,6 +7,7 @@ import dev.stele.engine.load.merge.Merge;
 import dev.stele.engine.metadata.DataCommand;
 import dev.stele.engine.metadata.LabelCommit;
 import dev.stele.engine.metadata.Metadata;
+import dev.stele.engine.metadata.Origin;
 import dev.stele.engine.metadata.RowChange;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.SegmentState;
@@ -75,14 +76,32 @@ final class Committer {
     return submission.outcome();
   }
 
+  TableDescriptor table() {
+    return table;
+  }
+
+  long deletedRows() {
+    return displacement.deletedRows();
+  }
+
+  /** Whether it only adds rows, and holds no lock that another thread would need to add them. */
+  boolean mayShare() {
+    return displacement.isEmpty() && !metadata.locks().isHeld(table.id());
+  }
+
+  /** Commits the change for these loads. */
+  void commit(List<LabelCommit> labels, List<SegmentRef> written) {
+    commit(new Origin.Loads(labels), written);
+  }
+
   /**
    * Commits the change, under the table's commit lock if it depends on what the table holds, and
    * then waits if the table's writers have outrun compaction. Call it once.
    */
-  void commit(LabelCommit label, List<SegmentRef> written) {
+  void commit(Origin origin, List<SegmentRef> written) {
     try {
       try (Write write = replicator.begin(table)) {
-        copyAndSubmit(write, label, written);
+        copyAndSubmit(write, origin, written);
       }
       if (merge != null) {
         merge.discardReplaced();
@@ -106,9 +125,9 @@ final class Committer {
     }
   }
 
-  private void copyAndSubmit(Write write, LabelCommit label, List<SegmentRef> written) {
+  private void copyAndSubmit(Write write, Origin origin, List<SegmentRef> written) {
     if (displacement.isEmpty() && (merge == null || written.isEmpty())) {
-      submit(write, label, RowChange.adding(written));
+      submit(write, origin, RowChange.adding(written));
       return;
     }
     List<SegmentRef> reduced = merge == null ? written : merge.reduce(written);
@@ -122,7 +141,7 @@ final class Committer {
     boolean done = false;
     for (int derivation = 1; !done; derivation++) {
       boolean last = derivation == MAX_DERIVATIONS;
-      done = locked(() -> deriveAndSubmit(write, label, written, last));
+      done = locked(() -> deriveAndSubmit(write, origin, written, last));
     }
   }
 
@@ -141,11 +160,11 @@ final class Committer {
 
   /** Returns false if the change was stale. A conflict that would come again fails in deriving. */
   private boolean deriveAndSubmit(
-      Write write, LabelCommit label, List<SegmentRef> written, boolean last) {
+      Write write, Origin origin, List<SegmentRef> written, boolean last) {
     try (SnapshotLease lease = metadata.lease()) {
       RowChange change = derive(lease.snapshot(), written);
       try {
-        submit(write, label, change);
+        submit(write, origin, change);
         return true;
       } catch (SteleException e) {
         if (e.code() != ErrorCode.CONFLICT || last) {
@@ -156,14 +175,14 @@ final class Committer {
     }
   }
 
-  private void submit(Write write, LabelCommit label, RowChange change) {
+  private void submit(Write write, Origin origin, RowChange change) {
     submission.submit(
         write,
         change.added().stream().map(SegmentState::ref).toList(),
         receipts -> {
           // The last moment at which nothing has changed.
           interruption.check();
-          return DataCommand.ChangeRows.labelled(label, change, receipts);
+          return new DataCommand.ChangeRows(table.name(), table.id(), change, receipts, origin);
         });
   }
 

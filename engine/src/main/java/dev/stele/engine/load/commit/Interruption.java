@@ -1,5 +1,7 @@
 package dev.stele.engine.load.commit;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 
 /** How another thread stops a load, which it can until the commit is handed to the log. */
@@ -14,6 +16,35 @@ public interface Interruption {
           return work.apply(() -> {});
         }
       };
+
+  /** Stops a load as soon as any of these would. */
+  static Interruption anyOf(List<Interruption> all) {
+    List<Interruption> distinct = all.stream().distinct().toList();
+    return new Interruption() {
+      @Override
+      public void check() {
+        distinct.forEach(Interruption::check);
+      }
+
+      @Override
+      public <T> T afterWaiting(Function<Runnable, T> work) {
+        return afterWaiting(0, new ArrayList<>(), work);
+      }
+
+      private <T> T afterWaiting(int next, List<Runnable> ends, Function<Runnable, T> work) {
+        if (next == distinct.size()) {
+          return work.apply(() -> ends.forEach(Runnable::run));
+        }
+        return distinct
+            .get(next)
+            .afterWaiting(
+                end -> {
+                  ends.add(end);
+                  return afterWaiting(next + 1, ends, work);
+                });
+      }
+    };
+  }
 
   /** Throws if the load is to stop. Any thread may call it. */
   void check();

@@ -10,7 +10,6 @@ import dev.stele.api.type.DataType;
 import dev.stele.engine.load.route.LoadWriter;
 import dev.stele.engine.load.route.NoPartitionException;
 import dev.stele.engine.memory.MemoryReservation;
-import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.LongVector;
 import dev.stele.engine.vector.Scratch;
@@ -136,9 +135,8 @@ public final class Load implements AutoCloseable {
             ErrorCode.INVALID_STATEMENT,
             "The load labelled " + label() + " has already failed or ended, so it cannot commit");
       }
-      List<SegmentRef> segments = writer.finish();
-      ending.finish(segments);
-      return rowsIn(segments);
+      ending.finish(writer);
+      return writer.rowCount();
     } finally {
       close();
     }
@@ -158,10 +156,6 @@ public final class Load implements AutoCloseable {
     } finally {
       ending.close();
     }
-  }
-
-  static long rowsIn(List<SegmentRef> segments) {
-    return segments.stream().mapToLong(SegmentRef::rowCount).sum();
   }
 
   private void guard(Runnable step) {

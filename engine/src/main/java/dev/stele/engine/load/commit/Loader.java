@@ -44,6 +44,7 @@ public final class Loader {
   private final Compactor compactor;
   private final MemoryBudget memory;
   private final Clock clock;
+  private final GroupCommit groups;
 
   public Loader(
       Metadata metadata,
@@ -60,6 +61,7 @@ public final class Loader {
     this.compactor = compactor;
     this.memory = memory;
     this.clock = clock;
+    this.groups = new GroupCommit(store, memory);
   }
 
   /**
@@ -89,11 +91,13 @@ public final class Loader {
         options,
         displacement,
         interruption,
-        supplied -> {
-          Committer committer = committer(state.descriptor(), displacement, supplied, interruption);
-          return new OneShotEnding(
-              claims.claim(snapshot, name, options.label()), committer, displacement, claims);
-        });
+        supplied ->
+            new OneShotEnding(
+                claims.claim(snapshot, name, options.label()),
+                claims,
+                stop -> committer(state.descriptor(), displacement, supplied, stop),
+                interruption,
+                options.mode() == LoadOptions.Mode.WHOLE_ROWS ? groups : null));
   }
 
   /** The transactions of a user. */
@@ -199,9 +203,12 @@ public final class Loader {
       segments.addAll(attempt.segments());
       supplied.addAll(attempt.columnIds());
     }
-    long rows = segments.isEmpty() ? displacement.deletedRows() : Load.rowsIn(segments);
+    long rows =
+        segments.isEmpty()
+            ? displacement.deletedRows()
+            : segments.stream().mapToLong(SegmentRef::rowCount).sum();
     committer(state.descriptor(), displacement, supplied, Interruption.NEVER)
-        .commit(new LabelCommit(transaction, attemptIds, rows), segments);
+        .commit(List.of(new LabelCommit(transaction, attemptIds, rows)), segments);
   }
 
   /** The ending is given the ids of the columns whose values count. */

@@ -36,6 +36,8 @@ public final class LoadWriter implements AutoCloseable {
 
   private static final long MAX_STAGING_BYTES = 64 << 20;
   private static final int SMALL_SEGMENT_ROWS = 1 << 16;
+  private static final int SMALL_LOAD_ROWS = Batch.MAX_ROWS;
+  private static final long SMALL_LOAD_BYTES = 2 << 20;
 
   private final SegmentStore store;
   private final TableDescriptor table;
@@ -48,6 +50,7 @@ public final class LoadWriter implements AutoCloseable {
   private Staging staging;
   private RowBuffer buffer;
   private MemoryReservation memory;
+  private long rowCount;
   private State state = State.OPEN;
 
   private enum State {
@@ -98,6 +101,28 @@ public final class LoadWriter implements AutoCloseable {
   /** Like {@link #append(Batch)}, for rows that are known to belong to this tablet. */
   public void append(Batch batch, long tabletId) {
     route(batch, rows -> Router.allTo(tabletId, rows), false).run();
+  }
+
+  /** Appends the rows of a {@linkplain #isSmall small} writer, which keeps them too. */
+  public void append(LoadWriter other) {
+    synchronized (other) {
+      other.buffer.batches().forEach(batch -> add(() -> addAfterStaged(batch), batch.size()));
+      add(() -> staging.add(other.staging), other.staging.rowCount());
+    }
+  }
+
+  /** How many rows have been appended. */
+  public synchronized long rowCount() {
+    return rowCount;
+  }
+
+  /** Whether it has rows, all in memory, and so few that writing them costs less than a commit. */
+  public synchronized boolean isSmall() {
+    return state == State.OPEN
+        && flushes.isEmpty()
+        && rowCount > 0
+        && rowCount <= SMALL_LOAD_ROWS
+        && memory.bytes() <= SMALL_LOAD_BYTES;
   }
 
   /** Copies a batch now, and appends it when the result is run. */
@@ -157,14 +182,14 @@ public final class LoadWriter implements AutoCloseable {
       if (!Staging.suits(tablets, order)) {
         RoutedBatch routed =
             new RoutedBatch(columns, tablets, order, batch.size(), batch.scratch());
-        return () -> add(() -> addAfterStaged(routed));
+        return () -> add(() -> addAfterStaged(routed), routed.size());
       }
       if (later) {
         Staging held = new Staging(table.columns());
         held.add(columns, tablets);
-        return () -> add(() -> staging.add(held));
+        return () -> add(() -> staging.add(held), held.rowCount());
       }
-      add(() -> staging.add(columns, tablets));
+      add(() -> staging.add(columns, tablets), batch.size());
       return () -> {};
     } finally {
       batch.scratch().release(mark);
@@ -172,10 +197,11 @@ public final class LoadWriter implements AutoCloseable {
   }
 
   /** Puts a batch into the staging area or the buffer, and then makes room as needed. */
-  private synchronized void add(Runnable insertion) {
+  private synchronized void add(Runnable insertion, int rows) {
     beginStep();
     boolean alone = buffer.isEmpty() && staging.isEmpty();
     insertion.run();
+    rowCount += rows;
     if (staging.retainedBytes() > Math.min(memoryShare() / 4, MAX_STAGING_BYTES)) {
       releaseStaging();
     } else if (staging.isFull()) {

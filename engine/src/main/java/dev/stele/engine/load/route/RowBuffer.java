@@ -13,6 +13,7 @@ final class RowBuffer {
   private final TableDescriptor table;
   private final int writers;
   private final Map<Long, Tablet> tablets = new HashMap<>();
+  private final List<RoutedBatch> batches = new ArrayList<>();
   private long retainedBytes;
   private int mostRows;
   private long mostWork;
@@ -24,6 +25,7 @@ final class RowBuffer {
   }
 
   void add(RoutedBatch batch) {
+    batches.add(batch);
     retainedBytes += batch.retainedBytes();
     for (RoutedBatch.Slice slice : batch.slices()) {
       Tablet tablet = tablets.computeIfAbsent(slice.tabletId(), _ -> new Tablet());
@@ -34,6 +36,11 @@ final class RowBuffer {
       mostRows = Math.max(mostRows, tablet.rowCount);
       mostWork = Math.max(mostWork, tablet.workBytes);
     }
+  }
+
+  /** In the order in which they were added. */
+  List<RoutedBatch> batches() {
+    return batches;
   }
 
   boolean isEmpty() {

@@ -50,6 +50,10 @@ final class Staging {
         (LongVector) other.tablets.build());
   }
 
+  int rowCount() {
+    return tablets.size();
+  }
+
   boolean isEmpty() {
     return tablets.size() == 0;
   }

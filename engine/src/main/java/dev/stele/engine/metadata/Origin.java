@@ -1,0 +1,20 @@
+package dev.stele.engine.metadata;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.List;
+
+/** What a change to a table's rows comes from, which its commit records so that it lands once. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
+@JsonSubTypes({@JsonSubTypes.Type(Origin.Upkeep.class), @JsonSubTypes.Type(Origin.Loads.class)})
+public sealed interface Origin {
+  /** The server's own work. */
+  record Upkeep() implements Origin {}
+
+  /** One load, or a group of small ones, which commit together or not at all. */
+  record Loads(List<LabelCommit> labels) implements Origin {
+    public Loads {
+      labels = List.copyOf(labels);
+    }
+  }
+}
