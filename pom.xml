@@ -30,6 +30,7 @@
     <module>flight-server</module>
     <module>testing</module>
     <module>jdbc-driver</module>
+    <module>streaming</module>
     <module>trino-plugin</module>
     <module>spark-datasource</module>
     <module>benchmarks</module>
@@ -43,6 +44,7 @@
 
     <arrow.version>20.0.0</arrow.version>
     <duckdb.version>2.0.0.1</duckdb.version>
+    <kafka.version>4.4.0</kafka.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 

@@ -25,6 +25,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.stele</groupId>
+      <artifactId>stele-streaming</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
     </dependency>

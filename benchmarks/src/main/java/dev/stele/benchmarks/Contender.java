@@ -3,6 +3,7 @@ package dev.stele.benchmarks;
 import dev.stele.benchmarks.tpch.DataSet;
 import dev.stele.benchmarks.tpch.TableDefinition;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 
 /** A database under test. */
@@ -12,4 +13,7 @@ sealed interface Contender extends SqlSession permits Stele, DuckDb {
 
   /** Loads a table's file, and returns once the rows are durable. */
   void load(TableDefinition table, DataSet data) throws SQLException, IOException;
+
+  /** The same for a file of JSON lines or of Parquet. */
+  void load(TableDefinition table, String format, Path file) throws SQLException, IOException;
 }

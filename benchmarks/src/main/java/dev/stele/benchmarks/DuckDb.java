@@ -41,6 +41,16 @@ record DuckDb(Connection connection) implements Contender {
     execute("CHECKPOINT");
   }
 
+  @Override
+  public void load(TableDefinition table, String format, Path file) throws SQLException {
+    execute("COPY %s FROM %s (FORMAT %s)".formatted(table.name(), quoted(file), format));
+    execute("CHECKPOINT");
+  }
+
+  static String quoted(Path file) {
+    return "'" + file.toString().replace("'", "''") + "'";
+  }
+
   /** Loads a table in the order in which Stele keeps it. */
   void loadSorted(TableDefinition table, DataSet data) throws SQLException {
     execute("CREATE TEMPORARY TABLE unsorted " + table.columns());
@@ -57,11 +67,11 @@ record DuckDb(Connection connection) implements Contender {
 
   private void copy(String target, TableDefinition table, DataSet data) throws SQLException {
     execute(
-        "COPY %s (%s) FROM '%s' (DELIMITER '%s', HEADER false, NULL '%s', QUOTE '', AUTO_DETECT false)"
+        "COPY %s (%s) FROM %s (DELIMITER '%s', HEADER false, NULL '%s', QUOTE '', AUTO_DETECT false)"
             .formatted(
                 target,
                 data.fields(table.name()),
-                data.file(table.name()).toString().replace("'", "''"),
+                quoted(data.file(table.name())),
                 DataSet.SEPARATOR,
                 DataSet.NULL));
   }

@@ -14,6 +14,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "load",
@@ -24,19 +25,40 @@ final class LoadBenchmark implements Callable<Integer> {
 
   @Mixin BenchmarkOptions options = new BenchmarkOptions();
 
+  @Option(
+      names = "--formats",
+      split = ",",
+      paramLabel = "FORMAT",
+      description = "Of csv, json and parquet. Default: all.")
+  List<Format> formats = List.of(Format.values());
+
+  /** What the rows are sent as. DuckDB writes the files other than the CSV. */
+  enum Format {
+    CSV,
+    JSON,
+    PARQUET
+  }
+
   @Override
   public Integer call() throws SQLException, IOException {
     TpchData data = options.data();
     Path folder = options.folder("load");
     Folders.delete(folder);
-    measureSpeed(data, folder.resolve("speed"));
-    measureSize(data, folder.resolve("size"));
+    for (Format format : formats) {
+      measureSpeed(data, format, folder.resolve(format.name()));
+    }
+    if (formats.contains(Format.CSV)) {
+      measureSize(data, folder.resolve("size"));
+    }
     Folders.delete(folder);
     return 0;
   }
 
-  private void measureSpeed(TpchData data, Path folder) throws SQLException, IOException {
+  private void measureSpeed(TpchData data, Format format, Path folder)
+      throws SQLException, IOException {
     TableDefinition table = TableDefinition.named("lineitem");
+    Path file =
+        format == Format.CSV ? data.file(table.name()) : convert(table, data, format, folder);
     PeakMemory memory = PeakMemory.watch();
     try (Stele stele = Stele.connect(options.startServer(folder.resolve("stele")))) {
       Measurement times =
@@ -46,22 +68,35 @@ final class LoadBenchmark implements Callable<Integer> {
               steleFirst -> {
                 Folders.delete(folder.resolve("duckdb"));
                 try (DuckDb duckDb = DuckDb.open(folder.resolve("duckdb"))) {
-                  double first = time(steleFirst ? stele : duckDb, table, data);
-                  double second = time(steleFirst ? duckDb : stele, table, data);
+                  double first = time(steleFirst ? stele : duckDb, table, data, format, file);
+                  double second = time(steleFirst ? duckDb : stele, table, data, format, file);
+                  QuerySuite.compare(summary(table, data), stele, duckDb, true);
                   return List.of(
                       steleFirst ? new Timings(first, second) : new Timings(second, first));
                 }
               });
       Timings warm = times.warm().getFirst();
-      double megabytes = Files.size(data.file(table.name())) / 1e6;
-      System.out.printf("Loading %.0f MB of CSV: %s.%n%n", megabytes, options.describe());
+      double megabytes = Files.size(file) / 1e6;
+      System.out.printf("Loading %.0f MB of %s: %s.%n%n", megabytes, format, options.describe());
       Report report = new Report(Timings.HEADINGS);
       report.add(warm.cells(table.name()));
       report.add(times.cold().getFirst().cells(table.name() + ", cold"));
       report.print();
       System.out.printf(
-          "%nStele took %.0f MB/s, and DuckDB %.0f MB/s. %s%n",
+          "%nStele took %.0f MB/s, and DuckDB %.0f MB/s. %s%n%n",
           megabytes / warm.stele() * 1e3, megabytes / warm.peer() * 1e3, memory.describe(stele));
+    }
+  }
+
+  private static Path convert(TableDefinition table, TpchData data, Format format, Path folder)
+      throws SQLException, IOException {
+    try (DuckDb duckDb = DuckDb.open(folder.resolve("duckdb"))) {
+      duckDb.create(table);
+      duckDb.load(table, data);
+      Path file = folder.resolve(table.name() + "." + format);
+      duckDb.execute(
+          "COPY %s TO %s (FORMAT %s)".formatted(table.name(), DuckDb.quoted(file), format));
+      return file;
     }
   }
 
@@ -83,11 +118,16 @@ final class LoadBenchmark implements Callable<Integer> {
         stele, peer, peer / stele);
   }
 
-  private static double time(Contender side, TableDefinition table, TpchData data)
+  private static double time(
+      Contender side, TableDefinition table, TpchData data, Format format, Path file)
       throws SQLException, IOException {
     side.create(table);
     long start = System.nanoTime();
-    side.load(table, data);
+    if (format == Format.CSV) {
+      side.load(table, data);
+    } else {
+      side.load(table, format.name(), file);
+    }
     return Timings.millisSince(start);
   }
 

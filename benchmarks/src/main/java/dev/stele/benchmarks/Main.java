@@ -37,6 +37,7 @@ public final class Main {
         RollupBenchmark.class,
         SmallLoadsBenchmark.class,
         TrickleBenchmark.class,
+        KafkaBenchmark.class,
         PointBenchmark.class,
         MixedBenchmark.class,
         StopBenchmark.class,
@@ -55,6 +56,7 @@ public final class Main {
     System.exit(
         new CommandLine(new Main())
             .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
             .setExecutionExceptionHandler((failure, _, _) -> report(failure))
             .execute(arguments));
   }

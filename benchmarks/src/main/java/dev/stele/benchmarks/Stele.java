@@ -6,6 +6,7 @@ import dev.stele.benchmarks.tpch.TableDefinition;
 import dev.stele.testing.ServerProcess;
 import dev.stele.testing.StreamLoadConnection;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -52,10 +53,13 @@ record Stele(Nodes nodes, Connection connection) implements Contender {
   public void load(TableDefinition table, DataSet data) throws IOException {
     Map<String, String> options =
         Map.of("column_separator", DataSet.SEPARATOR, "columns", data.fields(table.name()));
-    try (StreamLoadConnection load = beginLoad(table.name(), options)) {
-      load.send(data.file(table.name()));
-      finish(load, table.name());
-    }
+    send(table.name(), options, data.file(table.name()));
+  }
+
+  @Override
+  public void load(TableDefinition table, String format, Path file) throws IOException {
+    String byLine = Boolean.toString(format.equalsIgnoreCase("json"));
+    send(table.name(), Map.of("format", format, "read_json_by_line", byLine), file);
   }
 
   /** Loads tab-separated text, and fails unless it has committed. */
@@ -102,6 +106,13 @@ record Stele(Nodes nodes, Connection connection) implements Contender {
   public void close() throws SQLException {
     try (nodes) {
       connection.close();
+    }
+  }
+
+  private void send(String table, Map<String, String> options, Path file) throws IOException {
+    try (StreamLoadConnection load = beginLoad(table, options)) {
+      load.send(file);
+      finish(load, table);
     }
   }
 

@@ -9,6 +9,8 @@ import dev.stele.engine.exec.QueryRunner;
 import dev.stele.engine.exec.exchange.FragmentHost;
 import dev.stele.engine.exec.spill.SpillFolder;
 import dev.stele.engine.exec.workload.Workload;
+import dev.stele.engine.ingest.Assigner;
+import dev.stele.engine.ingest.Consumers;
 import dev.stele.engine.load.claim.Claims;
 import dev.stele.engine.load.commit.Expiry;
 import dev.stele.engine.load.commit.Loader;
@@ -150,7 +152,21 @@ public final class Engine implements AutoCloseable {
       loader = new Loader(metadata, claims, store, replicator, compactor, memory, clock);
       statements =
           new StatementRunner(
-              metadata, peers, drafts, store, catalogs, queries, loader, compactor, clock, VERSION);
+              metadata,
+              peers,
+              drafts,
+              store,
+              catalogs,
+              queries,
+              loader,
+              compactor,
+              node.topics(),
+              clock,
+              VERSION);
+      Consumers consumers = new Consumers(node.id(), statements.batches(), node.topics());
+      closers.push(consumers::close);
+      scheduler.every("job-leaders", Assigner.INTERVAL, new Assigner(metadata, peers)::run);
+      scheduler.every("consumers", Consumers.INTERVAL, consumers::adjust);
       scheduler.every(
           "plans", PlanCache.SWEEP_INTERVAL, () -> statements.plans().sweep(metadata.snapshot()));
       scheduler.every("statistics", CatalogUpkeep.INTERVAL, statements.analyses()::refresh);

@@ -1,6 +1,7 @@
 package dev.stele.engine;
 
 import dev.stele.engine.cluster.Transport;
+import dev.stele.engine.ingest.Topic;
 import dev.stele.engine.metadata.MetadataLog;
 import dev.stele.engine.metadata.Node;
 import dev.stele.engine.metadata.NodeAddress;
@@ -27,6 +28,7 @@ public record NodeParts(
     Set<Node.Role> roles,
     MetadataLog log,
     Transport transport,
+    Topic.Opener topics,
     Clock clock,
     InstantSource stopwatch,
     UnaryOperator<SegmentFiles> disk) {
@@ -39,6 +41,7 @@ public record NodeParts(
         EnumSet.allOf(Node.Role.class),
         log,
         Transport.NONE,
+        Topic.Opener.NONE,
         clock,
         clock,
         files -> files);

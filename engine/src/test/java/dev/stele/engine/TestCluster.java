@@ -32,6 +32,7 @@ public final class TestCluster implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofSeconds(90);
 
   private final MemoryNetwork network = new MemoryNetwork();
+  private final MemoryTopic topic = new MemoryTopic();
   private final SharedLog log = new SharedLog(network);
   private final Map<Long, TestEngine> nodes = new ConcurrentSkipListMap<>();
   private final AtomicReference<Instant> now = new AtomicReference<>(Instant.now());
@@ -80,6 +81,11 @@ public final class TestCluster implements AutoCloseable {
     return network;
   }
 
+  /** What every routine load job reads, whichever topic it names. */
+  public MemoryTopic topic() {
+    return topic;
+  }
+
   public SharedLog log() {
     return log;
   }
@@ -122,6 +128,7 @@ public final class TestCluster implements AutoCloseable {
                     roles,
                     log.of(id),
                     network.attach(id),
+                    topic,
                     time,
                     clock,
                     files -> disks.apply(id, files))));

@@ -4,11 +4,13 @@ import dev.stele.engine.DataFolders;
 import dev.stele.engine.Engine;
 import dev.stele.engine.NodeParts;
 import dev.stele.engine.cluster.Transport;
+import dev.stele.engine.ingest.Topic;
 import dev.stele.engine.metadata.Cluster;
 import dev.stele.engine.metadata.ClusterCommand;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.NodeAddress;
 import dev.stele.engine.storage.file.SegmentFiles;
+import dev.stele.server.kafka.KafkaTopic;
 import dev.stele.server.peer.Admission;
 import dev.stele.server.peer.Applicant;
 import dev.stele.server.peer.MemberList.Member;
@@ -70,6 +72,7 @@ public final class ClusterNode {
                 roster.roles(),
                 log,
                 transport,
+                address.equals(NodeAddress.EMBEDDED) ? Topic.Opener.NONE : KafkaTopic::open,
                 clock,
                 () -> Instant.EPOCH.plusNanos(System.nanoTime()),
                 disk));

@@ -14,7 +14,7 @@ public final class Folders {
   private Folders() {}
 
   /** A new, empty folder, which the caller deletes. */
-  static Path temporary() {
+  public static Path temporary() {
     try {
       return Files.createTempDirectory("stele-server");
     } catch (IOException e) {

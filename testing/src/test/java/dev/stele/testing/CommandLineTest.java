@@ -3,9 +3,11 @@ package dev.stele.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
@@ -68,6 +70,35 @@ class CommandLineTest {
     assertThat(repeated.exitCode()).isEqualTo(3);
     assertThat(repeated.err()).contains("Label [files] has already been used", "skipped");
     assertThat(sql.rows("SELECT * FROM d.t ORDER BY id")).containsExactly("1|x;y", "2|z");
+  }
+
+  @Test
+  void createsTheTableThatFilesNeed() throws IOException {
+    String text =
+        "Sales\r\nId;Größe;Zip;Day;Seen;Paid;Note\r\n1;1.5;007;31.01.99;1.2.27 18:05;true;\r\n"
+            + "2;;10115;1.2.27;;FALSE;\r\n";
+    Files.writeString(folder.resolve("a.csv"), text, Charset.forName("windows-1252"));
+    String[] command = {
+      "load",
+      "--url",
+      server.address(),
+      "--table=made.t",
+      "--create",
+      "a.csv",
+      "--encoding=windows-1252",
+      "--date-format=d.M.yy[ HH:mm]",
+      "--skip-lines=1"
+    };
+    assertThat(run(Arrays.copyOf(command, command.length - 1)).err()).contains("--skip-lines");
+
+    assertThat(run(command).out())
+        .contains("`Id` BIGINT", "`Größe` DECIMAL(18,1)", "`Zip` STRING", "`Day` DATE NULL")
+        .contains("`Seen` DATETIME(6)", "`Paid` BOOLEAN", "`Note` STRING", "Loaded 2 rows");
+    assertThat(sql.rows("SELECT Id, Zip, `Day`, hour(Seen) FROM made.t ORDER BY 1"))
+        .containsExactly("1|007|1999-01-31|18", "2|10115|2027-02-01|NULL");
+
+    write("a.csv", "Sales\nid,day\n3,31.02.27\n");
+    assertThat(run(command).err()).contains("line 3, column 'Day': '31.02.27' is no date");
   }
 
   @Test

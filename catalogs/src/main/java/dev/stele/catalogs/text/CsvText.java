@@ -16,6 +16,8 @@ import dev.stele.engine.load.format.CsvSample;
 import dev.stele.engine.load.format.Delimiter;
 import dev.stele.engine.load.format.FieldMapping;
 import dev.stele.engine.load.format.RowSink;
+import dev.stele.engine.load.format.Separators;
+import dev.stele.engine.load.format.TypeGuess;
 import dev.stele.engine.vector.Scratch;
 import dev.stele.engine.vector.StringVector;
 import dev.stele.engine.vector.StringVectorBuilder;
@@ -131,7 +133,7 @@ public final class CsvText implements TextFile.Dialect {
             new CsvFormat(
                 separator, lineEnd, delimiter(csv.enclose()), delimiter(csv.escape()), false);
     return csv.separator().isEmpty()
-        ? Separators.find(sample, csv.headerLines(), separatedBy)
+        ? Separators.find(sample, csv.headerLines(), separatedBy, "column_separator")
         : separatedBy.apply(Delimiter.parse(csv.separator()));
   }
 
@@ -160,7 +162,10 @@ public final class CsvText implements TextFile.Dialect {
     List<Field> fields = new ArrayList<>();
     for (TypeGuess guess : guesses) {
       String name = named ? first.get(fields.size()).strip() : "";
-      fields.add(Field.of(name.isEmpty() ? "c" + (fields.size() + 1) : name, guess.type()));
+      fields.add(
+          Field.of(
+              name.isEmpty() ? "c" + (fields.size() + 1) : name,
+              guess.type().orElse(Field.UNKNOWN)));
     }
     return fields;
   }

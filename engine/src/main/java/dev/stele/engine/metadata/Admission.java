@@ -30,8 +30,7 @@ final class Admission {
     Holders holders = before.holders();
     Map<Long, Integer> replacedCopies = holders.mostCopies(replaced);
     Map<Long, TabletPlace> places = TabletPlace.of(table, segments);
-    List<Receipts.Receipt> valid =
-        receipts.given().stream().filter(receipt -> isValid(receipt, before)).toList();
+    List<Receipts.Receipt> valid = valid(receipts, before);
     Map<SegmentRef, Holders.Copies> admitted = new HashMap<>();
     Map<List<Long>, Holders.Copies> shared = new HashMap<>();
     for (SegmentRef segment : segments) {
@@ -53,6 +52,24 @@ final class Admission {
       }
     }
     return HolderChanges.holding(before, holders.with(admitted));
+  }
+
+  /** Records who holds unsealed segments, of which one copy is enough. */
+  static Snapshot admitUnsealed(Snapshot before, List<SegmentRef> segments, Receipts receipts) {
+    List<Receipts.Receipt> valid = valid(receipts, before);
+    Map<SegmentRef, Holders.Copies> admitted = new HashMap<>();
+    for (SegmentRef segment : segments) {
+      List<Long> nodes = signers(valid, segment);
+      if (nodes.isEmpty()) {
+        throw new SteleException(ErrorCode.UNAVAILABLE, "The writer restarted in the meantime.");
+      }
+      admitted.put(segment, new Holders.Copies(List.copyOf(nodes), List.of()));
+    }
+    return HolderChanges.holding(before, before.holders().with(admitted));
+  }
+
+  private static List<Receipts.Receipt> valid(Receipts receipts, Snapshot snapshot) {
+    return receipts.given().stream().filter(receipt -> isValid(receipt, snapshot)).toList();
   }
 
   private static boolean isValid(Receipts.Receipt receipt, Snapshot snapshot) {

@@ -14,7 +14,8 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
   @JsonSubTypes.Type(TransactionCommand.class),
   @JsonSubTypes.Type(HolderCommand.class),
   @JsonSubTypes.Type(ClusterCommand.class),
-  @JsonSubTypes.Type(LakeCommand.class)
+  @JsonSubTypes.Type(LakeCommand.class),
+  @JsonSubTypes.Type(RoutineCommand.class)
 })
 public sealed interface Command
     permits CatalogCommand,
@@ -22,4 +23,5 @@ public sealed interface Command
         TransactionCommand,
         HolderCommand,
         ClusterCommand,
-        LakeCommand {}
+        LakeCommand,
+        RoutineCommand {}

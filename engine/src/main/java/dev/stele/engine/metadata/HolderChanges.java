@@ -53,6 +53,10 @@ final class HolderChanges {
       }
       gone.addAll(unstaged);
     }
+    if (after.jobs() != before.jobs()) {
+      Set<SegmentRef> unsealed = after.jobs().unsealed().collect(Collectors.toSet());
+      before.jobs().unsealed().filter(segment -> !unsealed.contains(segment)).forEach(gone::add);
+    }
     Holders holders = after.holders().without(gone);
     if (after.cluster() != before.cluster()) {
       for (Node node : before.cluster().nodes()) {
@@ -76,7 +80,8 @@ final class HolderChanges {
             snapshot.cluster(),
             holders,
             snapshot.transactions(),
-            snapshot.catalogs());
+            snapshot.catalogs(),
+            snapshot.jobs());
   }
 
   private static Holders report(HolderCommand.ReportCopies report, Snapshot before) {

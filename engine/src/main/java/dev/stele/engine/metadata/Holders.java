@@ -11,8 +11,8 @@ import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 
 /**
- * Which backends hold each segment of a snapshot: those of tables, drafts, the recycle bin and open
- * transactions. Immutable.
+ * Which backends hold each segment of a snapshot: those of tables, drafts, the recycle bin, open
+ * transactions and routine load jobs. Immutable.
  */
 public final class Holders {
   static final Holders EMPTY =

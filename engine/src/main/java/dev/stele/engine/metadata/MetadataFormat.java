@@ -44,7 +44,8 @@ final class MetadataFormat {
       List<Holders.Fence> fences,
       int holderGroups,
       int transactions,
-      Map<String, CatalogDefinition> catalogs) {}
+      Map<String, CatalogDefinition> catalogs,
+      Map<Long, RoutineJob> jobs) {}
 
   private record DatabaseHeader(long id, String name, int tables, List<ViewDescriptor> views) {}
 
@@ -79,7 +80,8 @@ final class MetadataFormat {
             snapshot.holders().fences(),
             groups.size(),
             snapshot.transactions().all().size(),
-            snapshot.catalogs()),
+            snapshot.catalogs(),
+            snapshot.jobs().byId()),
         out);
     for (Database database : snapshot.databases().values()) {
       List<TableState> tables = database.tablesAndDrafts().toList();
@@ -140,7 +142,8 @@ final class MetadataFormat {
             header.cluster().restore(),
             Holders.restore(groups, header.fences()),
             transactions,
-            TreePMap.from(header.catalogs())),
+            TreePMap.from(header.catalogs()),
+            new RoutineJobs(TreePMap.from(header.jobs()))),
         labels,
         header.nextObjectId(),
         header.nextTransactionId());

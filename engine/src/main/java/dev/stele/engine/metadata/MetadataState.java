@@ -64,6 +64,7 @@ final class MetadataState {
         return outcome.reply();
       }
       case LakeCommand change -> publish(change.applyTo(snapshot), null);
+      case RoutineCommand change -> publish(change.applyTo(snapshot), null);
       case TransactionCommand step -> publish(ledger.apply(step, snapshot), null);
       case HolderCommand change -> publish(HolderChanges.apply(change, snapshot), null);
       case DataCommand.ChangeRows change -> changeRows(change);
@@ -79,6 +80,12 @@ final class MetadataState {
     List<LabelCommit> labels =
         command.origin() instanceof Origin.Loads loads ? loads.labels() : List.of();
     ledger.checkCommits(labels, snapshot);
+    RoutineJobs jobs =
+        switch (command.origin()) {
+          case Origin.Messages(Advance advance) -> snapshot.jobs().committed(advance);
+          case Origin.Seal(Advance advance) -> snapshot.jobs().sealed(advance);
+          case Origin.Loads _, Origin.Upkeep _ -> null;
+        };
     TableState table = snapshot.sameTable(command.table(), command.tableId());
     Snapshot next = snapshot.with(table.apply(command.change(), snapshot.sequence() + 1));
     List<SegmentRef> added = command.change().added().stream().map(SegmentState::ref).toList();
@@ -91,7 +98,7 @@ final class MetadataState {
       }
       next = ledger.committed(label, next);
     }
-    publish(next, command.change());
+    publish(jobs == null ? next : next.with(jobs), command.change());
   }
 
   /** Ends a command. The change, if there is one, is all that it did to tables. */

@@ -24,7 +24,8 @@ public record Snapshot(
     Cluster cluster,
     Holders holders,
     OpenTransactions transactions,
-    PSortedMap<String, CatalogDefinition> catalogs) {
+    PSortedMap<String, CatalogDefinition> catalogs,
+    RoutineJobs jobs) {
   public static final Snapshot EMPTY =
       new Snapshot(
           0,
@@ -33,7 +34,8 @@ public record Snapshot(
           Cluster.EMPTY,
           Holders.EMPTY,
           OpenTransactions.EMPTY,
-          TreePMap.empty());
+          TreePMap.empty(),
+          RoutineJobs.EMPTY);
 
   /** Fails with DATABASE_NOT_FOUND if there is no such database. */
   public Database database(String name) {
@@ -77,6 +79,12 @@ public record Snapshot(
           "Unknown table '" + name + "'. SHOW TABLES lists those that exist.");
     }
     return table;
+  }
+
+  /** A table as queries read it: each tablet also has its unsealed segments, after the others. */
+  public TableState queried(TableName name) {
+    TableState table = table(name);
+    return table.plusUnsealed(jobs.unsealed(table.descriptor().id()));
   }
 
   public Optional<TableState> findTable(TableName name) {
@@ -127,7 +135,9 @@ public record Snapshot(
 
   /** Every segment whose file must stay. */
   public Stream<SegmentRef> segments() {
-    return Stream.concat(allTables().flatMap(TableState::segments), transactions.segments());
+    return Stream.of(
+            allTables().flatMap(TableState::segments), transactions.segments(), jobs.unsealed())
+        .flatMap(segments -> segments);
   }
 
   /** Fails unless the database exists and has no table or view with this name. */
@@ -171,7 +181,8 @@ public record Snapshot(
         cluster,
         holders,
         transactions,
-        catalogs);
+        catalogs,
+        jobs);
   }
 
   /** The next snapshot, in which this table is added or replaced. */
@@ -182,7 +193,14 @@ public record Snapshot(
   /** The next snapshot, which lacks this database. */
   Snapshot without(String database) {
     return new Snapshot(
-        sequence + 1, databases.minus(database), bin, cluster, holders, transactions, catalogs);
+        sequence + 1,
+        databases.minus(database),
+        bin,
+        cluster,
+        holders,
+        transactions,
+        catalogs,
+        jobs);
   }
 
   /** The next snapshot, which lacks this table. */
@@ -192,22 +210,26 @@ public record Snapshot(
 
   /** The next snapshot, which has this recycle bin. */
   Snapshot with(RecycleBin newBin) {
-    return new Snapshot(sequence + 1, databases, newBin, cluster, holders, transactions, catalogs);
+    return new Snapshot(
+        sequence + 1, databases, newBin, cluster, holders, transactions, catalogs, jobs);
   }
 
   /** The next snapshot, which has these members and settings. */
   Snapshot with(Cluster newCluster) {
-    return new Snapshot(sequence + 1, databases, bin, newCluster, holders, transactions, catalogs);
+    return new Snapshot(
+        sequence + 1, databases, bin, newCluster, holders, transactions, catalogs, jobs);
   }
 
   /** The next snapshot, which has these holders. */
   Snapshot with(Holders newHolders) {
-    return new Snapshot(sequence + 1, databases, bin, cluster, newHolders, transactions, catalogs);
+    return new Snapshot(
+        sequence + 1, databases, bin, cluster, newHolders, transactions, catalogs, jobs);
   }
 
   /** The next snapshot, which has these transactions. */
   Snapshot with(OpenTransactions newTransactions) {
-    return new Snapshot(sequence + 1, databases, bin, cluster, holders, newTransactions, catalogs);
+    return new Snapshot(
+        sequence + 1, databases, bin, cluster, holders, newTransactions, catalogs, jobs);
   }
 
   /** The next snapshot, in which this catalog is added or replaced, and begins a generation. */
@@ -221,7 +243,19 @@ public record Snapshot(
 
   /** The next snapshot, which has these external catalogs. */
   Snapshot withCatalogs(PSortedMap<String, CatalogDefinition> newCatalogs) {
-    return new Snapshot(sequence + 1, databases, bin, cluster, holders, transactions, newCatalogs);
+    return new Snapshot(
+        sequence + 1, databases, bin, cluster, holders, transactions, newCatalogs, jobs);
+  }
+
+  /** The next snapshot, which has these routine load jobs. */
+  Snapshot with(RoutineJobs newJobs) {
+    return new Snapshot(
+        sequence + 1, databases, bin, cluster, holders, transactions, catalogs, newJobs);
+  }
+
+  /** The next snapshot, in which this job is added or replaced. */
+  Snapshot with(RoutineJob job) {
+    return with(jobs.with(job));
   }
 
   /** Puts something that has been removed in the recycle bin, unless it is to go for good. */

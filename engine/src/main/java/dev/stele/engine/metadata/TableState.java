@@ -139,6 +139,12 @@ public final class TableState {
         descriptor, newVersion, tablets.plusAll(added), statistics.after(liveRows(added)));
   }
 
+  /** The same version with more segments, but for those whose tablets have gone. */
+  TableState plusUnsealed(List<SegmentRef> segments) {
+    List<SegmentRef> placed = segments.stream().filter(it -> hasTablet(it.tabletId())).toList();
+    return placed.isEmpty() ? this : apply(RowChange.adding(placed), version);
+  }
+
   /** The table after a change. Fails with CONFLICT if the change no longer applies. */
   TableState apply(RowChange change, long newVersion) {
     check(change.basis());

@@ -74,6 +74,17 @@ public final class PeerCopies implements RemoteCopies {
         : unreadable(segment, failures);
   }
 
+  @Override
+  public boolean answers(long node) {
+    try {
+      SegmentReads.Ranges none = new SegmentReads.Ranges(List.of());
+      return peers.isAlive(node)
+          && peers.ask(node, SegmentReads.READ, none, SegmentReads.READ_TIMEOUT).length == 0;
+    } catch (SteleException _) {
+      return false;
+    }
+  }
+
   /**
    * The holders, and then the other live backends. One of those has the segment if only an older
    * snapshot names it, or if it has moved and this node has not yet heard.

@@ -102,6 +102,8 @@ final class Repair {
     Set<SegmentRef> inHand = promises.segments();
     inHand.retainAll(touched);
     deferred = inHand;
+    // These belong on no replica until they are sealed.
+    snapshot.jobs().unsealed().forEach(touched::remove);
     touched.stream().filter(it -> !inHand.contains(it)).forEach(it -> examine(it, holders));
     settled.forEach(promise -> local.unpin(promise.segments()));
     followLiveness(snapshot);

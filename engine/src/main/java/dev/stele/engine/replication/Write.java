@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes the segments of one load or compaction from this node, which built them, to their replicas
@@ -98,17 +99,17 @@ public final class Write implements OutputCopies {
         byNode.computeIfAbsent(node, _ -> new ArrayList<>()).add(segment);
       }
     }
-    Promise promise = promises.open(couriers.self(), id, fresh);
-    own.add(promise);
-    List<SegmentRef> here = byNode.remove(couriers.self());
-    if (here != null) {
-      Grant grant = new Grant(promises.epoch(), promise.number());
-      shares.add(new Share(couriers.self(), here, CompletableFuture.completedFuture(grant)));
-    }
+    hold(fresh, byNode.remove(couriers.self()));
     if (!byNode.isEmpty()) {
       send(byNode, quorum);
     }
     copied.addAll(fresh);
+  }
+
+  /** Makes this node the only holder of new segments, whether or not it is their replica. */
+  public void keepHere(List<SegmentRef> segments) {
+    hold(segments, segments);
+    copied.addAll(segments);
   }
 
   @Override
@@ -156,6 +157,16 @@ public final class Write implements OutputCopies {
     own.clear();
     shares.clear();
     copied.clear();
+  }
+
+  /** Keeps the segments while the write lasts, and gives a receipt for those that are to stay. */
+  private void hold(List<SegmentRef> segments, @Nullable List<SegmentRef> staying) {
+    Promise promise = promises.open(couriers.self(), id, segments);
+    own.add(promise);
+    if (staying != null) {
+      Grant grant = new Grant(promises.epoch(), promise.number());
+      shares.add(new Share(couriers.self(), staying, CompletableFuture.completedFuture(grant)));
+    }
   }
 
   private void send(Map<Long, List<SegmentRef>> byNode, Quorum quorum) {

@@ -4,6 +4,7 @@ import dev.stele.api.plan.Plan;
 import dev.stele.api.plan.Scan;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.exec.Query;
+import dev.stele.engine.metadata.RoutineJobs;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.plan.physical.PhysicalPlan;
 import dev.stele.engine.sql.analyze.AnalyzedQuery;
@@ -63,6 +64,12 @@ final class CachedPlan {
   }
 
   private PhysicalPlan optimized(StatementScope scope, int workers) {
+    RoutineJobs jobs = scope.snapshot().jobs();
+    if (query.premises().tables().stream().anyMatch(it -> !jobs.unsealed(it.id()).isEmpty())) {
+      // Such rows come and go within one version.
+      optimizations.incrementAndGet();
+      return scope.optimize(query.plan(), workers);
+    }
     List<Long> versions = versions(scope.snapshot());
     Optimized known = latest;
     if (known == null || known.workers() != workers || !known.versions().equals(versions)) {

@@ -10,6 +10,7 @@ import dev.stele.api.table.TableName;
 import dev.stele.engine.metadata.CatalogDefinition;
 import dev.stele.engine.metadata.LakeCommand;
 import dev.stele.engine.metadata.Metadata;
+import dev.stele.engine.metadata.SecretProperties;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.source.external.OpenCatalogs;
 import dev.stele.engine.sql.parse.Lexer;
@@ -104,11 +105,11 @@ record CatalogStatements(Metadata metadata, OpenCatalogs catalogs) {
         .properties()
         .forEach(
             (key, value) -> {
-              if (value.contains(CatalogDefinition.HIDDEN)) {
+              if (value.contains(SecretProperties.HIDDEN)) {
                 throw new SteleException(
                     ErrorCode.INVALID_DEFINITION,
                     "Property '%s' has %s in place of a secret. Give the real value."
-                        .formatted(key, CatalogDefinition.HIDDEN));
+                        .formatted(key, SecretProperties.HIDDEN));
               }
             });
     catalogs.lakes().catalog(definition.name(), definition.properties()).close();

@@ -7,6 +7,7 @@ import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.metadata.CatalogCommand;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.RecycleBin;
+import dev.stele.engine.sql.parse.ddl.RoutineStatement;
 import dev.stele.engine.sql.parse.ddl.Statement;
 import dev.stele.engine.statement.definition.Names;
 import dev.stele.engine.statement.definition.Occasion;
@@ -26,6 +27,7 @@ final class Changes {
   private final ViewStatements views;
   private final Analyses analyses;
   private final MaterializedViewCreation materialized;
+  private final RoutineStatements routines;
   private final Compactor compactor;
   private final Clock clock;
 
@@ -35,6 +37,7 @@ final class Changes {
       StatementScopes scopes,
       Analyses analyses,
       TableFromQuery fromQuery,
+      RoutineStatements routines,
       Compactor compactor,
       Clock clock) {
     this.metadata = metadata;
@@ -44,6 +47,7 @@ final class Changes {
     this.analyses = analyses;
     this.fromQuery = fromQuery;
     this.materialized = new MaterializedViewCreation(metadata, scopes, compactor);
+    this.routines = routines;
     this.compactor = compactor;
     this.clock = clock;
   }
@@ -96,6 +100,8 @@ final class Changes {
       }
       case Statement.Erase erase -> erase(erase);
       case Statement.CatalogChange alter -> catalogs.run(alter, session);
+      case Statement.Routine(RoutineStatement routine) ->
+          routines.run(routine, session, cancellation);
       case Statement.ClusterChange alter -> cluster.run(alter);
       case Statement.Use(String database) when TableName.isInformationSchema(database) ->
           session.enter(TableName.INTERNAL, TableName.INFORMATION_SCHEMA);

@@ -8,6 +8,7 @@ import dev.stele.api.expression.Operators;
 import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.expression.ExpressionCompiler;
 import dev.stele.engine.function.FunctionRegistry;
+import dev.stele.engine.ingest.JobControl;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.Node;
 import dev.stele.engine.metadata.Snapshot;
@@ -27,6 +28,7 @@ final class Inquiries {
   private final Snapshot snapshot;
   private final NodeListings nodes;
   private final ReplicaListings replicas;
+  private final RoutineListing routines;
   private final NameListings names;
   private final RunningStatements running;
   private final SessionState session;
@@ -37,11 +39,13 @@ final class Inquiries {
       Peers peers,
       NameListings names,
       RunningStatements running,
+      JobControl jobs,
       SessionState session,
       Clock clock) {
     this.snapshot = names.scope().snapshot();
     this.nodes = new NodeListings(snapshot, peers, metadata.leader(), clock.getZone());
     this.replicas = new ReplicaListings(snapshot, peers);
+    this.routines = new RoutineListing(names.scope(), session, jobs);
     this.names = names;
     this.running = running;
     this.session = session;
@@ -92,6 +96,7 @@ final class Inquiries {
               name ->
                   show.name() == null ? matches(name, show.pattern()) : name.equals(show.name()),
               clock.getZone());
+      case Statement.ShowJobs show -> routines.of(show);
       case Statement.ShowVariables show -> settings(show.global()).variables(like(show.pattern()));
       case Statement.ShowProcesses _ -> running.list();
       case Statement.ShowWarnings _ ->

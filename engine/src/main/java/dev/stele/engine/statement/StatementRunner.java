@@ -6,11 +6,16 @@ import dev.stele.api.expression.Literal;
 import dev.stele.api.table.TableName;
 import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.exec.QueryRunner;
+import dev.stele.engine.ingest.Batches;
+import dev.stele.engine.ingest.JobControl;
+import dev.stele.engine.ingest.Topic;
 import dev.stele.engine.load.commit.Loader;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.SnapshotLease;
+import dev.stele.engine.settings.Settings;
 import dev.stele.engine.source.external.OpenCatalogs;
+import dev.stele.engine.sql.analyze.FormulaBinder;
 import dev.stele.engine.sql.analyze.SessionFacts;
 import dev.stele.engine.sql.analyze.StatementShape;
 import dev.stele.engine.sql.analyze.WriteLabel;
@@ -22,7 +27,9 @@ import dev.stele.engine.statement.catalog.SystemTables;
 import dev.stele.engine.storage.compaction.Compactor;
 import dev.stele.engine.storage.tablet.SegmentStore;
 import java.time.Clock;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +47,8 @@ public final class StatementRunner {
   private final PlanCache plans = new PlanCache();
   private final Analyses analyses;
   private final RunningStatements running;
+  private final Batches batches;
+  private final JobControl jobs;
   private final Changes changes;
   private final TableFromWriters creations;
 
@@ -52,6 +61,7 @@ public final class StatementRunner {
       QueryRunner queries,
       Loader loader,
       Compactor compactor,
+      Topic.Opener topics,
       Clock clock,
       String version) {
     this.metadata = metadata;
@@ -66,6 +76,8 @@ public final class StatementRunner {
     this.data = new DataStatements(metadata, scopes, loader);
     this.creations = new TableFromWriters(metadata, drafts, loader, clock);
     this.analyses = new Analyses(metadata, peers, scopes);
+    this.batches = new Batches(metadata, loader, this::binder);
+    this.jobs = new JobControl(batches, topics);
     this.changes =
         new Changes(
             metadata,
@@ -73,6 +85,7 @@ public final class StatementRunner {
             scopes,
             analyses,
             new TableFromQuery(metadata, drafts, scopes, loader),
+            new RoutineStatements(metadata, jobs, scopes),
             compactor,
             clock);
   }
@@ -205,6 +218,10 @@ public final class StatementRunner {
     return scopes.open(session, metadata.snapshot()).facts();
   }
 
+  public Batches batches() {
+    return batches;
+  }
+
   public Analyses analyses() {
     return analyses;
   }
@@ -229,6 +246,12 @@ public final class StatementRunner {
             : List.of());
   }
 
+  private FormulaBinder binder(String user, ZoneId zone) {
+    SessionState session = new SessionState(user);
+    session.restore(null, Map.of(Settings.TIME_ZONE, zone.getId()));
+    return new FormulaBinder(facts(session));
+  }
+
   private static boolean needsNoLeader(String sql) {
     return !DataStatements.accepts(sql)
         && StatementParser.parse(sql, TableName.INTERNAL).statement()
@@ -243,7 +266,7 @@ public final class StatementRunner {
     try (SnapshotLease lease = metadata.lease()) {
       StatementScope scope = scopes.open(session, lease.snapshot());
       NameListings names = new NameListings(scope, session, catalog);
-      return new Inquiries(metadata, peers, names, running, session, clock).answer(inquiry);
+      return new Inquiries(metadata, peers, names, running, jobs, session, clock).answer(inquiry);
     }
   }
 }

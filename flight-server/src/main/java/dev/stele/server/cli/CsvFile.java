@@ -3,7 +3,6 @@ package dev.stele.server.cli;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.ColumnDescriptor;
-import dev.stele.engine.function.cast.Printable;
 import dev.stele.engine.load.format.CsvReader;
 import dev.stele.engine.load.format.FieldMapping;
 import dev.stele.engine.load.format.RowSink;
@@ -11,16 +10,12 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.zip.GZIPInputStream;
 
 /** An open file whose layout is known. Its failures name it. */
 final class CsvFile implements AutoCloseable {
-  private static final int SAMPLE_BYTES = 1 << 20;
-
   private final String name;
   private final InputStream in;
   private final LayoutFinder.Layout layout;
@@ -31,20 +26,19 @@ final class CsvFile implements AutoCloseable {
     this.layout = layout;
   }
 
-  /** Opens a path, or standard input for {@code -}, and reads it only once. */
-  static CsvFile open(String path, LayoutFinder finder) {
-    String name = path.equals("-") ? "standard input" : path;
+  /** Opens one of the files, and reads it only once. */
+  static CsvFile open(TextFiles files, String path, LayoutFinder finder, ProgressBar progress) {
+    String name = TextFiles.nameOf(path);
     try {
-      InputStream file = path.equals("-") ? System.in : Files.newInputStream(Path.of(path));
+      InputStream in = files.open(path, progress);
       try {
-        InputStream in = path.endsWith(".gz") ? new GZIPInputStream(file, 64 << 10) : file;
-        byte[] sample = in.readNBytes(SAMPLE_BYTES);
+        byte[] sample = in.readNBytes(TextFiles.SAMPLE_BYTES);
         return new CsvFile(
             name,
             new SequenceInputStream(new ByteArrayInputStream(sample), in),
             finder.find(sample));
       } catch (IOException | SteleException e) {
-        file.close();
+        in.close();
         throw e;
       }
     } catch (IOException | SteleException e) {
@@ -58,7 +52,8 @@ final class CsvFile implements AutoCloseable {
   }
 
   /** Appends the file's rows to a load, which must have the same columns, in any order. */
-  void readInto(RowSink sink, List<ColumnDescriptor> loadColumns, int threads) {
+  void readInto(
+      RowSink sink, List<ColumnDescriptor> loadColumns, int threads, Consumer<String> warnings) {
     try {
       CsvReader reader = new CsvReader(in, layout.format(), layout.skipLines());
       if (layout.hasHeader()) {
@@ -68,14 +63,18 @@ final class CsvFile implements AutoCloseable {
       FieldMapping mapping = mappingTo(loadColumns);
       reader.readInto(filter.before(sink), mapping, threads);
       if (filter.skipped() > 0) {
-        warn(
-            "skipped "
+        warnings.accept(
+            name
+                + ": skipped "
                 + TerminalText.count(filter.skipped(), "row")
                 + " with nothing but separators");
       }
       IntStream.range(0, mapping.fieldCount())
           .filter(field -> !mapping.fieldOfColumn().contains(field))
-          .forEach(field -> warn("left out the field '" + layout.fieldNames().get(field) + "'"));
+          .forEach(
+              field ->
+                  warnings.accept(
+                      name + ": left out the field '" + layout.fieldNames().get(field) + "'"));
     } catch (SteleException e) {
       // A server's refusal of the label may arrive during any file.
       throw e.code() == ErrorCode.LABEL_EXISTS ? e : Main.at(name, e);
@@ -91,10 +90,6 @@ final class CsvFile implements AutoCloseable {
     } catch (IOException e) {
       throw Main.at(name, e);
     }
-  }
-
-  private void warn(String message) {
-    System.err.println(Printable.of("Warning: " + name + ": " + message));
   }
 
   private FieldMapping mappingTo(List<ColumnDescriptor> loadColumns) {

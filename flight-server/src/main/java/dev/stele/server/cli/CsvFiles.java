@@ -1,45 +1,56 @@
 package dev.stele.server.cli;
 
+import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.engine.load.format.RowSink;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The files of one load. The first is open already, since its layout chose the load's columns. */
-final class CsvFiles implements Database.RowSource {
-  private final List<String> paths;
-  private final CsvFile first;
+/**
+ * The files of one load. The first is opened at once, since its layout gives the load's columns.
+ */
+final class CsvFiles implements Database.RowSource, AutoCloseable {
+  private final TextFiles files;
   private final LayoutFinder finder;
+  private final @Nullable DatePattern dates;
+  private final ProgressBar progress;
+  private final CsvFile first;
   private boolean firstRead;
 
-  CsvFiles(List<String> paths, CsvFile first, LayoutFinder finder) {
-    this.paths = paths;
-    this.first = first;
+  CsvFiles(TextFiles files, LayoutFinder finder, @Nullable DatePattern dates) {
+    this.files = files;
     this.finder = finder;
+    this.dates = dates;
+    this.progress = files.progress("Loading");
+    this.first = CsvFile.open(files, files.paths().getFirst(), finder, progress);
+  }
+
+  List<ColumnDescriptor> columns() {
+    return first.columns();
   }
 
   @Override
-  public void readInto(RowSink sink, int threads) {
+  public void readInto(RowSink load, int threads) {
+    RowSink sink = dates == null ? load : dates.before(load, columns());
     int from = firstRead ? 0 : 1;
     if (!firstRead) {
       firstRead = true;
-      first.readInto(sink, first.columns(), threads);
+      first.readInto(sink, columns(), threads, progress::warn);
     }
-    for (String path : paths.subList(from, paths.size())) {
-      try (CsvFile file = CsvFile.open(path, finder)) {
-        file.readInto(sink, first.columns(), threads);
+    for (String path : files.paths().subList(from, files.paths().size())) {
+      try (CsvFile file = CsvFile.open(files, path, finder, progress)) {
+        file.readInto(sink, columns(), threads, progress::warn);
       }
     }
   }
 
-  /** Standard input and pipes give their bytes once, even where a file stands behind them. */
   @Override
   public boolean isReplayable() {
-    return paths.stream()
-        .allMatch(
-            path ->
-                !path.equals("-")
-                    && !path.startsWith("/dev/")
-                    && Files.isRegularFile(Path.of(path)));
+    return files.areReplayable();
+  }
+
+  @Override
+  public void close() {
+    progress.close();
+    first.close();
   }
 }

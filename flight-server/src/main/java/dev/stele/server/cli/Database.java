@@ -26,6 +26,9 @@ sealed interface Database extends AutoCloseable permits RemoteDatabase, Embedded
   /** Runs a statement, and either prints its rows or returns its count. */
   Optional<UpdateCount> execute(String sql, RowPrinter printer) throws IOException;
 
+  /** Runs a statement that gives no rows. */
+  void execute(String sql);
+
   Optional<String> currentDatabase();
 
   TableDescriptor table(TableName name);

@@ -47,6 +47,11 @@ record EmbeddedDatabase(Engine engine, Session session) implements Database {
   }
 
   @Override
+  public void execute(String sql) {
+    var _ = session.execute(sql);
+  }
+
+  @Override
   public Optional<String> currentDatabase() {
     return session.database();
   }

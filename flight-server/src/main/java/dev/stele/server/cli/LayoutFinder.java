@@ -22,15 +22,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns what a file without a header holds; if the user chose them, also what to take from
  *     a file with one
- * @param separator null if it is to be found
  */
-record LayoutFinder(
-    TableDescriptor table,
-    List<ColumnDescriptor> columns,
-    @Nullable Delimiter separator,
-    boolean allowsHeader,
-    boolean allowsQuotes,
-    long skipLines) {
+record LayoutFinder(TableDescriptor table, List<ColumnDescriptor> columns, Hints hints) {
+
+  /**
+   * What the user has said of the files.
+   *
+   * @param separator null if it is to be found
+   */
+  record Hints(
+      @Nullable Delimiter separator, boolean allowsHeader, boolean allowsQuotes, long skipLines) {
+    CsvFormat format(Delimiter between, String lineEnd) {
+      Delimiter quote = allowsQuotes ? Delimiter.parse("\"") : null;
+      return new CsvFormat(between, Delimiter.parse(lineEnd), quote, null, false);
+    }
+  }
 
   /**
    * How to read a file.
@@ -47,6 +53,7 @@ record LayoutFinder(
   Layout find(byte[] sample) throws IOException {
     String text = new String(sample, StandardCharsets.ISO_8859_1);
     String lineEnd = CsvSample.lineEnd(sample);
+    Delimiter separator = hints.separator();
     List<CsvSample> readings = new ArrayList<>();
     for (Delimiter candidate :
         separator == null ? CsvSample.USUAL_SEPARATORS : List.of(separator)) {
@@ -58,16 +65,14 @@ record LayoutFinder(
       }
       readings.add(reading);
     }
-    Optional<Layout> named = allowsHeader ? findHeader(readings) : Optional.empty();
+    Optional<Layout> named = hints.allowsHeader() ? findHeader(readings) : Optional.empty();
     List<String> names = columns.stream().map(ColumnDescriptor::name).toList();
     return named.orElseGet(
-        () -> new Layout(findByWidth(readings), skipLines, false, names, columns));
+        () -> new Layout(findByWidth(readings), hints.skipLines(), false, names, columns));
   }
 
   private CsvSample read(byte[] sample, Delimiter between, String lineEnd) throws IOException {
-    Delimiter quote = allowsQuotes ? Delimiter.parse("\"") : null;
-    CsvFormat format = new CsvFormat(between, Delimiter.parse(lineEnd), quote, null, false);
-    return CsvSample.read(sample, format, skipLines);
+    return CsvSample.read(sample, hints.format(between, lineEnd), hints.skipLines());
   }
 
   /** Some programs write a separator after the last field too. */
@@ -82,7 +87,8 @@ record LayoutFinder(
     for (CsvSample reading : readings) {
       if (isHeader(reading.first())) {
         List<ColumnDescriptor> named = columnsNamedIn(reading.first());
-        return Optional.of(new Layout(reading.format(), skipLines, true, reading.first(), named));
+        return Optional.of(
+            new Layout(reading.format(), hints.skipLines(), true, reading.first(), named));
       }
     }
     readings.forEach(this::refuseHiddenHeader);

@@ -79,7 +79,8 @@ public final class Main {
         switch (unreadable) {
           case NoSuchFileException _ -> "There is no such file.";
           case AccessDeniedException _ -> "Permission denied.";
-          case CharacterCodingException _ -> "The text is not UTF-8. Save it as UTF-8.";
+          case CharacterCodingException _ ->
+              "The text is not in the encoding that was expected: UTF-8, unless --encoding names another.";
           default -> String.valueOf(unreadable.getMessage());
         };
     return new SteleException(ErrorCode.IO_ERROR, message, failure);

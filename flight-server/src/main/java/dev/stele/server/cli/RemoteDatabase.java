@@ -48,6 +48,11 @@ record RemoteDatabase(SteleClient client) implements Database {
   }
 
   @Override
+  public void execute(String sql) {
+    var _ = client.execute(sql);
+  }
+
+  @Override
   public Optional<String> currentDatabase() {
     return client.database();
   }

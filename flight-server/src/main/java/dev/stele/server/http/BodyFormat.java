@@ -1,14 +1,13 @@
 package dev.stele.server.http;
 
-import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.client.wire.FlightData;
 import dev.stele.engine.exec.spill.SpilledInput;
-import dev.stele.engine.function.json.JsonPath;
+import dev.stele.engine.ingest.Options;
+import dev.stele.engine.ingest.TextFormats;
 import dev.stele.engine.load.format.ColumnarReader;
 import dev.stele.engine.load.format.CsvFormat;
 import dev.stele.engine.load.format.CsvReader;
-import dev.stele.engine.load.format.Delimiter;
 import dev.stele.engine.load.format.JsonFormat;
 import dev.stele.engine.load.format.JsonReader;
 import dev.stele.engine.load.format.NamedFields;
@@ -31,7 +30,7 @@ sealed interface BodyFormat {
   /** Reads all of a body that is not empty. Instants are read as times in the zone. */
   void read(InputStream body, Intake intake, StreamLoad.Host host, ZoneId zone) throws IOException;
 
-  static BodyFormat of(Headers headers) {
+  static BodyFormat of(Options headers) {
     String name =
         headers.choice(
             "format",
@@ -43,11 +42,7 @@ sealed interface BodyFormat {
             "orc",
             "arrow");
     if (!name.equals("json")) {
-      String advice = "It needs format: json.";
-      headers.refuse("jsonpaths", "", advice);
-      headers.refuse("json_root", "", advice);
-      headers.refuse("strip_outer_array", "false", advice);
-      headers.refuse("read_json_by_line", "false", advice);
+      TextFormats.refuseJson(headers);
     }
     if (!name.startsWith("csv")) {
       headers.refuse("skip_lines", "0", "It needs format: csv.");
@@ -56,7 +51,7 @@ sealed interface BodyFormat {
       case "csv" -> Csv.of(headers, 0);
       case "csv_with_names" -> Csv.of(headers, 1);
       case "csv_with_names_and_types" -> Csv.of(headers, 2);
-      case "json" -> Json.of(headers);
+      case "json" -> new Json(TextFormats.json(headers));
       case "arrow" -> new Arrow();
       default -> new Columnar(name);
     };
@@ -68,17 +63,9 @@ sealed interface BodyFormat {
    * @param headerRecords how many records before the data hold names or types
    */
   record Csv(CsvFormat format, long skipLines, int headerRecords) implements BodyFormat {
-    static Csv of(Headers headers, int headerRecords) {
+    static Csv of(Options headers, int headerRecords) {
       long skipLines = headers.number("skip_lines", 0, Integer.MAX_VALUE).orElse(0L);
-      return new Csv(
-          new CsvFormat(
-              headers.delimiter("column_separator").orElse(Delimiter.TAB),
-              headers.delimiter("line_delimiter").orElse(Delimiter.NEWLINE),
-              headers.delimiter("enclose").orElse(null),
-              headers.delimiter("escape").orElse(null),
-              headers.flag("trim_double_quotes", false)),
-          headerRecords > 0 ? 0 : skipLines,
-          headerRecords);
+      return new Csv(TextFormats.csv(headers), headerRecords > 0 ? 0 : skipLines, headerRecords);
     }
 
     @Override
@@ -95,33 +82,11 @@ sealed interface BodyFormat {
 
   /** JSON values, with or without blanks between them. */
   record Json(JsonFormat format) implements BodyFormat {
-    static Json of(Headers headers) {
-      if (!headers
-          .delimiter("line_delimiter")
-          .orElse(Delimiter.NEWLINE)
-          .equals(Delimiter.NEWLINE)) {
-        headers.refuse("line_delimiter", "\\r\\n", "JSON's lines end with \\n or \\r\\n.");
-      }
-      return new Json(
-          new JsonFormat(
-              headers.given("jsonpaths").map(JsonFormat::paths).orElse(List.of()),
-              headers.given("json_root").map(JsonPath::new).orElse(null),
-              headers.flag("strip_outer_array", false),
-              headers.flag("read_json_by_line", false)));
-    }
-
     @Override
     public void read(InputStream body, Intake intake, StreamLoad.Host host, ZoneId zone)
         throws IOException {
-      List<String> fields = intake.plan().fields();
-      if (!format.paths().isEmpty() && format.paths().size() != fields.size()) {
-        throw new SteleException(
-            ErrorCode.INVALID_ARGUMENT,
-            "jsonpaths has %d paths, but needs one for each of the fields %s. Name the fields in 'columns'."
-                .formatted(format.paths().size(), fields));
-      }
       new JsonReader(body, format)
-          .readInto(intake.textSink(), intake.mapping(List.of()), host.threads());
+          .readInto(intake.textSink(), intake.mapping(format), host.threads());
     }
   }
 

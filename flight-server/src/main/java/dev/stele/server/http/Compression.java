@@ -1,5 +1,6 @@
 package dev.stele.server.http;
 
+import dev.stele.engine.ingest.Options;
 import io.airlift.compress.v3.lzo.LzopHadoopStreams;
 import io.airlift.compress.v3.zstd.ZstdInputStream;
 import java.io.BufferedInputStream;
@@ -25,7 +26,7 @@ enum Compression {
   private static final int BUFFER_BYTES = 64 << 10;
 
   /** A client that gzips its body may say so in both headers, and it is still compressed once. */
-  static Compression of(Headers headers) {
+  static Compression of(Options headers) {
     String type =
         headers.choice(
             "compress_type", "plain", "gz", "bz2", "lz4", "zstd", "deflate", "lzop", "lzo");
@@ -34,7 +35,7 @@ enum Compression {
       return named;
     }
     if (named != PLAIN && named != GZ) {
-      throw Headers.unsupported("Content-Encoding", "gzip", "compress_type is " + type + ".");
+      throw headers.unsupported("Content-Encoding", "gzip", "compress_type is " + type + ".");
     }
     return GZ;
   }

@@ -8,6 +8,7 @@ import dev.stele.api.Json;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.engine.Engine;
+import dev.stele.engine.ingest.Options;
 import dev.stele.engine.session.Session;
 import java.io.IOException;
 import java.io.InputStream;
@@ -62,6 +63,11 @@ final class Request {
           ErrorCode.INVALID_ARGUMENT, "The header " + name + " has several values: " + values);
     }
     return values.stream().findFirst().map(value -> new String(value.getBytes(ISO_8859_1), UTF_8));
+  }
+
+  /** The headers, as the options of a load. */
+  Options options() {
+    return new Options("Stream Load", "header", this::header);
   }
 
   /** A required parameter of the URL's query. */

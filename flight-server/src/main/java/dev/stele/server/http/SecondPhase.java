@@ -52,7 +52,7 @@ record SecondPhase(Request request, Transactions transactions, String database) 
 
   /** The id comes first, since a label may have passed to another transaction. */
   private Standing find() {
-    Optional<Long> id = new Headers(request).number("txn_id", 0, Long.MAX_VALUE);
+    Optional<Long> id = request.options().number("txn_id", 0, Long.MAX_VALUE);
     if (id.isPresent()) {
       return transactions.find(database, id.get());
     }

@@ -3,7 +3,6 @@ package dev.stele.server.http;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.LabelExistsException;
 import dev.stele.api.error.SteleException;
-import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
 import dev.stele.api.transaction.AttemptToken;
@@ -16,7 +15,6 @@ import dev.stele.engine.load.commit.Transactions;
 import dev.stele.engine.load.transform.FieldPlan;
 import dev.stele.engine.load.transform.Intake;
 import dev.stele.engine.load.transform.Verdicts;
-import dev.stele.engine.metadata.PartitionRules;
 import dev.stele.engine.session.Session;
 import dev.stele.engine.settings.Settings;
 import java.io.IOException;
@@ -73,22 +71,22 @@ final class StreamLoad {
   private void load(TableName table) throws IOException {
     String label = request.header("label").orElse(null);
     reply.requested(label, request.header("comment").orElse(""));
-    StreamLoadOptions options = StreamLoadOptions.of(new Headers(request));
+    StreamLoadOptions options = StreamLoadOptions.of(request.options());
     if (options.twoPhase()) {
       reply.twoPhase();
     } else if (options.groupCommit()) {
       reply.groupCommit();
     }
-    options.timeZone().ifPresent(zone -> session.set(Settings.TIME_ZONE, zone));
+    options.rows().timeZone().ifPresent(zone -> session.set(Settings.TIME_ZONE, zone));
     TableDescriptor descriptor = session.snapshot().table(table).descriptor();
-    FieldPlan fields = new FieldPlan(descriptor, options.clauses());
+    FieldPlan fields = new FieldPlan(descriptor, options.rows().clauses());
     if (options.twoPhase()) {
       Transactions transactions = session.transactions();
       prepare(transactions, transactions.begin(table, options.transaction(label)), fields, options);
       return;
     }
-    LoadOptions asked = loadOptions(options, descriptor).withLabel(label);
-    try (Load load = session.beginLoad(table, asked.withColumns(fields.columns()))) {
+    LoadOptions asked = options.rows().forLoad(descriptor, fields).withLabel(label);
+    try (Load load = session.beginLoad(table, asked)) {
       read(load, fields, options);
       reply.committed(load.commit());
     }
@@ -103,7 +101,7 @@ final class StreamLoad {
       throws IOException {
     try (Attempt attempt =
         transactions.openAttempt(
-            handle.tableName(), handle.id(), fields.columns(), options.singleTablet())) {
+            handle.tableName(), handle.id(), fields.columns(), options.rows().singleTablet())) {
       read(attempt.load(), fields, options);
       AttemptToken token = attempt.finish();
       transactions.preCommit(handle, List.of(token));
@@ -136,17 +134,5 @@ final class StreamLoad {
         reply.rejectionsAt(request.origin() + host.logs().add(session.user(), verdicts));
       }
     }
-  }
-
-  private static LoadOptions loadOptions(StreamLoadOptions options, TableDescriptor table) {
-    LoadOptions asked =
-        LoadOptions.DEFAULT
-            .withMode(LoadOptions.Mode.of(options.mode()))
-            .withSingleTablet(options.singleTablet());
-    if (options.partitions().isEmpty()) {
-      return asked;
-    }
-    List<PartitionDescriptor> named = PartitionRules.choose(table, options.partitions());
-    return asked.intoPartitions(named.stream().map(PartitionDescriptor::id).toList());
   }
 }

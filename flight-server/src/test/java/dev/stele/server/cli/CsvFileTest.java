@@ -144,13 +144,11 @@ class CsvFileTest {
         chosen.length == 0
             ? table.columns()
             : Stream.of(chosen).map(name -> table.findColumn(name).orElseThrow()).toList();
-    LayoutFinder finder = new LayoutFinder(table, columns, null, true, true, 0);
-    try (CsvFile file = CsvFile.open(path.toString(), finder)) {
-      database.load(
-          table,
-          null,
-          file.columns(),
-          (sink, threads) -> file.readInto(sink, file.columns(), threads));
+    LayoutFinder finder =
+        new LayoutFinder(table, columns, new LayoutFinder.Hints(null, true, true, 0));
+    try (CsvFiles file =
+        new CsvFiles(new TextFiles(List.of(path.toString()), null), finder, null)) {
+      database.load(table, null, file.columns(), file);
     }
     return execute("SELECT * FROM d.t ORDER BY id");
   }

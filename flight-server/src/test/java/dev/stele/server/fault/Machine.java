@@ -211,6 +211,7 @@ final class Machine {
         parts.roles(),
         new TrappedLog(parts.log(), born, cluster.sabotage()::rewrite),
         parts.transport(),
+        parts.topics(),
         parts.clock(),
         parts.stopwatch(),
         parts.disk());

@@ -3,6 +3,7 @@ package dev.stele.catalogs.iceberg.store;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.engine.metadata.CatalogDefinition;
+import dev.stele.engine.metadata.SecretProperties;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +82,7 @@ public final class Failures {
       reason += ": " + root.getMessage();
     }
     for (String secret : secrets) {
-      reason = reason.replace(secret, CatalogDefinition.HIDDEN);
+      reason = reason.replace(secret, SecretProperties.HIDDEN);
     }
     return new SteleException(
         code(failure), "Cannot %s in catalog '%s': %s".formatted(action, catalog, reason));

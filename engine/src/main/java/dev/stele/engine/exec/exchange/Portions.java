@@ -96,7 +96,7 @@ record Portions(Snapshot snapshot) {
   }
 
   private Stream<Read> reads(TableScan scan, Function<TableScan, List<Tablet>> tablets) {
-    TableState table = snapshot.table(scan.source().descriptor().name());
+    TableState table = snapshot.queried(scan.source().descriptor().name());
     Map<Long, PartitionDescriptor> partitions = new HashMap<>();
     table.descriptor().partitions().forEach(each -> partitions.put(each.id(), each));
     return tablets.apply(scan).stream()

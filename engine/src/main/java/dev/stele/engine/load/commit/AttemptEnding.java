@@ -9,7 +9,7 @@ import dev.stele.engine.replication.Write;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Stages a load's segments as one attempt of an open transaction. */
+/** Stages a load's segments as one attempt of an open transaction, which holds the label. */
 record AttemptEnding(
     Transaction transaction,
     long attemptId,
@@ -34,10 +34,5 @@ record AttemptEnding(
   @Override
   public boolean keepsFiles() {
     return submission.outcome() != Submission.Outcome.NOT_TAKEN;
-  }
-
-  @Override
-  public void close() {
-    // The transaction holds the label, and goes on without an attempt that nobody names.
   }
 }

@@ -14,5 +14,5 @@ interface Ending {
   boolean keepsFiles();
 
   /** Lets go of whatever the load held. Called once, last. */
-  void close();
+  default void close() {}
 }

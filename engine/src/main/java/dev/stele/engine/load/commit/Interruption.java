@@ -6,16 +6,7 @@ import java.util.function.Function;
 
 /** How another thread stops a load, which it can until the commit is handed to the log. */
 public interface Interruption {
-  Interruption NEVER =
-      new Interruption() {
-        @Override
-        public void check() {}
-
-        @Override
-        public <T> T afterWaiting(Function<Runnable, T> work) {
-          return work.apply(() -> {});
-        }
-      };
+  Interruption NEVER = () -> {};
 
   /** Stops a load as soon as any of these would. */
   static Interruption anyOf(List<Interruption> all) {
@@ -50,9 +41,11 @@ public interface Interruption {
   void check();
 
   /**
-   * Runs work that begins by waiting for a lock, and interrupts that wait if the load is to stop.
-   * The work calls the function that it is given once the wait is over, since an interrupt any
-   * later could close a file that it reads.
+   * Runs work that begins by waiting for a lock, and may interrupt that wait if the load is to
+   * stop. The work calls the function that it is given once the wait is over, since an interrupt
+   * any later could close a file that it reads.
    */
-  <T> T afterWaiting(Function<Runnable, T> work);
+  default <T> T afterWaiting(Function<Runnable, T> work) {
+    return work.apply(() -> {});
+  }
 }

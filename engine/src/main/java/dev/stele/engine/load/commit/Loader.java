@@ -9,11 +9,14 @@ import dev.stele.engine.load.merge.Merge;
 import dev.stele.engine.load.route.LoadWriter;
 import dev.stele.engine.load.route.Router;
 import dev.stele.engine.memory.MemoryBudget;
+import dev.stele.engine.metadata.Advance;
 import dev.stele.engine.metadata.AutoPartitions;
 import dev.stele.engine.metadata.LabelCommit;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.OpenTransaction;
+import dev.stele.engine.metadata.Origin;
 import dev.stele.engine.metadata.Overwrite;
+import dev.stele.engine.metadata.RoutineJob;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.SnapshotLease;
@@ -33,6 +36,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Begins the loads of one node. Thread-safe. */
@@ -100,6 +104,49 @@ public final class Loader {
                 options.mode() == LoadOptions.Mode.WHOLE_ROWS ? groups : null));
   }
 
+  /**
+   * Begins a batch of a routine load job, which has no label. In replicate mode its commit only
+   * shows the rows.
+   *
+   * @param advance is asked at the commit
+   */
+  public Load beginBatch(
+      RoutineJob.Definition job,
+      TableState state,
+      LoadOptions options,
+      Supplier<Advance> advance,
+      Interruption interruption) {
+    TableDescriptor table = state.descriptor();
+    Displacement none = new Displacement(state, null);
+    Transaction named = new Transaction(0, job.name(), job.databaseId(), table.name(), table.id());
+    return begin(
+        table,
+        options,
+        none,
+        interruption,
+        supplied ->
+            job.replicates()
+                ? new UnsealedEnding(
+                    named, () -> replicator.begin(table), new Submission(metadata), advance)
+                : new BatchEnding(named, committer(table, none, supplied, interruption), advance));
+  }
+
+  /** Merges the unsealed segments of a leased snapshot, and commits the result in their place. */
+  public void seal(
+      TableState state, List<SegmentRef> unsealed, Advance advance, Interruption interruption) {
+    TableDescriptor table = state.descriptor();
+    Committer committer = committer(table, new Displacement(state, null), Set.of(), interruption);
+    LoadWriter writer = new LoadWriter(store, table, memory, interruption::check);
+    try {
+      writer.rewrite(unsealed.stream().filter(it -> state.hasTablet(it.tabletId())).toList());
+      committer.commit(new Origin.Seal(advance), writer.finish());
+    } finally {
+      if (committer.outcome() == Submission.Outcome.NOT_TAKEN) {
+        writer.discard();
+      }
+    }
+  }
+
   /** The transactions of a user. */
   public Transactions transactions(String user) {
     return new Transactions(user, metadata, claims, this);
@@ -120,7 +167,8 @@ public final class Loader {
             tableId,
             () -> {
               try (SnapshotLease lease = metadata.lease()) {
-                TableState _ = lease.snapshot().sameTable(name, tableId);
+                TableState now = lease.snapshot().sameTable(name, tableId);
+                lease.snapshot().jobs().requireEditable(now.descriptor());
                 return work.apply(lease.snapshot());
               }
             });
@@ -181,9 +229,10 @@ public final class Loader {
         edited != null);
   }
 
-  /** A table in a snapshot that its reader has pinned. */
+  /** A table in a snapshot that its editor has pinned. */
   TableState tableAt(long sequence, TableDescriptor table) {
     try (SnapshotLease lease = metadata.leaseAt(sequence)) {
+      lease.snapshot().jobs().requireEditable(table);
       return lease.snapshot().sameTable(table.name(), table.id());
     }
   }

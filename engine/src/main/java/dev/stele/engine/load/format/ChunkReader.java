@@ -13,7 +13,7 @@ final class ChunkReader {
   static final int MAX_RECORD_BYTES = 32 << 20;
 
   private static final int FIRST_CHUNK_BYTES = 16 << 10;
-  private static final byte[] UTF_8_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+  static final byte[] UTF_8_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
   private final InputStream in;
   private final RecordCutter cutter;

@@ -111,6 +111,17 @@ public final class LoadWriter implements AutoCloseable {
     }
   }
 
+  /** Writes the rows of stored segments again, in as few as memory allows. */
+  public synchronized void rewrite(List<SegmentRef> segments) {
+    beginStep();
+    List<SegmentTask> tasks = merges(segments);
+    if (!tasks.isEmpty()) {
+      memory.resize(workOf(tasks));
+      start(tasks, true).await();
+    }
+    state = State.OPEN;
+  }
+
   /** How many rows have been appended. */
   public synchronized long rowCount() {
     return rowCount;
@@ -277,24 +288,30 @@ public final class LoadWriter implements AutoCloseable {
       return;
     }
     List<SegmentRef> segments = written(small);
-    long share = memoryShare() / writers;
-    MergePlan plan = new MergePlan(table, store, checkpoint);
-    List<SegmentTask> tasks =
-        segments.stream()
-            .map(SegmentState::of)
-            .collect(Collectors.groupingBy(segment -> segment.ref().tabletId()))
-            .values()
-            .stream()
-            .flatMap(tablet -> plan.merge(tablet, share).stream())
-            .map(MergePlan.Merge::task)
-            .toList();
-    long mostWork = tasks.stream().mapToLong(SegmentTask::workBytes).max().orElseThrow();
-    if (tasks.size() * 2 <= segments.size() && memory.tryResize(mostWork * writers)) {
+    List<SegmentTask> tasks = merges(segments);
+    if (tasks.size() * 2 <= segments.size() && memory.tryResize(workOf(tasks))) {
       start(tasks, true).await();
       flushes.add(flushes.indexOf(small.getFirst()), flushes.removeLast());
       small.forEach(Flush::discard);
       flushes.removeAll(small);
     }
+  }
+
+  private List<SegmentTask> merges(List<SegmentRef> segments) {
+    long share = memoryShare() / writers;
+    MergePlan plan = new MergePlan(table, store, checkpoint);
+    return segments.stream()
+        .map(SegmentState::of)
+        .collect(Collectors.groupingBy(segment -> segment.ref().tabletId()))
+        .values()
+        .stream()
+        .flatMap(tablet -> plan.merge(tablet, share).stream())
+        .map(MergePlan.Merge::task)
+        .toList();
+  }
+
+  private long workOf(List<SegmentTask> tasks) {
+    return tasks.stream().mapToLong(SegmentTask::workBytes).max().orElseThrow() * writers;
   }
 
   private Flush start(List<SegmentTask> tasks, boolean help) {

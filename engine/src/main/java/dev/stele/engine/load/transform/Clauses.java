@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fields the input's fields, in order; none for the table's visible columns
  * @param hiddenFields those that follow the visible columns, if there are no {@code fields}
+ * @param precedingFilter the condition on the fields of the records that go on
  * @param assignments in order: each may use the fields, and the names assigned before it
  * @param where the condition on the finished rows that are loaded
  * @param deleteOn the condition on those that delete their key
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record Clauses(
     List<String> fields,
     List<String> hiddenFields,
+    @Nullable Formula precedingFilter,
     List<Assignment> assignments,
     @Nullable Formula where,
     @Nullable Formula deleteOn,
@@ -51,7 +53,9 @@ public record Clauses(
   }
 
   Stream<Formula> formulas() {
-    return Stream.concat(assignments.stream().map(Assignment::value), Stream.of(where, deleteOn))
+    return Stream.concat(
+            assignments.stream().map(Assignment::value),
+            Stream.of(precedingFilter, where, deleteOn))
         .filter(Objects::nonNull);
   }
 

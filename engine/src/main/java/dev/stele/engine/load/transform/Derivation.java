@@ -33,11 +33,14 @@ final class Derivation {
   private final List<Variable> layout = new ArrayList<>();
   private final Map<String, Variable> scope = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final List<Step> steps = new ArrayList<>();
-  private final @Nullable Expression where;
+  private final List<Condition> conditions = new ArrayList<>();
   private final int[] outputs;
 
   /** Converts a value to the type of its output. */
   private record Step(Expression value, Variable output) {}
+
+  /** Keeps some of the rows once this many steps have run. */
+  private record Condition(Expression test, int steps) {}
 
   Derivation(
       FieldPlan plan,
@@ -56,6 +59,7 @@ final class Derivation {
         add(field.name(), field, plan.target(field.name()));
       }
     }
+    require(clauses.precedingFilter(), binder);
     for (Clauses.Assignment assignment : clauses.assignments()) {
       Expression value = binder.value(assignment.value().sql(), visible());
       add(assignment.name(), value, plan.column(assignment.name()));
@@ -67,8 +71,7 @@ final class Derivation {
       Call sign = new Call(Operators.CASE, choice, Literal.of(0).type());
       add(ColumnDescriptor.DELETE_SIGN, sign, Optional.empty());
     }
-    Clauses.Formula condition = clauses.where();
-    where = condition == null ? null : binder.condition(condition.sql(), visible());
+    require(clauses.where(), binder);
     outputs =
         columns.stream().map(plan::source).map(scope::get).mapToInt(layout::indexOf).toArray();
   }
@@ -82,24 +85,32 @@ final class Derivation {
   RowSink into(RowSink next, Verdicts verdicts) {
     ExpressionCompiler compiler = new ExpressionCompiler(layout);
     List<Evaluator> values = steps.stream().map(step -> compiler.evaluator(step.value())).toList();
-    RowFilter filter = where == null ? null : compiler.filter(where);
-    return (fields, rowName) -> {
+    List<RowFilter> filters = conditions.stream().map(it -> compiler.filter(it.test())).toList();
+    return (fields, fieldsName) -> {
       Batch rows = fields;
-      for (int i = 0; i < steps.size(); i++) {
-        Vector value = run(steps.get(i), values.get(i), rows, rowName);
-        rows = rows.concat(Batch.of(rows.size(), List.of(value), rows.scratch()));
+      IntFunction<String> rowName = fieldsName;
+      for (int step = 0, test = 0; rows.size() > 0; ) {
+        if (test < filters.size() && conditions.get(test).steps() == step) {
+          int[] kept = rows.scratch().ints();
+          rows = rows.filter(kept, select(filters.get(test++), rows, kept, rowName));
+          IntFunction<String> unfiltered = rowName;
+          rowName = row -> unfiltered.apply(kept[row]);
+        } else if (step < steps.size()) {
+          Vector value = run(steps.get(step), values.get(step++), rows, rowName);
+          rows = rows.concat(Batch.of(rows.size(), List.of(value), rows.scratch()));
+        } else {
+          next.append(rows.project(outputs), rowName);
+          break;
+        }
       }
-      if (filter == null) {
-        next.append(rows.project(outputs), rowName);
-        return;
-      }
-      int[] kept = rows.scratch().ints();
-      int count = select(filter, rows, kept, rowName);
-      if (count > 0) {
-        next.append(rows.project(outputs).filter(kept, count), row -> rowName.apply(kept[row]));
-      }
-      verdicts.unselect(rows.size() - count);
+      verdicts.unselect(fields.size() - rows.size());
     };
+  }
+
+  private void require(Clauses.@Nullable Formula formula, Clauses.Binder binder) {
+    if (formula != null) {
+      conditions.add(new Condition(binder.condition(formula.sql(), visible()), steps.size()));
+    }
   }
 
   private Vector run(Step step, Evaluator evaluator, Batch rows, IntFunction<String> rowName) {

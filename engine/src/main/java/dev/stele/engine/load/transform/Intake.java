@@ -1,10 +1,13 @@
 package dev.stele.engine.load.transform;
 
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
 import dev.stele.api.table.ColumnDefault;
 import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.api.type.DataType;
 import dev.stele.engine.load.commit.Load;
 import dev.stele.engine.load.format.FieldMapping;
+import dev.stele.engine.load.format.JsonFormat;
 import dev.stele.engine.load.format.RowSink;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -57,6 +60,18 @@ public final class Intake {
    */
   public FieldMapping mapping(List<String> header) {
     return plan.mapping(wanted, header);
+  }
+
+  /** The same for JSON, whose paths must suit the fields. */
+  public FieldMapping mapping(JsonFormat format) {
+    List<String> fields = plan.fields();
+    if (!format.paths().isEmpty() && format.paths().size() != fields.size()) {
+      throw new SteleException(
+          ErrorCode.INVALID_ARGUMENT,
+          "jsonpaths has %d paths, but needs one for each of the fields %s. Name the fields in 'columns'."
+              .formatted(format.paths().size(), fields));
+    }
+    return mapping(List.of());
   }
 
   /** Takes the wanted fields as text. */

@@ -1,6 +1,6 @@
 package dev.stele.engine.sql.parse;
 
-import dev.stele.engine.metadata.CatalogDefinition;
+import dev.stele.engine.metadata.SecretProperties;
 
 /** Makes the text of a statement fit to show. */
 public final class Secrets {
@@ -17,7 +17,7 @@ public final class Secrets {
     for (Token token = lexer.next(); token.kind() != Token.Kind.END; token = lexer.next()) {
       boolean quoted = token.kind() == Token.Kind.STRING;
       if (afterName && (quoted || token.kind() == Token.Kind.UNTERMINATED)) {
-        shown.append(sql, copied, token.start()).append("'" + CatalogDefinition.HIDDEN + "'");
+        shown.append(sql, copied, token.start()).append("'" + SecretProperties.HIDDEN + "'");
         copied = token.end();
       }
       afterName = quoted || (afterName && token.is("="));

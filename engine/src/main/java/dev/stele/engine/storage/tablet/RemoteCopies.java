@@ -14,7 +14,15 @@ public interface RemoteCopies {
         public <T> T read(SegmentRef segment, Function<SegmentCopy, T> reader, SteleException own) {
           throw own;
         }
+
+        @Override
+        public boolean answers(long node) {
+          return true;
+        }
       };
+
+  /** Whether a node, which may be this one, would serve its copies now. It asks the node. */
+  boolean answers(long node);
 
   /**
    * Gives a reader one copy after another, until it succeeds.

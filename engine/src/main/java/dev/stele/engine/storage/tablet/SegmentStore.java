@@ -2,6 +2,9 @@ package dev.stele.engine.storage.tablet;
 
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.TableDescriptor;
+import dev.stele.api.table.TableName;
+import dev.stele.engine.metadata.Holders;
+import dev.stele.engine.metadata.RowIds;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.SegmentState;
 import dev.stele.engine.metadata.Snapshot;
@@ -62,7 +65,7 @@ public final class SegmentStore implements SegmentSource, AutoCloseable {
 
   /** The tables of a snapshot. They stay readable for as long as it is leased, dropped or not. */
   public TableSources at(Snapshot snapshot) {
-    return name -> table(snapshot.table(name));
+    return name -> table(snapshot, name);
   }
 
   /** The heap that cached pages take now. */
@@ -111,19 +114,35 @@ public final class SegmentStore implements SegmentSource, AutoCloseable {
     }
   }
 
-  private TableSource table(TableState state) {
-    StoredTable known = tables.get(state.descriptor().id());
-    return known != null && known.version() == state.version() ? known : open(state);
+  private TableSource table(Snapshot snapshot, TableName name) {
+    TableState sealed = snapshot.table(name);
+    List<SegmentRef> unsealed = snapshot.jobs().unsealed(sealed.descriptor().id());
+    if (!unsealed.isEmpty() && !areReachable(unsealed, snapshot.holders())) {
+      return new SealedPart(open(sealed, List.of()), new RowIds(snapshot.queried(name)));
+    }
+    StoredTable known = tables.get(sealed.descriptor().id());
+    return known != null && known.is(sealed, unsealed)
+        ? known
+        : open(snapshot.queried(name), unsealed);
   }
 
-  private synchronized StoredTable open(TableState state) {
+  private boolean areReachable(List<SegmentRef> segments, Holders holders) {
+    return segments.stream()
+        .map(holders::sound)
+        .distinct()
+        .allMatch(nodes -> nodes.stream().anyMatch(remote::answers));
+  }
+
+  /** The state has the unsealed segments too. */
+  private synchronized StoredTable open(TableState state, List<SegmentRef> unsealed) {
     TableDescriptor descriptor = state.descriptor();
     StoredTable known = tables.get(descriptor.id());
-    if (known != null && known.version() == state.version()) {
+    if (known != null && known.is(state, unsealed)) {
       return known;
     }
-    StoredTable table = new StoredTable(state, known, segment -> open(descriptor, segment));
-    if (known == null || known.version() < table.version()) {
+    StoredTable table =
+        new StoredTable(state, unsealed, known, segment -> open(descriptor, segment));
+    if (known == null || known.version() <= table.version()) {
       tables.put(descriptor.id(), table);
     }
     return table;

@@ -6,6 +6,7 @@ import dev.stele.api.table.MaterializedView;
 import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.metadata.RowIds;
+import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.SegmentState;
 import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.metadata.TabletState;
@@ -30,6 +31,10 @@ final class StoredTable implements TableSource {
 
   private final TableDescriptor descriptor;
   private final TableState state;
+
+  /** Those of its segments that come and go within one version. */
+  private final List<SegmentRef> unsealed;
+
   private final Map<Long, StoredTablet> tablets = new HashMap<>();
   private final long rowCount;
   private final Map<Integer, ColumnStatistics> statistics = new ConcurrentHashMap<>();
@@ -42,9 +47,13 @@ final class StoredTable implements TableSource {
 
   /** Shares open segments, and so their cached pages, with another version of the table. */
   StoredTable(
-      TableState state, @Nullable StoredTable other, Function<SegmentState, StoredSplit> opener) {
+      TableState state,
+      List<SegmentRef> unsealed,
+      @Nullable StoredTable other,
+      Function<SegmentState, StoredSplit> opener) {
     this.descriptor = state.descriptor();
     this.state = state;
+    this.unsealed = unsealed;
     Map<Long, StoredTablet> known = other == null ? Map.of() : other.tabletsUnder(descriptor);
     for (PartitionDescriptor partition : descriptor.partitions()) {
       for (Long id : partition.tabletIds()) {
@@ -99,6 +108,16 @@ final class StoredTable implements TableSource {
             scans ->
                 views.computeIfAbsent(
                     view.signature(), _ -> new StoredView(this, tablets, view, scans)));
+  }
+
+  /** The view of these rows, with another source's bounds and row ids. */
+  Optional<ViewSource> view(MaterializedView view, TableSource whole) {
+    return Optional.ofNullable(viewScans.get(view.signature()))
+        .map(scans -> new StoredView(whole, tablets, view, scans));
+  }
+
+  boolean is(TableState table, List<SegmentRef> itsUnsealed) {
+    return version() == table.version() && unsealed.equals(itsUnsealed);
   }
 
   long version() {

@@ -139,22 +139,35 @@ final class RandomExpressions {
   private String test(Term tested) {
     Kind kind = tested.kind();
     String not = dice.oneIn(3) ? " NOT" : "";
-    return tested.sql()
-        + switch (dice.below(10)) {
-          case 0 -> dice.pick(" IS NOT NULL", " IS NULL");
-          case 1, 2 ->
-              "%s IN (%s, %s, %s)"
-                  .formatted(
-                      not,
-                      kind.literal(dice),
-                      kind.literal(dice),
-                      dice.oneIn(6) ? "NULL" : operand(kind));
-          case 3, 4 ->
-              kind == Kind.TEXT
-                  ? not + " LIKE " + dice.pick("'a%'", "'%b'", "'_'", "'%a%t%'", "'a_%'", "'%1%'")
-                  : "%s BETWEEN %s AND %s".formatted(not, operand(kind), operand(kind));
-          default -> " " + operator() + " " + operand(kind.comparable(dice));
-        };
+    String value = tested.sql();
+    return switch (dice.below(10)) {
+      case 0 -> value + dice.pick(" IS NOT NULL", " IS NULL");
+      case 1, 2 ->
+          "%s%s IN (%s, %s, %s)"
+              .formatted(
+                  value,
+                  not,
+                  kind.literal(dice),
+                  kind.literal(dice),
+                  dice.oneIn(6) ? "NULL" : operand(kind));
+      case 3, 4 ->
+          kind == Kind.TEXT
+              ? value
+                  + not
+                  + " LIKE "
+                  + dice.pick("'a%'", "'%b'", "'_'", "'%a%t%'", "'a_%'", "'%1%'")
+              : between(tested, not, operand(kind), operand(kind));
+      default -> value + " " + operator() + " " + operand(kind.comparable(dice));
+    };
+  }
+
+  /** In a DELETE, DuckDB has no BETWEEN for nested values. */
+  private static String between(Term tested, String not, String low, String high) {
+    String plain = "%s%s BETWEEN %s AND %s".formatted(tested.sql(), not, low, high);
+    String spelt = "%2$s (%1$s >= %3$s AND %1$s <= %4$s)".formatted(tested.sql(), not, low, high);
+    return tested.kind() == Kind.ARRAY || tested.kind() == Kind.STRUCT
+        ? Dialect.either(plain, spelt)
+        : plain;
   }
 
   private String operand(Kind kind) {

@@ -61,7 +61,35 @@ statement
         'FROM' tableName partitionNames?                                           #showReplicas
     | clusterStatement                                                             #cluster
     | catalogStatement                                                             #catalog
+    | routineStatement                                                             #routine
     ;
+
+routineStatement
+    : 'CREATE' 'ROUTINE' 'LOAD' job=tableName ('ON' table=name)?
+        ('WITH' merge=('APPEND' | 'DELETE' | 'MERGE'))? (loadClause (',' loadClause)*)?
+        properties? jobSource comment?                                             #createJob
+    | 'ALTER' 'ROUTINE' 'LOAD' 'FOR' tableName (loadClause (',' loadClause)*)?
+        properties? jobSource?                                                     #alterJob
+    | ('PAUSE' | 'RESUME' | 'STOP') 'ROUTINE' 'LOAD' 'FOR' tableName               #controlJob
+    | ('PAUSE' | 'RESUME') 'ALL' 'ROUTINE' 'LOAD'                                  #controlJob
+    | 'SHOW' all='ALL'? 'ROUTINE' 'LOAD' ('FOR' tableName)? like?                  #showJobs
+    ;
+
+loadClause
+    : 'COLUMNS' 'TERMINATED' 'BY' STRING                                           #separatorClause
+    | 'COLUMNS' '(' (bracketed | ~('(' | ')'))+ ')'                                #columnsClause
+    | 'PRECEDING' 'FILTER' formula                                                 #precedingClause
+    | 'WHERE' formula                                                              #whereClause
+    | 'DELETE' 'ON' formula                                                        #deleteClause
+    | 'ORDER' 'BY' name                                                            #sequenceClause
+    | partitionNames                                                               #partitionsClause
+    ;
+
+// Only its extent is found here. The parser of queries reads it.
+formula : (bracketed | ~('(' | ')' | ',' | 'PROPERTIES' | 'FROM') | 'DISTINCT' 'FROM')+ ;
+bracketed : '(' (bracketed | ~('(' | ')'))* ')' ;
+
+jobSource : 'FROM' name propertyList ;
 
 catalogStatement
     : 'CREATE' 'CATALOG' ifNotExists? name comment? 'PROPERTIES' propertyList      #createCatalog

@@ -186,6 +186,12 @@ public sealed interface Statement {
   /** SHOW CATALOG, and SHOW CREATE CATALOG. */
   record ShowCatalog(String name, boolean asStatement) implements Inquiry {}
 
+  /** A statement that creates or steers a routine load job. */
+  record Routine(RoutineStatement statement) implements Change {}
+
+  /** SHOW ROUTINE LOAD, of one job or else of the current database's; ALL adds stopped ones. */
+  record ShowJobs(@Nullable Name job, @Nullable String pattern, boolean all) implements Inquiry {}
+
   /** USE. */
   record Use(String database) implements Change {}
 

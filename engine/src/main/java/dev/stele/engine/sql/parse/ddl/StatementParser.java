@@ -133,6 +133,8 @@ public final class StatementParser {
       case SetContext set -> SetParser.statement(set.assignment());
       case ClusterContext cluster -> ClusterParser.statement(cluster.clusterStatement());
       case CatalogContext catalog -> CatalogParser.statement(catalog.catalogStatement());
+      case DdlParser.RoutineContext routine ->
+          RoutineParser.statement(routine.routineStatement(), tokens);
       default -> upkeep(statement);
     };
   }

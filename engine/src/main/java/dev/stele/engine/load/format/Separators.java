@@ -1,10 +1,7 @@
-package dev.stele.catalogs.text;
+package dev.stele.engine.load.format;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
-import dev.stele.engine.load.format.CsvFormat;
-import dev.stele.engine.load.format.CsvSample;
-import dev.stele.engine.load.format.Delimiter;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -13,13 +10,14 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Tells a CSV file's separator from its first records, and refuses to guess between two. */
-final class Separators {
+public final class Separators {
 
   private Separators() {}
 
-  static CsvFormat find(byte[] sample, int skipLines, Function<Delimiter, CsvFormat> separatedBy)
+  /** The option is the one with which the user can choose. */
+  public static CsvFormat find(
+      byte[] sample, long skipLines, Function<Delimiter, CsvFormat> separatedBy, String option)
       throws IOException {
-
     String text = new String(sample, StandardCharsets.ISO_8859_1);
     List<CsvSample> splitting = new ArrayList<>();
     for (Delimiter separator : CsvSample.USUAL_SEPARATORS) {
@@ -37,8 +35,9 @@ final class Separators {
     if (even.size() > 1) {
       throw new SteleException(
           ErrorCode.MALFORMED_INPUT,
-          "its fields may be separated by '%s' or by '%s'. Choose with column_separator"
-              .formatted(even.get(0).format().separator(), even.get(1).format().separator()));
+          "its fields may be separated by '%s' or by '%s'. Choose with %s"
+              .formatted(
+                  even.get(0).format().separator(), even.get(1).format().separator(), option));
     }
     // If none fits, the parser will name the first line that does not, under the likeliest one.
     return (even.isEmpty() ? splitting : even)

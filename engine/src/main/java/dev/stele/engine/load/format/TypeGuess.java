@@ -1,7 +1,6 @@
-package dev.stele.catalogs.text;
+package dev.stele.engine.load.format;
 
 import dev.stele.api.type.DataType;
-import dev.stele.catalogs.column.Field;
 import dev.stele.engine.function.cast.CastException;
 import dev.stele.engine.function.cast.Casts;
 import dev.stele.engine.function.cast.Decimals;
@@ -9,12 +8,13 @@ import dev.stele.engine.vector.Scratch;
 import dev.stele.engine.vector.StringVector;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * The type of a CSV column, from all of its values. It is STRING unless another holds every value
  * exactly and in one sense only: so {@code 007}, {@code 1,5} and {@code 01/02/2024} stay text.
  */
-final class TypeGuess {
+public final class TypeGuess {
   private static final int DATE_LENGTH = "0000-00-00".length();
   private static final int DATETIME_LENGTH = "0000-00-00 00:00:00".length();
 
@@ -28,13 +28,13 @@ final class TypeGuess {
   private boolean times;
   private boolean zoned;
 
-  void add(StringVector fields) {
+  public void add(StringVector fields) {
     for (int row = 0; row < fields.size() && !text; row++) {
       if (!fields.isNull(row)) {
         add(fields.bytes(), fields.starts()[row], fields.starts()[row] + fields.lengths()[row]);
       }
     }
-    DataType type = type();
+    DataType type = type().orElse(DataType.STRING);
     boolean sure = numbers && !floating;
     if (!sure && !type.kind().isText()) {
       try {
@@ -45,8 +45,14 @@ final class TypeGuess {
     }
   }
 
-  /** The type so far. With no value at all, it is {@link Field#UNKNOWN}. */
-  DataType type() {
+  /** The type so far; nothing if there has been no value. */
+  public Optional<DataType> type() {
+    return text || numbers || booleans || dates || times || zoned
+        ? Optional.of(ofValues())
+        : Optional.empty();
+  }
+
+  private DataType ofValues() {
     int kinds = (numbers ? 1 : 0) + (booleans ? 1 : 0) + (dates || times ? 1 : 0) + (zoned ? 1 : 0);
     int digits = wholeDigits + fractionDigits;
     if (text || kinds > 1 || (!floating && digits > DataType.MAX_DECIMAL_PRECISION)) {
@@ -68,7 +74,7 @@ final class TypeGuess {
     if (times) {
       return DataType.datetime(DataType.MAX_DATETIME_PRECISION);
     }
-    return dates ? DataType.DATE : booleans ? DataType.BOOLEAN : Field.UNKNOWN;
+    return dates ? DataType.DATE : DataType.BOOLEAN;
   }
 
   private void add(byte[] bytes, int from, int to) {
