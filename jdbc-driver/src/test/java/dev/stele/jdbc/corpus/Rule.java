@@ -10,6 +10,14 @@ enum Rule {
       "A column outside an aggregate must be grouped",
       ".* GROUP BY .*",
       "INVALID_STATEMENT Column '\\w+' must be in GROUP BY .*"),
+  QUOTIENT(
+      "`/` gives a DOUBLE, which is not cut to four digits",
+      ".* / [-+ ]*(col\\d) \\* [-+ ]*\\1 .*",
+      "\\[.*]"),
+  TWO_ALIASES(
+      "`HAVING` cannot use an alias that two columns have",
+      ".* AS (\\w+),.* AS \\1 .* HAVING .*",
+      "INVALID_STATEMENT Column '\\w+' is ambiguous .*"),
   TEXT_AS_NUMBER(
       "Text that is compared with a number must be one",
       "SELECT 'hello' .*",
