@@ -1,11 +1,11 @@
 package dev.stele.benchmarks;
 
-import dev.stele.engine.sql.parse.ddl.Statement;
 import dev.stele.testing.Folders;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -63,7 +63,7 @@ public final class LakeSources implements Lakes {
 
   @Override
   public ExternalTable file(Path path, String format) {
-    return new TableFunctions(files, pages).file(path, format);
+    return new TableFunctions(files.forOneReading(), pages).file(path, format);
   }
 
   @Override

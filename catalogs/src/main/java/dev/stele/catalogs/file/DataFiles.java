@@ -50,8 +50,17 @@ public final class DataFiles {
    * @param cacheBytes the most that they may take
    */
   public DataFiles(PageCache pages, Path cacheFolder, long cacheBytes) {
+    this(pages, new LocalCache(cacheFolder, cacheBytes));
+  }
+
+  private DataFiles(PageCache pages, LocalCache localCache) {
     this.pages = pages;
-    this.localCache = new LocalCache(cacheFolder, cacheBytes);
+    this.localCache = localCache;
+  }
+
+  /** One for a file that is read once, whose pages must not push out those that queries use. */
+  public DataFiles forOneReading() {
+    return new DataFiles(new PageCache(0), localCache);
   }
 
   /**

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /**
  * The named options of a load. A bad value is an error that names its option.
@@ -17,6 +18,8 @@ import java.util.function.Function;
  * @param noun what the user calls an option
  */
 public record Options(String kind, String noun, Function<String, Optional<String>> values) {
+  private static final Pattern DECIMAL = Pattern.compile("(\\d+(\\.\\d*)?|\\.\\d+)([eE]-\\d+)?");
+
   static Options ofJob(Map<String, String> properties) {
     return new Options(
         "Routine load", "property", name -> Optional.ofNullable(properties.get(name)));
@@ -39,7 +42,7 @@ public record Options(String kind, String noun, Function<String, Optional<String
 
   public boolean flag(String name, boolean otherwise) {
     String value = values.apply(name).orElse(Boolean.toString(otherwise));
-    if (!value.matches("(?i)true|false")) {
+    if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
       throw invalid(name, value, "true or false");
     }
     return Boolean.parseBoolean(value);
@@ -61,7 +64,7 @@ public record Options(String kind, String noun, Function<String, Optional<String
   /** A number from 0, its default, to 1. */
   public double share(String name) {
     String value = values.apply(name).orElse("0");
-    if (!value.matches("(\\d+(\\.\\d*)?|\\.\\d+)([eE]-\\d+)?") || Double.parseDouble(value) > 1) {
+    if (!DECIMAL.matcher(value).matches() || Double.parseDouble(value) > 1) {
       throw invalid(name, value, "a number from 0 to 1");
     }
     return Double.parseDouble(value);

@@ -37,7 +37,7 @@ final class LiteralStream implements BatchStream {
       }
       columns.add(builder.build());
     }
-    return Batch.of(chunk.size(), columns, new Scratch());
+    return Batch.of(chunk.size(), columns, Scratch.forRows(chunk.size()));
   }
 
   @Override

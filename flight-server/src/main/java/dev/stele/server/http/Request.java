@@ -58,11 +58,14 @@ final class Request {
   /** A header's value, read as UTF-8. */
   Optional<String> header(String name) {
     List<String> values = exchange.getRequestHeaders().getOrDefault(name, List.of());
-    if (values.stream().distinct().count() > 1) {
+    if (values.isEmpty()) {
+      return Optional.empty();
+    }
+    if (values.size() > 1 && values.stream().distinct().count() > 1) {
       throw new SteleException(
           ErrorCode.INVALID_ARGUMENT, "The header " + name + " has several values: " + values);
     }
-    return values.stream().findFirst().map(value -> new String(value.getBytes(ISO_8859_1), UTF_8));
+    return Optional.of(new String(values.getFirst().getBytes(ISO_8859_1), UTF_8));
   }
 
   /** The headers, as the options of a load. */
@@ -118,7 +121,9 @@ final class Request {
     out.write('\n');
     out.flush();
     // Closing with bytes unread would reset the connection, and the client might lose the reply.
-    body().transferTo(OutputStream.nullOutputStream());
+    if (body().read() >= 0) {
+      body().transferTo(OutputStream.nullOutputStream());
+    }
   }
 
   private static String decode(String base64) {

@@ -16,20 +16,28 @@ import org.jspecify.annotations.Nullable;
 final class ChunkParser {
   private final CsvFormat format;
   private final FieldMapping mapping;
+  private final int mostRows;
   private final PlainGrid grid;
-  private final Scratch scratch = new Scratch();
+  private final Scratch scratch;
   private final int[] fieldOfColumn;
   private final int[][] starts;
   private final int[][] lengths;
   private boolean hasBackslash;
 
   ChunkParser(CsvFormat format, FieldMapping mapping) {
+    this(format, mapping, Batch.MAX_ROWS);
+  }
+
+  /** For chunks that have fewer records than this, unless it is a full batch. */
+  ChunkParser(CsvFormat format, FieldMapping mapping, int mostRows) {
+    this.scratch = Scratch.forRows(mostRows);
+    this.mostRows = mostRows;
     this.format = format;
     this.mapping = mapping;
     this.grid = new PlainGrid(format, mapping.fieldCount());
     this.fieldOfColumn = mapping.fieldOfColumn().stream().mapToInt(Integer::intValue).toArray();
-    this.starts = new int[fieldOfColumn.length][Batch.MAX_ROWS];
-    this.lengths = new int[fieldOfColumn.length][Batch.MAX_ROWS];
+    this.starts = new int[fieldOfColumn.length][mostRows];
+    this.lengths = new int[fieldOfColumn.length][mostRows];
   }
 
   void parse(Chunk chunk, RowSink sink) {
@@ -54,8 +62,8 @@ final class ChunkParser {
 
   private void parseRecords(Chunk chunk, RowSink sink) {
     RecordCursor record = new RecordCursor(format, chunk);
-    boolean[][] quoted = new boolean[fieldOfColumn.length][Batch.MAX_ROWS];
-    long[] lines = new long[Batch.MAX_ROWS];
+    boolean[][] quoted = new boolean[fieldOfColumn.length][mostRows];
+    long[] lines = new long[mostRows];
     int count = 0;
     while (record.next()) {
       if (record.fieldCount() != mapping.fieldCount()) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of a Parquet or ORC file, in order. */
 public final class ColumnarReader {
-  private static final int BLOCKS_PER_PIECE = 16;
+  private static final int BLOCKS_PER_PIECE = 32;
 
   /** For the pages that a column is decoded from, and its values in a piece. */
   private static final long BYTES_PER_COLUMN = 1 << 19;

@@ -42,7 +42,9 @@ public final class CsvReader {
   public void readInto(RowSink sink, FieldMapping mapping, int threads) throws IOException {
     Turns.read(
         new ChunkedText(
-            chunks, mapping.columns().size(), () -> new ChunkParser(format, mapping)::parse),
+            chunks,
+            mapping.columns().size(),
+            rows -> new ChunkParser(format, mapping, rows)::parse),
         sink,
         threads);
   }

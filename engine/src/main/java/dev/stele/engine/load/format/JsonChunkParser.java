@@ -8,6 +8,7 @@ import dev.stele.api.error.SteleException;
 import dev.stele.engine.function.json.JsonGrammar;
 import dev.stele.engine.function.json.JsonPath;
 import dev.stele.engine.function.json.JsonValue;
+import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.Scratch;
 import java.util.List;
 
@@ -21,9 +22,15 @@ final class JsonChunkParser {
   private final JsonFormat format;
   private final FieldMapping mapping;
   private final JsonKeys keys;
-  private final Scratch scratch = new Scratch();
+  private final Scratch scratch;
 
   JsonChunkParser(JsonFormat format, FieldMapping mapping) {
+    this(format, mapping, Batch.MAX_ROWS);
+  }
+
+  /** For chunks that have fewer records than this, unless it is a full batch. */
+  JsonChunkParser(JsonFormat format, FieldMapping mapping, int mostRows) {
+    this.scratch = Scratch.forRows(mostRows);
     this.format = format;
     this.mapping = mapping;
     this.keys = new JsonKeys(mapping.columns());

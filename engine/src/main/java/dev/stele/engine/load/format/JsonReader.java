@@ -27,7 +27,9 @@ public final class JsonReader {
   public void readInto(RowSink sink, FieldMapping mapping, int threads) throws IOException {
     Turns.read(
         new ChunkedText(
-            chunks, mapping.columns().size(), () -> new JsonChunkParser(format, mapping)::parse),
+            chunks,
+            mapping.columns().size(),
+            rows -> new JsonChunkParser(format, mapping, rows)::parse),
         sink,
         threads);
   }

@@ -164,7 +164,9 @@ final class RandomExpressions {
   /** In a DELETE, DuckDB has no BETWEEN for nested values. */
   private static String between(Term tested, String not, String low, String high) {
     String plain = "%s%s BETWEEN %s AND %s".formatted(tested.sql(), not, low, high);
-    String spelt = "%2$s ((%1$s > %3$s OR %1$s = %3$s) AND %1$s <= %4$s)".formatted(tested.sql(), not, low, high);
+    String spelt =
+        "%2$s ((%1$s > %3$s OR %1$s = %3$s) AND %1$s <= %4$s)"
+            .formatted(tested.sql(), not, low, high);
     return tested.kind() == Kind.ARRAY || tested.kind() == Kind.STRUCT
         ? Dialect.either(plain, spelt)
         : plain;
