@@ -25,6 +25,10 @@ final class StopBenchmark implements Callable<Integer> {
   private static final int ROWS_AT_SCALE_ONE = 8_000_000;
   private static final double MOST_MILLIS = 1000;
   private static final Duration POLL = Duration.ofMillis(10);
+
+  /** Cancelled, disconnected, or a write whose answer a closed connection could not hear. */
+  private static final String STOPPED = Processes.CANCELLED + "|08...|40003";
+
   private static final String COPY = " SELECT id * 7919 % 1000000007, level FROM readings";
   private static final String SORT =
       "SELECT id FROM readings ORDER BY concat(level, '-', sensor), id LIMIT 1 OFFSET 100000000";
@@ -135,7 +139,7 @@ final class StopBenchmark implements Callable<Integer> {
     try {
       statement.execute(sql);
     } catch (SQLException e) {
-      if (!String.valueOf(e.getSQLState()).matches(Processes.CANCELLED + "|08...")) {
+      if (!String.valueOf(e.getSQLState()).matches(STOPPED)) {
         throw new IllegalStateException(e.getMessage(), e);
       }
     }
