@@ -14,10 +14,12 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Connector implements AutoCloseable {
   private final String credentials;
   private final Duration timeout;
+  private final Encryption encryption;
   private final Set<ServerConnection> connections = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
-  Connector(String user, String password, Duration timeout) {
+  Connector(String user, String password, Duration timeout, Encryption encryption) {
+    this.encryption = encryption;
     byte[] secret = (user + ":" + password).getBytes(StandardCharsets.UTF_8);
     credentials = FlightProtocol.BASIC + Base64.getEncoder().encodeToString(secret);
     this.timeout = timeout;
@@ -31,7 +33,8 @@ final class Connector implements AutoCloseable {
    */
   ServerConnection connect(InetSocketAddress address, boolean replaceable) {
     checkOpen();
-    ServerConnection connection = new ServerConnection(address, replaceable, credentials, timeout);
+    ServerConnection connection =
+        new ServerConnection(address, encryption, replaceable, credentials, timeout);
     connections.removeIf(ServerConnection::isFinished);
     connections.add(connection);
     if (closed) {

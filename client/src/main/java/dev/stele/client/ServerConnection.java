@@ -41,13 +41,17 @@ final class ServerConnection implements AutoCloseable {
   private volatile boolean retired;
 
   ServerConnection(
-      InetSocketAddress address, boolean watched, String credentials, Duration timeout) {
+      InetSocketAddress address,
+      Encryption encryption,
+      boolean watched,
+      String credentials,
+      Duration timeout) {
     server = address.getHostString() + ":" + address.getPort();
     InetSocketAddress resolved = new InetSocketAddress(address.getHostString(), address.getPort());
     if (resolved.isUnresolved()) {
       throw new SteleException(ErrorCode.UNAVAILABLE, "Unknown host " + address.getHostString());
     }
-    channel = SharedChannel.acquire(resolved, watched);
+    channel = SharedChannel.acquire(resolved, encryption, watched);
     try {
       token = logIn(credentials, timeout);
     } catch (RuntimeException e) {

@@ -36,15 +36,16 @@ final class SharedChannel {
   private static final List<SharedChannel> OPEN = new ArrayList<>();
 
   private final InetSocketAddress server;
+  private final Encryption encryption;
   private final ManagedChannel channel;
   private final @Nullable Watchdog watchdog;
   private int users;
 
-  private SharedChannel(InetSocketAddress server, boolean watched) {
+  private SharedChannel(InetSocketAddress server, Encryption encryption, boolean watched) {
     this.server = server;
+    this.encryption = encryption;
     channel =
-        NettyChannelBuilder.forAddress(server)
-            .usePlaintext()
+        NettyChannelBuilder.forAddress(server, encryption.credentials())
             .directExecutor()
             .withOption(
                 ChannelOption.RECVBUF_ALLOCATOR,
@@ -64,17 +65,22 @@ final class SharedChannel {
    *
    * @param watched whether it has a {@link Watchdog}
    */
-  static SharedChannel acquire(InetSocketAddress server, boolean watched) {
+  static SharedChannel acquire(InetSocketAddress server, Encryption encryption, boolean watched) {
     synchronized (OPEN) {
       List<SharedChannel> connected =
           OPEN.stream()
               .filter(open -> open.server.equals(server) && (open.watchdog != null) == watched)
+              // A certificate is checked against the name, which addresses do not compare.
+              .filter(
+                  open ->
+                      open.encryption.equals(encryption)
+                          && open.server.getHostString().equals(server.getHostString()))
               .filter(open -> open.channel.getState(false) == ConnectivityState.READY)
               .limit(PER_SERVER)
               .toList();
       SharedChannel chosen;
       if (connected.size() < PER_SERVER) {
-        chosen = new SharedChannel(server, watched);
+        chosen = new SharedChannel(server, encryption, watched);
         OPEN.add(chosen);
       } else {
         chosen = Collections.min(connected, Comparator.comparingInt(open -> open.users));

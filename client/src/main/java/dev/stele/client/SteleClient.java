@@ -46,12 +46,15 @@ public final class SteleClient implements AutoCloseable {
   /**
    * Logs in at the first of the URL's servers that answers.
    *
-   * @param url {@code [jdbc:stele://]HOST[:PORT][,HOST[:PORT]...][/DATABASE]}
+   * @param url {@code [jdbc:stele://]HOST[:PORT][,HOST[:PORT]...][/DATABASE]}, and for TLS {@code
+   *     ?tls=true} or {@code ?tlsCa=FILE}
    * @param timeout how long to wait for each server
    */
   public static SteleClient connect(String url, String user, String password, Duration timeout) {
     SteleUrl target = SteleUrl.parse(url);
-    SteleClient client = new SteleClient(target.servers(), new Connector(user, password, timeout));
+    SteleClient client =
+        new SteleClient(
+            target.servers(), new Connector(user, password, timeout, target.encryption()));
     try {
       client.servers.current();
       if (target.database() != null) {

@@ -10,9 +10,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Where to connect: {@code [jdbc:stele://]HOST[:PORT][,HOST[:PORT]...][/DATABASE]}. */
-record SteleUrl(List<InetSocketAddress> servers, @Nullable String database) {
-  private static final Pattern URL = Pattern.compile("(?:jdbc:stele://)?([^/?]+)(?:/([^/?]+)?)?");
+/**
+ * Where to connect: {@code
+ * [jdbc:stele://]HOST[:PORT][,HOST[:PORT]...][/DATABASE][?tls=true|?tlsCa=FILE]}.
+ */
+record SteleUrl(List<InetSocketAddress> servers, @Nullable String database, Encryption encryption) {
+  private static final Pattern URL =
+      Pattern.compile(
+          "(?:jdbc:stele://)?([^/?]+)(?:/([^/?]+)?)?(?:\\?(?:tls=(true|false)|tlsCa=(.+)))?");
   private static final Pattern SERVER =
       Pattern.compile("([\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(\\d{1,5}))?");
   private static final int MAX_PORT = 65_535;
@@ -24,7 +29,8 @@ record SteleUrl(List<InetSocketAddress> servers, @Nullable String database) {
     }
     return new SteleUrl(
         Arrays.stream(parts.group(1).split(",", -1)).map(SteleUrl::server).toList(),
-        parts.group(2));
+        parts.group(2),
+        new Encryption("true".equals(parts.group(3)) || parts.group(4) != null, parts.group(4)));
   }
 
   static InetSocketAddress server(String text) {
@@ -44,6 +50,6 @@ record SteleUrl(List<InetSocketAddress> servers, @Nullable String database) {
   private static SteleException malformed() {
     return new SteleException(
         ErrorCode.INVALID_ARGUMENT,
-        "Expected a URL of the form jdbc:stele://HOST[:PORT][,HOST[:PORT]...][/DATABASE]");
+        "Expected a URL of the form jdbc:stele://HOST[:PORT][,HOST[:PORT]...][/DATABASE][?tls=true|?tlsCa=FILE]");
   }
 }

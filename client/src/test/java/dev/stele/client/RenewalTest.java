@@ -10,7 +10,8 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 class RenewalTest {
-  private final Connector client = new Connector("root", "", Duration.ofSeconds(1));
+  private final Connector client =
+      new Connector("root", "", Duration.ofSeconds(1), new Encryption(false, null));
 
   @Test
   void goesOnAfterAFailureThatMayPass() throws InterruptedException {
@@ -31,7 +32,8 @@ class RenewalTest {
   void endsWithItsClient() throws InterruptedException {
     CountDownLatch orphaned = new CountDownLatch(1);
     CountDownLatch rounds = new CountDownLatch(20);
-    Connector closed = new Connector("root", "", Duration.ofSeconds(1));
+    Connector closed =
+        new Connector("root", "", Duration.ofSeconds(1), new Encryption(false, null));
     closed.close();
 
     Renewal orphan = new Renewal(Duration.ofMillis(1), closed, orphaned::countDown);

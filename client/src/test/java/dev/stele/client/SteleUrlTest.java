@@ -15,13 +15,24 @@ class SteleUrlTest {
     assertThat(SteleUrl.parse("jdbc:stele://a:1,[::1]/sales"))
         .isEqualTo(
             new SteleUrl(
-                List.of(createUnresolved("a", 1), createUnresolved("[::1]", 8070)), "sales"));
+                List.of(createUnresolved("a", 1), createUnresolved("[::1]", 8070)),
+                "sales",
+                new Encryption(false, null)));
     assertThat(SteleUrl.parse("a/"))
-        .isEqualTo(new SteleUrl(List.of(createUnresolved("a", 8070)), null));
+        .isEqualTo(
+            new SteleUrl(List.of(createUnresolved("a", 8070)), null, new Encryption(false, null)));
+  }
+
+  @Test
+  void readsHowToEncrypt() {
+    assertThat(SteleUrl.parse("a?tls=true").encryption()).isEqualTo(new Encryption(true, null));
+    assertThat(SteleUrl.parse("a/sales?tlsCa=/etc/ca.pem").encryption())
+        .isEqualTo(new Encryption(true, "/etc/ca.pem"));
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "a:", "a:70000", "a,", "a/b/c", "http://a", "root:secret@a"})
+  @ValueSource(
+      strings = {"", "a:", "a:70000", "a,", "a/b/c", "http://a", "root:secret@a", "a?tls=yes"})
   void refusesAnythingElseWithoutRepeatingIt(String url) {
     assertThatThrownBy(() -> SteleUrl.parse(url))
         .hasMessageContaining("Expected a URL")

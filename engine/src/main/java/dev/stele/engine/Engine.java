@@ -2,7 +2,9 @@ package dev.stele.engine;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.engine.access.AuditLog;
 import dev.stele.engine.access.Authenticator;
+import dev.stele.engine.access.Principal;
 import dev.stele.engine.cluster.Heartbeats;
 import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.exec.QueryRunner;
@@ -144,7 +146,9 @@ public final class Engine implements AutoCloseable {
                   queries::startFragment));
       closers.push(fragments::close);
       scheduler.every("fragments", FragmentHost.SWEEP_INTERVAL, fragments::sweep);
-      authenticator = new Authenticator(rootPassword);
+      AuditLog audit = new AuditLog(folders.main().resolve("audit"), clock);
+      closers.push(audit::close);
+      authenticator = new Authenticator(metadata, rootPassword, audit, node.stopwatch());
       Claims claims = Claims.start(metadata, peers);
       scheduler.every("claims", Claims.SWEEP_INTERVAL, claims::sweep);
       Expiry expiry = new Expiry(metadata, peers, node.stopwatch());
@@ -153,6 +157,7 @@ public final class Engine implements AutoCloseable {
       statements =
           new StatementRunner(
               metadata,
+              audit,
               peers,
               drafts,
               store,
@@ -184,10 +189,24 @@ public final class Engine implements AutoCloseable {
     }
   }
 
-  /** Opens a session, which is cheap, or fails with AUTHENTICATION_FAILED. */
+  /** Opens a session for a caller in this process. */
   public Session login(String user, String password) {
-    authenticator.authenticate(user, password);
-    return new Session(statements.newSession(user), metadata, statements, loader);
+    return login(user, password, Principal.SERVER.origin());
+  }
+
+  /**
+   * Opens a session, which is cheap, or fails with AUTHENTICATION_FAILED.
+   *
+   * @param origin the client's address, without its port
+   */
+  public Session login(String user, String password, String origin) {
+    Principal principal = authenticator.authenticate(user, password, origin);
+    return new Session(statements.newSession(principal), metadata, statements, loader);
+  }
+
+  /** The id for a session, from a number up to {@code SessionState.MOST_CONNECTION_NUMBERS}. */
+  public long connectionId(int number) {
+    return statements.connectionId(number);
   }
 
   /** The engine's periodic work. None of it runs until the caller starts it or steps it. */

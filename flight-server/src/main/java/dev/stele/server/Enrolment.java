@@ -55,7 +55,8 @@ final class Enrolment {
     if (Files.exists(folder.resolve("segments"))) {
       throw invalid(folder + " holds data files, and only an empty folder can join a cluster.");
     }
-    return Roster.join(folder, options.address(), roles, new Seed(join, secret)::apply);
+    return Roster.join(
+        folder, options.address(), roles, new Seed(join, secret, options.tls())::apply);
   }
 
   private static Roster returning(Roster roster, ServerOptions options) {
@@ -70,7 +71,7 @@ final class Enrolment {
     if (secret == null) {
       requireAlone(folder, roster, "so it needs their secret. Set " + ClusterSecret.VARIABLE + ".");
     } else if (join != null && !join.equals(options.address())) {
-      revisit(new Seed(join, secret), roster, options);
+      revisit(new Seed(join, secret, options.tls()), roster, options);
     }
     return roster;
   }

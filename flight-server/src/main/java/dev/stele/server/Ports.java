@@ -11,8 +11,9 @@ public final class Ports {
   private static final int FLIGHT = 8070;
   private static final int HTTP = 8030;
   private static final int PEER = 9010;
+  private static final int MYSQL = 9030;
   private static final int MIN_OFFSET = 1 - HTTP;
-  private static final int MAX_OFFSET = 65_535 - PEER;
+  private static final int MAX_OFFSET = 65_535 - MYSQL;
   private static final Pattern ADDRESS =
       Pattern.compile("(?:\\[([^\\]]+)]|([^:/,\\s]+))(?::(\\d{1,5}))?");
 
@@ -26,6 +27,10 @@ public final class Ports {
               .formatted(MIN_OFFSET, MAX_OFFSET, offset));
     }
     return new NodeAddress(host, FLIGHT + offset, HTTP + offset, PEER + offset);
+  }
+
+  public static int mySqlOf(NodeAddress address) {
+    return address.flightPort() - FLIGHT + MYSQL;
   }
 
   /** The node at {@code HOST[:FLIGHT_PORT]}. */

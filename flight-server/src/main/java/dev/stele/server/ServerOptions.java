@@ -6,6 +6,7 @@ import dev.stele.engine.DataFolders;
 import dev.stele.engine.metadata.Node;
 import dev.stele.engine.metadata.NodeAddress;
 import dev.stele.server.peer.ClusterSecret;
+import dev.stele.server.tls.Tls;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.Set;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param secret without it, the node has no peers
  * @param roles if empty, those that the folder has, or else all
  * @param join a member of the cluster to join
+ * @param tls without it, no port is encrypted
  */
 public record ServerOptions(
     DataFolders folders,
@@ -25,7 +27,8 @@ public record ServerOptions(
     String rootPassword,
     @Nullable ClusterSecret secret,
     Set<Node.Role> roles,
-    @Nullable NodeAddress join) {
+    @Nullable NodeAddress join,
+    @Nullable Tls tls) {
   public ServerOptions {
     roles = Set.copyOf(roles);
     String host = address.host();
@@ -54,8 +57,15 @@ public record ServerOptions(
   @Override
   public String toString() {
     String host = address.host().contains(":") ? "[" + address.host() + "]" : address.host();
-    return "jdbc:stele://%s and http://%s:%d, with its data in %s"
-        .formatted(address, host, address.httpPort(), folders.main().toAbsolutePath());
+    return "jdbc:stele://%s%s, %s://%s:%d and MySQL port %d, with its data in %s"
+        .formatted(
+            address,
+            tls == null ? "" : "?tls=true",
+            tls == null ? "http" : "https",
+            host,
+            address.httpPort(),
+            Ports.mySqlOf(address),
+            folders.main().toAbsolutePath());
   }
 
   private static InetAddress resolve(String host) {

@@ -8,6 +8,7 @@ import dev.stele.engine.metadata.Node;
 import dev.stele.engine.metadata.NodeAddress;
 import dev.stele.server.flight.FlightService;
 import dev.stele.server.http.HttpService;
+import dev.stele.server.mysql.MySqlService;
 import dev.stele.server.peer.ClusterSecret;
 import dev.stele.server.peer.PeerTransport;
 import dev.stele.server.peer.Roster;
@@ -88,7 +89,7 @@ public final class SteleServer implements AutoCloseable {
     PeerTransport peers =
         secret == null
             ? null
-            : listen(address.peerPort(), () -> new PeerTransport(address, secret));
+            : listen(address.peerPort(), () -> new PeerTransport(address, secret, options.tls()));
     Roster roster = Enrolment.server(options);
     ClusterNode node =
         new ClusterNode(
@@ -117,12 +118,19 @@ public final class SteleServer implements AutoCloseable {
     byte[] ticketKey = secret == null ? null : secret.ticketKey(roster.cluster());
     listen(
         address.flightPort(),
-        () -> FlightService.start(engine, host, address.flightPort(), ticketKey));
+        () -> FlightService.start(engine, host, address.flightPort(), ticketKey, options.tls()));
     listen(
         address.httpPort(),
         () ->
             HttpService.start(
-                engine, host, address.httpPort(), LocalEngine.threads(), () -> check(roster, log)));
+                engine,
+                host,
+                address.httpPort(),
+                LocalEngine.threads(),
+                () -> check(roster, log),
+                options.tls()));
+    int mySqlPort = Ports.mySqlOf(address);
+    listen(mySqlPort, () -> MySqlService.start(engine, host, mySqlPort, options.tls()));
     if (peers != null) {
       peers.admitWith(applicant -> node.admit(engine, applicant));
       takeVote(roster, log);

@@ -82,11 +82,12 @@ class ArchitectureTest {
   }
 
   @Test
-  void serverPackagesShareOnlyTheArrowReader() {
+  void serverPackagesShareOnlyTheArrowReaderAndTls() {
     slices()
         .matching("dev.stele.server.(*)..")
         .should()
         .notDependOnEachOther()
+        .ignoreDependency(alwaysTrue(), resideInAPackage("dev.stele.server.tls"))
         .ignoreDependency(alwaysTrue(), resideInAPackage("dev.stele.server.arrow"))
         .check(STELE);
   }

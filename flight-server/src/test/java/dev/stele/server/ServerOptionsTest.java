@@ -32,10 +32,11 @@ class ServerOptionsTest {
   void aMemberNeedsAnAddressAndAJoinNeedsTheSecret() {
     ClusterSecret secret = new ClusterSecret("secret");
     assertThatThrownBy(
-            () -> new ServerOptions(DATA, Ports.at("0.0.0.0", 0), "pw", secret, Set.of(), null))
+            () ->
+                new ServerOptions(DATA, Ports.at("0.0.0.0", 0), "pw", secret, Set.of(), null, null))
         .hasMessageContaining("at which the other nodes reach this one");
     NodeAddress local = Ports.at("127.0.0.1", 0);
-    assertThatThrownBy(() -> new ServerOptions(DATA, local, "", null, Set.of(), local))
+    assertThatThrownBy(() -> new ServerOptions(DATA, local, "", null, Set.of(), local, null))
         .hasMessageContaining("Set STELE_CLUSTER_SECRET");
   }
 
@@ -49,6 +50,7 @@ class ServerOptionsTest {
   }
 
   private static ServerOptions options(String host, int portOffset, String password) {
-    return new ServerOptions(DATA, Ports.at(host, portOffset), password, null, Set.of(), null);
+    return new ServerOptions(
+        DATA, Ports.at(host, portOffset), password, null, Set.of(), null, null);
   }
 }

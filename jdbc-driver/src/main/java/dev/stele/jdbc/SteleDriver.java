@@ -15,16 +15,20 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The driver for {@code jdbc:stele://HOST[:PORT][,HOST[:PORT]...][/DATABASE]}. The properties
- * {@code user} and {@code password} may also follow a {@code ?} in the URL.
+ * {@code user}, {@code password}, {@code tls} and {@code tlsCa} may also follow a {@code ?} in the
+ * URL.
  */
 public final class SteleDriver implements Driver {
   private static final String USER = "user";
   private static final String PASSWORD = "password";
+  private static final String TLS = "tls";
+  private static final String TLS_CA = "tlsCa";
   private static final String DEFAULT_USER = "root";
 
   static {
@@ -46,11 +50,17 @@ public final class SteleDriver implements Driver {
     Properties given = properties != null ? properties : new Properties();
     String user = given.getProperty(USER, inUrl.getOrDefault(USER, DEFAULT_USER));
     String password = given.getProperty(PASSWORD, inUrl.getOrDefault(PASSWORD, ""));
+    String authority = given.getProperty(TLS_CA, inUrl.getOrDefault(TLS_CA, ""));
+    String target =
+        parts[0]
+            + (authority.isEmpty()
+                ? "?tls=" + given.getProperty(TLS, inUrl.getOrDefault(TLS, "false"))
+                : "?tlsCa=" + authority);
     int seconds = DriverManager.getLoginTimeout();
     Duration timeout =
         seconds > 0 ? Duration.ofSeconds(seconds) : SteleClient.DEFAULT_LOGIN_TIMEOUT;
     return new SteleConnection(
-        SqlErrors.translate(() -> SteleClient.connect(parts[0], user, password, timeout)),
+        SqlErrors.translate(() -> SteleClient.connect(target, user, password, timeout)),
         parts[0],
         user);
   }
@@ -68,7 +78,9 @@ public final class SteleDriver implements Driver {
     Properties given = properties != null ? properties : new Properties();
     return new DriverPropertyInfo[] {
       new DriverPropertyInfo(USER, given.getProperty(USER, DEFAULT_USER)),
-      new DriverPropertyInfo(PASSWORD, given.getProperty(PASSWORD))
+      new DriverPropertyInfo(PASSWORD, given.getProperty(PASSWORD)),
+      new DriverPropertyInfo(TLS, given.getProperty(TLS, "false")),
+      new DriverPropertyInfo(TLS_CA, given.getProperty(TLS_CA))
     };
   }
 
@@ -97,9 +109,9 @@ public final class SteleDriver implements Driver {
     Map<String, String> properties = new HashMap<>();
     for (String pair : query.split("&", -1)) {
       String[] parts = pair.split("=", 2);
-      if (parts.length != 2 || !(parts[0].equals(USER) || parts[0].equals(PASSWORD))) {
+      if (parts.length != 2 || !Set.of(USER, PASSWORD, TLS, TLS_CA).contains(parts[0])) {
         throw SqlErrors.invalidArgument(
-            "After its ?, the URL may hold only user=NAME and password=TEXT, joined by &");
+            "After its ?, the URL may hold only user=NAME, password=TEXT, tls=true and tlsCa=FILE, joined by &");
       }
       try {
         // A plus stands for a space in forms, but not in a URL.

@@ -3,6 +3,7 @@ package dev.stele.streaming;
 import static dev.stele.testing.ServerProcess.HOST;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.stele.testing.Certificate;
 import dev.stele.testing.Folders;
 import dev.stele.testing.Relay;
 import java.io.IOException;
@@ -14,7 +15,6 @@ import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,11 +38,10 @@ public final class KafkaBroker implements AutoCloseable {
   public static final String USER = "loader";
   public static final String PASSWORD = "it's a \"secret\\";
 
-  private static final String STORE_PASSWORD = "throw-away";
-
   private final Path folder = Folders.temporary();
   private final String own = freeAddress();
   private final String secure = freeAddress();
+  private final Certificate certificate;
   private final Relay relay;
   private final KafkaRaftServer server;
   private final Admin admin;
@@ -50,8 +49,7 @@ public final class KafkaBroker implements AutoCloseable {
   public KafkaBroker() throws IOException {
     String counted = freeAddress();
     relay = new Relay(URI.create("//" + counted).getPort());
-    keytool("-genkeypair", "-keyalg", "EC", "-dname", "CN=broker", "-ext", "san=ip:" + HOST);
-    keytool("-exportcert", "-rfc", "-file", certificate().toString());
+    certificate = Certificate.in(folder);
     String text = settings(counted, freeAddress());
     String file = Files.writeString(folder.resolve("server.properties"), text).toString();
     String[] format = {"format", "--config", file, "--cluster-id=" + Uuid.randomUuid()};
@@ -75,7 +73,7 @@ public final class KafkaBroker implements AutoCloseable {
 
   /** The broker's own, as PEM. */
   public Path certificate() {
-    return folder.resolve("broker.pem");
+    return certificate.pem();
   }
 
   /** All that has been sent to consumers at {@link #address}. */
@@ -139,7 +137,7 @@ public final class KafkaBroker implements AutoCloseable {
         sasl.enabled.mechanisms=PLAIN
         listener.name.secure.plain.sasl.jaas.config=\
         org.apache.kafka.common.security.plain.PlainLoginModule required user_%7$s="%8$s";
-        ssl.keystore.location=%1$s/broker.p12
+        ssl.keystore.location=%10$s
         ssl.keystore.password=%9$s
         offsets.topic.replication.factor=1
         offsets.topic.num.partitions=1
@@ -159,19 +157,8 @@ public final class KafkaBroker implements AutoCloseable {
             USER,
             // Escaped once for JAAS, and again for the file.
             PASSWORD.replaceAll("[\\\\\"]", "\\\\$0").replace("\\", "\\\\"),
-            STORE_PASSWORD);
-  }
-
-  private void keytool(String... arguments) throws IOException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
-    command.addAll(List.of(arguments));
-    command.addAll(List.of("-keystore", folder + "/broker.p12", "-storepass", STORE_PASSWORD));
-    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    if (process.onExit().join().exitValue() != 0) {
-      throw new IOException("keytool failed: " + output);
-    }
+            Certificate.STORE_PASSWORD,
+            certificate.store());
   }
 
   private static String freeAddress() throws IOException {

@@ -26,6 +26,7 @@ public final class ServerProcess implements AutoCloseable {
   private static final int FLIGHT_PORT = 8070;
   private static final int HTTP_PORT = 8030;
   private static final int PEER_PORT = 9010;
+  private static final int MYSQL_PORT = 9030;
   private static final String READY = "Stele is ready";
   private static final Duration PATIENCE = Duration.ofMinutes(3);
 
@@ -85,6 +86,10 @@ public final class ServerProcess implements AutoCloseable {
 
   public int httpPort() {
     return HTTP_PORT + portOffset;
+  }
+
+  public int mySqlPort() {
+    return MYSQL_PORT + portOffset;
   }
 
   /** The Flight address, as HOST:PORT. */
@@ -176,7 +181,8 @@ public final class ServerProcess implements AutoCloseable {
   /** Fails, with the server's log, if the server exits before it can serve. */
   public void awaitHealth() {
     Instant deadline = Instant.now().plus(PATIENCE);
-    while (!log().contains(READY) || !http().isHealthy()) {
+    boolean encrypted = serverOptions.contains("--tls-certificate");
+    while (!log().contains(READY) || (!encrypted && !http().isHealthy())) {
       if (hasExited(Duration.ofMillis(20)) || Instant.now().isAfter(deadline)) {
         throw new IllegalStateException("The server did not start:\n" + log());
       }
@@ -244,6 +250,7 @@ public final class ServerProcess implements AutoCloseable {
       int offset = ThreadLocalRandom.current().nextInt(2_000, 23_000);
       if (isFree(FLIGHT_PORT + offset)
           && isFree(HTTP_PORT + offset)
+          && isFree(MYSQL_PORT + offset)
           && isFree(PEER_PORT + offset)) {
         return offset;
       }

@@ -1,25 +1,114 @@
 package dev.stele.engine.access;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.engine.metadata.Account;
+import dev.stele.engine.metadata.Metadata;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Objects;
+import java.util.concurrent.Semaphore;
 
-/** Checks passwords. There is one user, {@code root}. Thread-safe. */
+/** Checks passwords, and slows down whoever keeps guessing. Thread-safe. */
 public final class Authenticator {
-  public static final String ROOT = "root";
+  private static final int FREE_FAILURES = 5;
+  private static final int MOST_DOUBLINGS = 6;
+  private static final int REMEMBERED = 100_000;
 
-  private final Credential root;
+  /** Stands in for the hash of a user who does not exist, so that refusing one takes as long. */
+  private static final String NOBODY = "210000:00:";
 
-  public Authenticator(String rootPassword) {
-    root = Credential.of(rootPassword);
+  private final Metadata metadata;
+  private final AuditLog audit;
+  private final InstantSource stopwatch;
+  private final String rootPassword;
+
+  /** Keeps a flood of guesses to one core, so that heartbeats go on. */
+  private final Semaphore hashing = new Semaphore(1, true);
+
+  /** Passwords that have matched, so that each HTTP request does not pay for the slow hash. */
+  private final Cache<String, Boolean> accepted = newCache();
+
+  private final Cache<Guesser, Failures> failures = newCache();
+
+  /** Others go on logging in as the user, from other addresses. */
+  private record Guesser(String user, String origin) {}
+
+  private record Failures(int count, Instant last) {
+    Instant nextTry() {
+      return count < FREE_FAILURES
+          ? Instant.MIN
+          : last.plusSeconds(1L << Math.min(count - FREE_FAILURES, MOST_DOUBLINGS));
+    }
+  }
+
+  public Authenticator(
+      Metadata metadata, String rootPassword, AuditLog audit, InstantSource stopwatch) {
+    this.metadata = metadata;
+    this.audit = audit;
+    this.stopwatch = stopwatch;
+    this.rootPassword = HashedPassword.of(rootPassword);
   }
 
   /** Fails with AUTHENTICATION_FAILED, without saying whether the user or the password is wrong. */
-  public void authenticate(String user, String password) {
-    boolean passwordMatches = root.matches(password);
-    if (!passwordMatches || !user.equals(ROOT)) {
-      throw new SteleException(
-          ErrorCode.AUTHENTICATION_FAILED,
-          "Access denied for user '" + user + "': the user name or the password is wrong");
+  public Principal authenticate(String user, String password, String origin) {
+    Guesser guesser = new Guesser(AuditLog.shortened(user), origin);
+    refuseIfThrottled(guesser);
+    Account account = null;
+    String hashed = rootPassword;
+    if (!user.equals(Principal.ROOT)) {
+      metadata.sync();
+      account = metadata.snapshot().accounts().users().get(user);
+      hashed = account == null ? NOBODY : Objects.requireNonNull(account.password());
     }
+    String fingerprint = HashedPassword.fingerprint(hashed, password);
+    if (accepted.getIfPresent(fingerprint) == null) {
+      verify(guesser, hashed, password, fingerprint);
+    }
+    return new Principal(user, account == null ? 0 : account.id(), origin);
+  }
+
+  private void verify(Guesser guesser, String hashed, String password, String fingerprint) {
+    hashing.acquireUninterruptibly();
+    try {
+      // Guesses that were sent together are not all tried.
+      refuseIfThrottled(guesser);
+      if (accepted.getIfPresent(fingerprint) != null || HashedPassword.matches(hashed, password)) {
+        accepted.put(fingerprint, true);
+        return;
+      }
+      Failures before = failures.getIfPresent(guesser);
+      failures.put(
+          guesser, new Failures(before == null ? 1 : before.count() + 1, stopwatch.instant()));
+    } finally {
+      hashing.release();
+    }
+    audit.record(AuditLog.Event.LOGIN_FAILED, guesser.user(), guesser.origin(), "");
+    throw refusal(guesser, "the user name or the password is wrong");
+  }
+
+  private void refuseIfThrottled(Guesser guesser) {
+    Failures known = failures.getIfPresent(guesser);
+    if (known != null && stopwatch.instant().isBefore(known.nextTry())) {
+      long seconds = Duration.between(stopwatch.instant(), known.nextTry()).toSeconds() + 1;
+      throw refusal(guesser, "too many logins have failed. Try again in " + seconds + " s");
+    }
+  }
+
+  private static SteleException refusal(Guesser guesser, String reason) {
+    return new SteleException(
+        ErrorCode.AUTHENTICATION_FAILED,
+        "Access denied for user '" + guesser.user() + "': " + reason);
+  }
+
+  private static <K, V> Cache<K, V> newCache() {
+    return Caffeine.newBuilder()
+        .executor(Runnable::run)
+        .maximumSize(REMEMBERED)
+        .expireAfterWrite(Duration.ofMinutes(15))
+        .build();
   }
 }

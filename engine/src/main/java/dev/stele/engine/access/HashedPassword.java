@@ -5,70 +5,59 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
-import java.util.concurrent.Semaphore;
+import java.util.HexFormat;
 import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A salted PBKDF2 hash. A success is remembered as a quick digest, so that each HTTP request does
- * not pay for the slow hash; a wrong guess always pays.
+ * A salted PBKDF2 hash of a password. Its text is the iterations, salt and hash, between colons.
  */
-final class HashedPassword implements Credential {
+public final class HashedPassword {
   private static final int ITERATIONS = 210_000;
   private static final int HASH_BITS = 512;
   private static final int SALT_BYTES = 16;
 
-  private final byte[] salt = new byte[SALT_BYTES];
-  private final byte[] hash;
+  private HashedPassword() {}
 
-  /** Keeps a flood of wrong guesses to one core. */
-  private final Semaphore hashing = new Semaphore(1, true);
-
-  private volatile byte @Nullable [] accepted;
-
-  HashedPassword(String password) {
+  /** The text for a password; empty for an empty one. */
+  public static String of(String password) {
+    byte[] salt = new byte[SALT_BYTES];
     new SecureRandom().nextBytes(salt);
-    hash = slowHash(password);
+    return password.isEmpty() ? "" : text(password, ITERATIONS, salt);
   }
 
-  @Override
-  public boolean matches(String password) {
-    byte[] digest = quickDigest(password);
-    if (MessageDigest.isEqual(digest, accepted)) {
-      return true;
+  static boolean matches(String hashed, String password) {
+    if (hashed.isEmpty() || password.isEmpty()) {
+      return hashed.isEmpty() && password.isEmpty();
     }
-    hashing.acquireUninterruptibly();
+    String[] parts = hashed.split(":", 3);
+    String again = text(password, Integer.parseInt(parts[0]), HexFormat.of().parseHex(parts[1]));
+    return MessageDigest.isEqual(again.getBytes(UTF_8), hashed.getBytes(UTF_8));
+  }
+
+  /** A quick digest, by which a password that has matched is known again. It is never stored. */
+  static String fingerprint(String hashed, String password) {
     try {
-      boolean matches =
-          MessageDigest.isEqual(digest, accepted)
-              || MessageDigest.isEqual(slowHash(password), hash);
-      if (matches) {
-        accepted = digest;
-      }
-      return matches;
-    } finally {
-      hashing.release();
+      byte[] both = (hashed + ":" + password).getBytes(UTF_8);
+      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(both));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("Every JDK has SHA-256", e);
     }
   }
 
-  private byte[] slowHash(String password) {
+  private static String text(String password, int iterations, byte[] salt) {
     try {
-      return SecretKeyFactory.getInstance("PBKDF2WithHmacSHA512")
-          .generateSecret(new PBEKeySpec(password.toCharArray(), salt, ITERATIONS, HASH_BITS))
-          .getEncoded();
+      byte[] hash =
+          SecretKeyFactory.getInstance("PBKDF2WithHmacSHA512")
+              .generateSecret(new PBEKeySpec(password.toCharArray(), salt, iterations, HASH_BITS))
+              .getEncoded();
+      return iterations
+          + ":"
+          + HexFormat.of().formatHex(salt)
+          + ":"
+          + HexFormat.of().formatHex(hash);
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("This JDK lacks PBKDF2", e);
-    }
-  }
-
-  private byte[] quickDigest(String password) {
-    try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
-      digest.update(salt);
-      return digest.digest(password.getBytes(UTF_8));
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("This JDK lacks SHA-256", e);
     }
   }
 }

@@ -21,15 +21,14 @@ import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.settings.ZoneNames;
 import dev.stele.engine.storage.segment.SegmentSource;
 import java.time.ZoneId;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /**
  * Begins and seals the batches of routine load jobs on one node.
  *
- * @param binders binds a load's expressions, in a user's name and a time zone
+ * @param binders binds a load's expressions, in a time zone
  */
-public record Batches(
-    Metadata metadata, Loader loader, BiFunction<String, ZoneId, Clauses.Binder> binders) {
+public record Batches(Metadata metadata, Loader loader, Function<ZoneId, Clauses.Binder> binders) {
   static final String TABLE_DROPPED = "The job's table was dropped.";
 
   /** Fails unless a job could load its table as that is now. */
@@ -59,7 +58,7 @@ public record Batches(
         partition,
         options,
         advance -> loader.beginBatch(job, table, asked, advance, interruption),
-        (load, verdicts) -> new Intake(fields, load, binders.apply(job.user(), zone), verdicts));
+        (load, verdicts) -> new Intake(fields, load, binders.apply(zone), verdicts));
   }
 
   /** Commits a partition's unsealed rows, or gives them up if they cannot be read. */

@@ -15,7 +15,8 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
   @JsonSubTypes.Type(HolderCommand.class),
   @JsonSubTypes.Type(ClusterCommand.class),
   @JsonSubTypes.Type(LakeCommand.class),
-  @JsonSubTypes.Type(RoutineCommand.class)
+  @JsonSubTypes.Type(RoutineCommand.class),
+  @JsonSubTypes.Type(AccountCommand.class)
 })
 public sealed interface Command
     permits CatalogCommand,
@@ -24,4 +25,5 @@ public sealed interface Command
         HolderCommand,
         ClusterCommand,
         LakeCommand,
-        RoutineCommand {}
+        RoutineCommand,
+        AccountCommand {}

@@ -81,7 +81,8 @@ final class HolderChanges {
             holders,
             snapshot.transactions(),
             snapshot.catalogs(),
-            snapshot.jobs());
+            snapshot.jobs(),
+            snapshot.accounts());
   }
 
   private static Holders report(HolderCommand.ReportCopies report, Snapshot before) {

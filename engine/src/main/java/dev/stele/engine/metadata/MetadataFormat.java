@@ -45,7 +45,8 @@ final class MetadataFormat {
       int holderGroups,
       int transactions,
       Map<String, CatalogDefinition> catalogs,
-      Map<Long, RoutineJob> jobs) {}
+      Map<Long, RoutineJob> jobs,
+      Accounts accounts) {}
 
   private record DatabaseHeader(long id, String name, int tables, List<ViewDescriptor> views) {}
 
@@ -81,7 +82,8 @@ final class MetadataFormat {
             groups.size(),
             snapshot.transactions().all().size(),
             snapshot.catalogs(),
-            snapshot.jobs().byId()),
+            snapshot.jobs().byId(),
+            snapshot.accounts()),
         out);
     for (Database database : snapshot.databases().values()) {
       List<TableState> tables = database.tablesAndDrafts().toList();
@@ -143,7 +145,8 @@ final class MetadataFormat {
             Holders.restore(groups, header.fences()),
             transactions,
             TreePMap.from(header.catalogs()),
-            new RoutineJobs(TreePMap.from(header.jobs()))),
+            new RoutineJobs(TreePMap.from(header.jobs())),
+            header.accounts()),
         labels,
         header.nextObjectId(),
         header.nextTransactionId());

@@ -65,6 +65,9 @@ final class MetadataState {
       }
       case LakeCommand change -> publish(change.applyTo(snapshot), null);
       case RoutineCommand change -> publish(change.applyTo(snapshot), null);
+      case AccountCommand change ->
+          publish(
+              snapshot.with(change.applyTo(snapshot.accounts(), snapshot.sequence() + 1)), null);
       case TransactionCommand step -> publish(ledger.apply(step, snapshot), null);
       case HolderCommand change -> publish(HolderChanges.apply(change, snapshot), null);
       case DataCommand.ChangeRows change -> changeRows(change);

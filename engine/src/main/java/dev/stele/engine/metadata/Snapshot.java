@@ -25,7 +25,8 @@ public record Snapshot(
     Holders holders,
     OpenTransactions transactions,
     PSortedMap<String, CatalogDefinition> catalogs,
-    RoutineJobs jobs) {
+    RoutineJobs jobs,
+    Accounts accounts) {
   public static final Snapshot EMPTY =
       new Snapshot(
           0,
@@ -35,7 +36,8 @@ public record Snapshot(
           Holders.EMPTY,
           OpenTransactions.EMPTY,
           TreePMap.empty(),
-          RoutineJobs.EMPTY);
+          RoutineJobs.EMPTY,
+          Accounts.EMPTY);
 
   /** Fails with DATABASE_NOT_FOUND if there is no such database. */
   public Database database(String name) {
@@ -182,7 +184,8 @@ public record Snapshot(
         holders,
         transactions,
         catalogs,
-        jobs);
+        jobs,
+        accounts);
   }
 
   /** The next snapshot, in which this table is added or replaced. */
@@ -200,7 +203,8 @@ public record Snapshot(
         holders,
         transactions,
         catalogs,
-        jobs);
+        jobs,
+        accounts);
   }
 
   /** The next snapshot, which lacks this table. */
@@ -211,25 +215,25 @@ public record Snapshot(
   /** The next snapshot, which has this recycle bin. */
   Snapshot with(RecycleBin newBin) {
     return new Snapshot(
-        sequence + 1, databases, newBin, cluster, holders, transactions, catalogs, jobs);
+        sequence + 1, databases, newBin, cluster, holders, transactions, catalogs, jobs, accounts);
   }
 
   /** The next snapshot, which has these members and settings. */
   Snapshot with(Cluster newCluster) {
     return new Snapshot(
-        sequence + 1, databases, bin, newCluster, holders, transactions, catalogs, jobs);
+        sequence + 1, databases, bin, newCluster, holders, transactions, catalogs, jobs, accounts);
   }
 
   /** The next snapshot, which has these holders. */
   Snapshot with(Holders newHolders) {
     return new Snapshot(
-        sequence + 1, databases, bin, cluster, newHolders, transactions, catalogs, jobs);
+        sequence + 1, databases, bin, cluster, newHolders, transactions, catalogs, jobs, accounts);
   }
 
   /** The next snapshot, which has these transactions. */
   Snapshot with(OpenTransactions newTransactions) {
     return new Snapshot(
-        sequence + 1, databases, bin, cluster, holders, newTransactions, catalogs, jobs);
+        sequence + 1, databases, bin, cluster, holders, newTransactions, catalogs, jobs, accounts);
   }
 
   /** The next snapshot, in which this catalog is added or replaced, and begins a generation. */
@@ -244,13 +248,19 @@ public record Snapshot(
   /** The next snapshot, which has these external catalogs. */
   Snapshot withCatalogs(PSortedMap<String, CatalogDefinition> newCatalogs) {
     return new Snapshot(
-        sequence + 1, databases, bin, cluster, holders, transactions, newCatalogs, jobs);
+        sequence + 1, databases, bin, cluster, holders, transactions, newCatalogs, jobs, accounts);
   }
 
   /** The next snapshot, which has these routine load jobs. */
   Snapshot with(RoutineJobs newJobs) {
     return new Snapshot(
-        sequence + 1, databases, bin, cluster, holders, transactions, catalogs, newJobs);
+        sequence + 1, databases, bin, cluster, holders, transactions, catalogs, newJobs, accounts);
+  }
+
+  /** The next snapshot, which has these users and roles. */
+  Snapshot with(Accounts newAccounts) {
+    return new Snapshot(
+        sequence + 1, databases, bin, cluster, holders, transactions, catalogs, jobs, newAccounts);
   }
 
   /** The next snapshot, in which this job is added or replaced. */

@@ -3,14 +3,17 @@ package dev.stele.engine.session;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.scan.ScanOrigin;
 import dev.stele.api.table.LabelState;
+import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
 import dev.stele.api.transaction.TransactionHandle;
 import dev.stele.api.transaction.TransactionOptions;
+import dev.stele.engine.access.Rights;
 import dev.stele.engine.load.commit.Load;
 import dev.stele.engine.load.commit.LoadOptions;
 import dev.stele.engine.load.commit.Loader;
 import dev.stele.engine.load.commit.Transactions;
 import dev.stele.engine.metadata.Metadata;
+import dev.stele.engine.metadata.Privilege;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.SnapshotLease;
 import dev.stele.engine.sql.analyze.FormulaBinder;
@@ -33,7 +36,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A logged-in user, with a current database and settings. Thread-safe; holds no resources. */
+/** A logged-in user, with a current database and settings. Thread-safe. */
 public final class Session {
   private final SessionState state;
   private final Metadata metadata;
@@ -50,6 +53,30 @@ public final class Session {
 
   public String user() {
     return state.user();
+  }
+
+  /** Makes this the session of a MySQL client. It may hold a transaction until it is reset. */
+  public void bindToMySqlConnection(long connectionId) {
+    state.bindToMySqlConnection(connectionId);
+  }
+
+  public boolean autoCommits() {
+    return state.autoCommits();
+  }
+
+  public boolean isInTransaction() {
+    return state.isInTransaction();
+  }
+
+  /** Rolls back, and forgets what has been set. */
+  public void reset() {
+    state.reset();
+  }
+
+  /** What the user may do now. */
+  public Rights rights() {
+    metadata.sync();
+    return statements.rightsOf(state);
   }
 
   /** The name of the current catalog. */
@@ -156,7 +183,7 @@ public final class Session {
 
   /** Plans another node's query, on the snapshot that it read. The caller keeps its lease. */
   public Result.QueryRows plan(PortableQuery query, SnapshotLease lease) {
-    return statements.plan(query, lease, user());
+    return statements.plan(query, lease, state.principal());
   }
 
   /**
@@ -192,12 +219,13 @@ public final class Session {
    * @param columns the columns that the batches hold; none means the visible ones, in order
    */
   public Load beginLoad(TableName table, @Nullable String label, List<String> columns) {
-    return loader.begin(snapshot(), table, label, columns);
+    return beginLoad(table, LoadOptions.DEFAULT.withLabel(label).withColumns(columns));
   }
 
   /** Like {@link #beginLoad(TableName, String, List)}, for any kind of load. */
   public Load beginLoad(TableName table, LoadOptions options) {
-    return loader.begin(snapshot(), table, options);
+    rights().require(Privilege.LOAD, table);
+    return loader.begin(metadata.snapshot(), table, options);
   }
 
   /** Binds the expressions of a load that begins now. */
@@ -207,13 +235,14 @@ public final class Session {
 
   /** This user's transactions, whichever session or node began them. */
   public Transactions transactions() {
-    return loader.transactions(user());
+    return loader.transactions(
+        user(), table -> statements.rightsOf(state).require(Privilege.LOAD, table));
   }
 
   /** Begins a transaction that creates its table; see {@link TableFromWriters#begin}. */
   public TransactionHandle beginCreation(
       String sql, boolean replaces, TransactionOptions options, long nonce) {
-    return statements.creations().begin(state, sql, replaces, options, nonce);
+    return statements.creations().begin(state, rights(), sql, replaces, options, nonce);
   }
 
   /** The databases and tables of every catalog, as they are now. */
@@ -222,27 +251,33 @@ public final class Session {
   }
 
   public CatalogAccess catalog() {
-    return new CatalogAccess(metadata);
+    return new CatalogAccess(metadata, rights());
   }
 
   public LabelState labelState(String database, String label) {
-    metadata.sync();
+    rights().requireWithin(Privilege.LOAD, database);
     return loader.labelState(database, label);
   }
 
   /** The state for a load into this table. Fails with LABEL_MISMATCH if another's has committed. */
   public LabelState labelState(TableName table, String label) {
-    metadata.sync();
+    rights().require(Privilege.LOAD, table);
     return loader.labelState(table, label);
   }
 
   /** The count of the write that committed this label; empty if none has. */
   public Optional<Long> committedRows(String database, String label) {
-    metadata.sync();
+    rights().requireWithin(Privilege.LOAD, database);
     return loader.committedRows(database, label);
   }
 
-  /** The databases and tables as they are now. */
+  /** A table on which the user has some privilege. */
+  public TableDescriptor table(TableName name) {
+    rights().requireSight(name);
+    return metadata.snapshot().table(name).descriptor();
+  }
+
+  /** All the metadata as it is now, whatever the user may see of it. */
   public Snapshot snapshot() {
     metadata.sync();
     return metadata.snapshot();

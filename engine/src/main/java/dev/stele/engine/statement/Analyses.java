@@ -5,6 +5,7 @@ import dev.stele.api.error.SteleException;
 import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
+import dev.stele.engine.access.Principal;
 import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.metadata.CatalogCommand;
 import dev.stele.engine.metadata.ColumnAnalysis;
@@ -47,7 +48,7 @@ public final class Analyses implements AutoCloseable {
       TableName name = table.descriptor().name();
       try {
         if (!due(table).isEmpty()) {
-          analyze(name, Analyses::due, new SessionState("root"), closing);
+          analyze(name, Analyses::due, new SessionState(Principal.SERVER), closing);
         }
       } catch (SteleException e) {
         LOG.warn("The statistics of {} could not be brought up to date: {}", name, e.getMessage());

@@ -33,7 +33,7 @@ public final class Cancellation implements Interruption {
   }
 
   /** Names the stream that a cancellation closes, to wake its reader. */
-  synchronized void watch(BatchStream stream) {
+  public synchronized void watch(BatchStream stream) {
     source = stream;
     check();
   }

@@ -7,6 +7,7 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.TableName;
+import dev.stele.engine.access.Rights;
 import dev.stele.engine.metadata.CatalogDefinition;
 import dev.stele.engine.metadata.LakeCommand;
 import dev.stele.engine.metadata.Metadata;
@@ -59,13 +60,15 @@ record CatalogStatements(Metadata metadata, OpenCatalogs catalogs) {
     }
   }
 
-  static Listing list(Snapshot snapshot, Statement.ShowCatalogs show, String current) {
+  static Listing list(
+      Snapshot snapshot, Rights rights, Statement.ShowCatalogs show, String current) {
     CatalogDefinition own =
         new CatalogDefinition(
             TableName.INTERNAL, 0, Map.of("type", TableName.INTERNAL), "Stele's own tables");
     return Listing.of(
         List.of(text("CatalogName"), text("Type"), text("IsCurrent"), text("Comment")),
         Stream.concat(Stream.of(own), snapshot.catalogs().values().stream())
+            .filter(each -> rights.sees(each.name(), null, null))
             .filter(each -> Inquiries.matches(each.name(), show.pattern()))
             .map(
                 each ->

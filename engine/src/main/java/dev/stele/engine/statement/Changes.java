@@ -7,6 +7,7 @@ import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.metadata.CatalogCommand;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.RecycleBin;
+import dev.stele.engine.sql.parse.ddl.AccountStatement;
 import dev.stele.engine.sql.parse.ddl.RoutineStatement;
 import dev.stele.engine.sql.parse.ddl.Statement;
 import dev.stele.engine.statement.definition.Names;
@@ -102,11 +103,16 @@ final class Changes {
       case Statement.CatalogChange alter -> catalogs.run(alter, session);
       case Statement.Routine(RoutineStatement routine) ->
           routines.run(routine, session, cancellation);
+      case Statement.AccountChange(AccountStatement account) ->
+          new AccountStatements(metadata).run(account, session);
       case Statement.ClusterChange alter -> cluster.run(alter);
       case Statement.Use(String database) when TableName.isInformationSchema(database) ->
           session.enter(TableName.INTERNAL, TableName.INFORMATION_SCHEMA);
       case Statement.Use use ->
           session.enter(TableName.INTERNAL, metadata.snapshot().database(use.database()).name());
+      case Statement.TransactionStep.BEGIN -> session.transaction().begin();
+      case Statement.TransactionStep.COMMIT -> session.transaction().commit();
+      case Statement.TransactionStep.ROLLBACK -> session.transaction().rollBack();
       case Statement.SetVariables set -> session.assign(set.assignments(), metadata.snapshot());
     }
     return new Result.Count(rows, null, occasion.warnings());

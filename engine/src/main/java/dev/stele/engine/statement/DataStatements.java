@@ -4,10 +4,13 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.TableName;
+import dev.stele.engine.access.Principal;
 import dev.stele.engine.load.commit.Load;
 import dev.stele.engine.load.commit.LoadOptions;
 import dev.stele.engine.load.commit.Loader;
+import dev.stele.engine.load.commit.Transactions;
 import dev.stele.engine.metadata.Metadata;
+import dev.stele.engine.metadata.Privilege;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.SnapshotLease;
 import dev.stele.engine.settings.Setting;
@@ -49,6 +52,9 @@ final class DataStatements {
   /** The rows of a key lookup whose shape is known; null for any other statement. */
   Result.@Nullable LookedUp lookUp(
       String sql, List<Literal> parameters, SessionState session, BooleanSupplier goOn) {
+    if (session.transaction().hasWrites()) {
+      return null;
+    }
     try (SnapshotLease lease = metadata.lease()) {
       BoundLookup lookup = findLookup(sql, parameters, session, lease.snapshot());
       FoundRows rows = lookup == null ? null : lookup.run(goOn);
@@ -65,7 +71,9 @@ final class DataStatements {
     if (outfile != null) {
       try (SnapshotLease lease = metadata.lease()) {
         StatementScope scope = scopes.open(session, lease.snapshot());
+        scope.rights().requireAdmin("have the server write a file");
         AnalyzedQuery query = (AnalyzedQuery) scope.analyze(outfile.query(), parameters);
+        session.transaction().requireSettled(query.plan());
         return Export.run(outfile, query, scope, scopes.catalogs().lakes(), cancellation);
       }
     }
@@ -87,8 +95,15 @@ final class DataStatements {
         return explain.run(statement, lookup, scope::plan);
       }
       if (!(statement instanceof AnalyzedQuery query)) {
-        return insert(List.of((AnalyzedInsert) statement), null, scope, cancellation).getFirst();
+        return insert(
+                List.of((AnalyzedInsert) statement),
+                null,
+                scope,
+                session.transaction(),
+                cancellation)
+            .getFirst();
       }
+      session.transaction().requireSettled(query.plan());
       FoundRows found = lookup == null ? null : lookup.run();
       if (found != null) {
         return new LookupResult(found);
@@ -117,7 +132,7 @@ final class DataStatements {
         ErrorCode.INVALID_STATEMENT, "Only a query has endpoints; execute this statement instead");
   }
 
-  Result.QueryRows plan(PortableQuery query, SnapshotLease lease, String user) {
+  Result.QueryRows plan(PortableQuery query, SnapshotLease lease, Principal user) {
     SessionState session =
         new SessionState(user).running(query.id(), "An endpoint of a query", Setting.QUERY_TIMEOUT);
     session.restore(null, query.settings());
@@ -155,7 +170,9 @@ final class DataStatements {
         }
         inserts.add(insert);
       }
-      return inserts.isEmpty() ? List.of() : insert(inserts, label, scope, cancellation);
+      return inserts.isEmpty()
+          ? List.of()
+          : insert(inserts, label, scope, session.transaction(), cancellation);
     }
   }
 
@@ -175,7 +192,11 @@ final class DataStatements {
       String sql, List<Literal> parameters, SessionState session, Snapshot snapshot) {
     return isInternal(session) && session.settings(snapshot).get(Setting.ENABLE_PRUNING)
         ? lookups.find(
-            sql, parameters, session.database().orElse(null), snapshot, scopes.store().at(snapshot))
+            sql,
+            parameters,
+            session.database().orElse(null),
+            snapshot,
+            Requirements.readable(scopes.store().at(snapshot), scopes.rightsOf(session)))
         : null;
   }
 
@@ -189,14 +210,19 @@ final class DataStatements {
       List<AnalyzedInsert> inserts,
       @Nullable String defaultLabel,
       StatementScope scope,
+      SessionTransaction transaction,
       Cancellation cancellation) {
     AnalyzedInsert first = inserts.getFirst();
+    scope.rights().require(Privilege.LOAD, first.table());
+    transaction.requireWritable();
+    transaction.requireSettled(first.source());
     if (!first.table().isInternal()
         && scope.tables().table(first.table()) instanceof ExternalSource external) {
       if (first.label() != null) {
         throw new SteleException(
             ErrorCode.NOT_SUPPORTED, "WITH LABEL is not supported for a table outside Stele");
       }
+      transaction.requireAutoCommit("an INSERT into a table outside Stele");
       try (ExternalWrite write = external.table().write(first.overwrite())) {
         return Insert.into(write, first.table(), first.columns(), scope, cancellation).run(inserts);
       }
@@ -204,6 +230,19 @@ final class DataStatements {
     LoadOptions options =
         Insert.options(first, scope)
             .withLabel(first.label() == null ? defaultLabel : first.label());
+    if (transaction.defers()) {
+      Transactions transactions =
+          loader.transactions(
+              scope.rights().user(),
+              table ->
+                  scopes.access().apply(scope.rights().principal()).require(Privilege.LOAD, table));
+      return transaction.insert(
+          first.table(),
+          options,
+          transactions,
+          (load, stage) ->
+              new Insert(load::append, stage, null, scope::plan, cancellation).run(inserts));
+    }
     try (Load load = loader.begin(scope.snapshot(), first.table(), options, cancellation)) {
       return new Insert(load, scope::plan, cancellation).run(inserts);
     }

@@ -13,6 +13,7 @@ import dev.stele.engine.load.commit.Load;
 import dev.stele.engine.load.commit.LoadOptions;
 import dev.stele.engine.load.commit.Loader;
 import dev.stele.engine.metadata.Metadata;
+import dev.stele.engine.metadata.Privilege;
 import dev.stele.engine.sql.analyze.AnalyzedEdit;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.BatchStream;
@@ -39,8 +40,10 @@ record Edit(
   private static final int MAX_ATTEMPTS = 8;
 
   Result.Count run(String sql, List<Literal> parameters) {
+    session.transaction().requireAutoCommit("UPDATE or DELETE");
     for (int attempt = 1; ; attempt++) {
       TableName table = editedTable(sql);
+      scopes.rightsOf(session).require(Privilege.LOAD, table);
       try {
         return cancellation.afterWaiting(
             turnCame ->

@@ -5,6 +5,7 @@ import static dev.stele.engine.statement.Listing.texts;
 
 import dev.stele.api.expression.Literal;
 import dev.stele.api.expression.Operators;
+import dev.stele.api.type.DataType;
 import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.expression.ExpressionCompiler;
 import dev.stele.engine.function.FunctionRegistry;
@@ -13,14 +14,19 @@ import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.Node;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.TableState;
+import dev.stele.engine.settings.MySqlVariables;
 import dev.stele.engine.settings.Setting;
 import dev.stele.engine.settings.Settings;
 import dev.stele.engine.sql.parse.ddl.Statement;
+import dev.stele.engine.statement.definition.CreateTableText;
 import java.time.Clock;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers SHOW, DESCRIBE and HELP from one snapshot. */
@@ -57,12 +63,16 @@ final class Inquiries {
       case Statement.Browsing browsing -> names.answer(browsing);
       case Statement.Filtered(Statement.Inquiry whole, String condition) ->
           answer(whole).where(condition, names.scope());
-      case Statement.ShowCatalogs show -> CatalogStatements.list(snapshot, show, session.catalog());
+      case Statement.ShowCatalogs show ->
+          CatalogStatements.list(snapshot, names.scope().rights(), show, session.catalog());
       case Statement.ShowCatalog show -> CatalogStatements.describe(snapshot, show);
       case Statement.ShowCreateTable show ->
           show.view() || snapshot.findView(session.resolve(show.table())).isPresent()
               ? TableListings.definition(snapshot.view(session.resolve(show.table())))
-              : TableListings.definition(table(show.table()), clock.getZone());
+              : TableListings.definition(
+                  table(show.table()),
+                  clock.getZone(),
+                  session.speaksMySql() ? CreateTableText::asInMySql : DataType::toString);
       case Statement.ShowPartitions show -> TableListings.partitions(table(show.table()), clock);
       case Statement.ShowTablets show -> replicas.tablets(table(show.table()), show.partitions());
       case Statement.ShowDistribution show ->
@@ -97,14 +107,27 @@ final class Inquiries {
                   show.name() == null ? matches(name, show.pattern()) : name.equals(show.name()),
               clock.getZone());
       case Statement.ShowJobs show -> routines.of(show);
-      case Statement.ShowVariables show -> settings(show.global()).variables(like(show.pattern()));
-      case Statement.ShowProcesses _ -> running.list();
+      case Statement.ShowGrants show ->
+          AccountStatements.grants(show, snapshot.accounts(), session.user());
+      case Statement.ShowRoles _ -> AccountStatements.roles(snapshot.accounts());
+      case Statement.ShowVariables show ->
+          settings(show.global()).variables(like(show.pattern()), mySqlVariables());
+      case Statement.ShowProcesses _ -> running.list(names.scope().rights());
       case Statement.ShowWarnings _ ->
           Listing.of(
               List.of(text("Level"), text("Message")),
               session.warnings().stream().map(warning -> texts("Warning", warning)));
       case Statement.Help help -> Listing.ofLines("Help", Help.lines(help.topic()).stream());
     };
+  }
+
+  private Map<String, String> mySqlVariables() {
+    return Stream.concat(
+            MySqlVariables.names().stream(), Stream.of(MySqlVariables.AUTOCOMMIT, "version"))
+        .filter(_ -> session.speaksMySql())
+        .collect(
+            Collectors.toMap(
+                name -> name, name -> names.scope().facts().variables().apply(name).text()));
   }
 
   private StatisticsListings statistics(Statement.Name table) {
@@ -116,7 +139,9 @@ final class Inquiries {
   }
 
   private Collection<TableState> tables(@Nullable String database) {
-    return snapshot.database(session.resolveDatabase(database)).tables().values();
+    return snapshot.database(session.resolveDatabase(database)).tables().values().stream()
+        .filter(table -> names.scope().rights().sees(table.descriptor().name()))
+        .toList();
   }
 
   private SettingListing settings(boolean global) {

@@ -42,7 +42,7 @@ final class Insert {
   private long appended;
 
   /** Converts a batch to the target's types, and writes it. */
-  private interface Appender {
+  interface Appender {
     void append(Batch batch, List<DataType> types, IntFunction<String> rowName);
   }
 
@@ -50,7 +50,7 @@ final class Insert {
     this(load::append, load::commit, load.label(), planner, cancellation);
   }
 
-  private Insert(
+  Insert(
       Appender appender,
       Runnable committer,
       @Nullable String label,

@@ -6,6 +6,7 @@ import dev.stele.api.table.MaterializedView;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.engine.metadata.CatalogCommand;
 import dev.stele.engine.metadata.Metadata;
+import dev.stele.engine.metadata.Privilege;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.SnapshotLease;
 import dev.stele.engine.plan.view.ViewDesign;
@@ -44,6 +45,7 @@ record MaterializedViewCreation(Metadata metadata, StatementScopes scopes, Compa
             "A materialized view cannot depend on the time or the session, as now() and @@name do");
       }
       ViewDesign design = new ViewDesign(query.plan());
+      scopes.rightsOf(session).require(Privilege.ALTER, design.table());
       TableDescriptor table = snapshot.table(design.table()).descriptor().withPartitions(List.of());
       if (create.ifNotExists() && table.findMaterializedView(create.name()).isPresent()) {
         return;

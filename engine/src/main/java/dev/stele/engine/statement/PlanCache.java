@@ -4,6 +4,8 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.ViewDescriptor;
+import dev.stele.engine.metadata.Grant;
+import dev.stele.engine.metadata.Privilege;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.settings.Setting;
 import dev.stele.engine.settings.Settings;
@@ -91,7 +93,13 @@ public final class PlanCache {
       return null;
     }
     Premises premises = plan.query().premises();
-    return premises.holdIn(scope.snapshot()) && premises.holdIn(scope.facts()) ? plan : null;
+    return premises.holdIn(scope.snapshot())
+            && premises.holdIn(scope.facts())
+            && premises
+                .names()
+                .allMatch(name -> scope.rights().has(Grant.on(Privilege.SELECT, name)))
+        ? plan
+        : null;
   }
 
   /** Keeps a query that was bound in this scope, unless it cannot or may not be kept. */

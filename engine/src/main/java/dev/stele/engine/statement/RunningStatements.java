@@ -3,6 +3,8 @@ package dev.stele.engine.statement;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
+import dev.stele.engine.access.Principal;
+import dev.stele.engine.access.Rights;
 import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.exec.workload.Activity;
 import dev.stele.engine.exec.workload.ClusterWorkload;
@@ -21,8 +23,11 @@ import dev.stele.engine.sql.parse.Token;
 import dev.stele.engine.sql.parse.ddl.Statement;
 import dev.stele.engine.statement.catalog.SystemTable;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Makes statements known to the workload, and lists and kills those of any node. Thread-safe. */
 final class RunningStatements {
@@ -33,7 +38,7 @@ final class RunningStatements {
   private final Workload local;
   private final ClusterWorkload cluster;
   private final long node;
-  private final AtomicLong sessions = new AtomicLong();
+  private final AtomicLong sessions = new AtomicLong(SessionState.MOST_CONNECTION_NUMBERS);
 
   RunningStatements(Metadata metadata, Peers peers, Workload local) {
     this.metadata = metadata;
@@ -42,8 +47,12 @@ final class RunningStatements {
     this.node = peers.self();
   }
 
-  SessionState newSession(String user) {
-    return new SessionState(sessions.incrementAndGet() * NODE_DIGITS + node % NODE_DIGITS, user);
+  SessionState newSession(Principal user) {
+    return new SessionState(sessionId(sessions.incrementAndGet()), user);
+  }
+
+  long sessionId(long number) {
+    return number * NODE_DIGITS + node % NODE_DIGITS;
   }
 
   /**
@@ -66,9 +75,16 @@ final class RunningStatements {
     }
   }
 
-  Result.Count kill(Statement.Kill kill) {
+  Result.Count kill(Statement.Kill kill, Rights rights) {
     String id = kill.queryId();
-    long killed = id == null ? cluster.killQueriesOf(kill.session()) : cluster.killQuery(id);
+    boolean allowed =
+        rights.isAdmin()
+            || queries(rights)
+                .map(QueryStatus::label)
+                .anyMatch(
+                    own -> id == null ? own.session() == kill.session() : own.id().equals(id));
+    long killed =
+        !allowed ? 0 : id == null ? cluster.killQueriesOf(kill.session()) : cluster.killQuery(id);
     if (killed == 0) {
       throw new SteleException(
           ErrorCode.INVALID_STATEMENT,
@@ -79,14 +95,13 @@ final class RunningStatements {
   }
 
   /** SHOW PROCESSLIST. */
-  Listing list() {
+  Listing list(Rights rights) {
     List<SystemTable.Column<QueryStatus>> columns = processes().columns();
     return Listing.of(
         columns.stream()
             .map(column -> new ResultColumn(column.name(), column.type(), true))
             .toList(),
-        cluster
-            .queries()
+        queries(rights)
             .map(
                 query ->
                     columns.stream()
@@ -95,7 +110,7 @@ final class RunningStatements {
   }
 
   SystemTable<QueryStatus> processes() {
-    return SystemTable.of("processlist", _ -> cluster.queries())
+    return SystemTable.of("processlist", scan -> queries(scan.browser().rights()))
         .number("Id", query -> query.label().session())
         .text("User", query -> query.label().user())
         .text("Db", query -> query.label().database())
@@ -109,7 +124,7 @@ final class RunningStatements {
   }
 
   SystemTable<TaskStatus> tasks() {
-    return SystemTable.of("scan_tasks", _ -> cluster.tasks())
+    return SystemTable.of("scan_tasks", scan -> tasks(scan.browser().rights()))
         .text("QUERY_ID", TaskStatus::queryId)
         .number("NODE_ID", TaskStatus::node)
         .text("TABLE_NAME", TaskStatus::table)
@@ -120,5 +135,20 @@ final class RunningStatements {
         .number("QUEUED_SPLITS", TaskStatus::queued)
         .number("PEAK_SPLITS", TaskStatus::peak)
         .number("FINISHED_SPLITS", TaskStatus::finished);
+  }
+
+  /** Only an administrator sees those of others. */
+  private Stream<QueryStatus> queries(Rights rights) {
+    return cluster
+        .queries()
+        .filter(it -> rights.isAdmin() || it.label().user().equals(rights.user()));
+  }
+
+  private Stream<TaskStatus> tasks(Rights rights) {
+    if (rights.isAdmin()) {
+      return cluster.tasks();
+    }
+    Set<String> own = queries(rights).map(query -> query.label().id()).collect(Collectors.toSet());
+    return cluster.tasks().filter(task -> own.contains(task.queryId()));
   }
 }

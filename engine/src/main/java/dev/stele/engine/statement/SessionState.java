@@ -4,23 +4,30 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.scan.ScanOrigin;
 import dev.stele.api.table.TableName;
+import dev.stele.engine.access.Principal;
 import dev.stele.engine.exec.workload.QueryLabel;
 import dev.stele.engine.metadata.Snapshot;
+import dev.stele.engine.settings.MySqlVariables;
 import dev.stele.engine.settings.Setting;
 import dev.stele.engine.settings.Settings;
 import dev.stele.engine.settings.SplitLimits;
 import dev.stele.engine.sql.parse.Hints;
 import dev.stele.engine.sql.parse.ddl.Statement;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a session carries from one statement to the next. Thread-safe. */
 public final class SessionState {
+  /** Lower numbers are for MySQL's connections, whose ids must fit 31 bits. */
+  public static final int MOST_CONNECTION_NUMBERS = 2_000_000;
+
   /** Another engine keeps its query's time, and may leave one scan unread while it runs others. */
   private static final Map<String, String> OF_CONNECTORS =
       Map.of(Setting.QUERY_TIMEOUT.toString(), "0", Setting.NET_WRITE_TIMEOUT.toString(), "3600");
@@ -30,16 +37,19 @@ public final class SessionState {
 
   /** The state itself, which the views that statements have of it share. */
   private static final class Shared {
-    final long id;
-    final String user;
+    final SessionTransaction transaction;
+    volatile long id;
+    volatile boolean mySql;
+    final Principal principal;
     volatile String catalog = TableName.INTERNAL;
     volatile @Nullable String database;
     volatile Settings settings = Settings.DEFAULT;
     volatile List<String> warnings = List.of();
 
-    Shared(long id, String user) {
+    Shared(long id, Principal principal, SessionTransaction transaction) {
+      this.transaction = transaction;
       this.id = id;
-      this.user = user;
+      this.principal = principal;
     }
   }
 
@@ -47,12 +57,12 @@ public final class SessionState {
   private record Running(String queryId, String text, Setting timeout) {}
 
   /** A session for the server's own work. */
-  public SessionState(String user) {
-    this(0, user);
+  public SessionState(Principal principal) {
+    this(0, principal);
   }
 
-  SessionState(long id, String user) {
-    this(new Shared(id, user), null);
+  SessionState(long id, Principal principal) {
+    this(new Shared(id, principal, new SessionTransaction()), null);
   }
 
   private SessionState(Shared shared, @Nullable Running running) {
@@ -60,8 +70,46 @@ public final class SessionState {
     this.running = running;
   }
 
+  public Principal principal() {
+    return shared.principal;
+  }
+
+  /** What KILL and SHOW PROCESSLIST call it. */
+  public long id() {
+    return shared.id;
+  }
+
   public String user() {
-    return shared.user;
+    return shared.principal.user();
+  }
+
+  /** Makes this the session of a MySQL client, which ends with its connection. */
+  public void bindToMySqlConnection(long connectionId) {
+    shared.id = connectionId;
+    shared.mySql = true;
+    shared.transaction.allow();
+  }
+
+  public boolean autoCommits() {
+    return shared.transaction.autoCommits();
+  }
+
+  public boolean isInTransaction() {
+    return shared.transaction.isOpen();
+  }
+
+  /** Rolls back, and forgets what has been set. */
+  public void reset() {
+    shared.transaction.reset();
+    shared.settings = Settings.DEFAULT;
+  }
+
+  boolean speaksMySql() {
+    return shared.mySql;
+  }
+
+  SessionTransaction transaction() {
+    return shared.transaction;
   }
 
   public String catalog() {
@@ -118,13 +166,7 @@ public final class SessionState {
         running != null ? running : new Running(QueryLabel.newId(), "", Setting.INSERT_TIMEOUT);
     Settings all = settings(snapshot);
     return new QueryLabel(
-        of.queryId(),
-        shared.id,
-        shared.user,
-        shared.database,
-        of.text(),
-        all,
-        all.number(of.timeout()));
+        of.queryId(), shared.id, user(), shared.database, of.text(), all, all.number(of.timeout()));
   }
 
   /**
@@ -182,9 +224,22 @@ public final class SessionState {
 
   /** Makes all the assignments, or none. */
   void assign(Collection<Map.Entry<String, String>> assignments, Snapshot snapshot) {
+    Map<String, Boolean> switches = new HashMap<>();
+    List<Map.Entry<String, String>> settings = new ArrayList<>();
+    for (Map.Entry<String, String> each : assignments) {
+      if (Set.of(MySqlVariables.AUTOCOMMIT, MySqlVariables.READ_ONLY).contains(each.getKey())) {
+        switches.put(each.getKey(), MySqlVariables.isOn(each.getKey(), each.getValue()));
+      } else if (!MySqlVariables.accepts(each.getKey(), each.getValue())) {
+        settings.add(each);
+      }
+    }
     synchronized (shared) {
-      Settings changed = shared.settings.with(assignments, Setting.Reach.STATEMENT);
+      Settings changed = shared.settings.with(settings, Setting.Reach.STATEMENT);
       SplitLimits.checkChange(settings(snapshot), changed.over(snapshot.cluster().settings()));
+      Optional.ofNullable(switches.get(MySqlVariables.AUTOCOMMIT))
+          .ifPresent(shared.transaction::setAutoCommit);
+      Optional.ofNullable(switches.get(MySqlVariables.READ_ONLY))
+          .ifPresent(shared.transaction::setReadOnly);
       shared.settings = changed;
     }
   }
@@ -205,7 +260,8 @@ public final class SessionState {
   }
 
   private SessionState copy() {
-    Shared copy = new Shared(shared.id, shared.user);
+    Shared copy = new Shared(shared.id, shared.principal, shared.transaction);
+    copy.mySql = shared.mySql;
     copy.catalog = shared.catalog;
     copy.database = shared.database;
     copy.settings = shared.settings;

@@ -9,6 +9,7 @@ import dev.stele.engine.settings.Settings;
 import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -18,11 +19,22 @@ import java.util.stream.Stream;
  * @param defaults what DEFAULT would give each
  */
 record SettingListing(Settings settings, Settings defaults, ZoneId serverZone) {
-  /** In the form of SHOW VARIABLES. */
-  Listing variables(Predicate<String> wanted) {
+  /** In the form of SHOW VARIABLES, with more that are no settings, by name. */
+  Listing variables(Predicate<String> wanted, Map<String, String> more) {
     return Listing.of(
         List.of(text("Variable_name"), text("Value"), text("Default_Value"), text("Description")),
-        rows(wanted));
+        Stream.concat(
+                rows(wanted),
+                more.entrySet().stream()
+                    .filter(each -> wanted.test(each.getKey()))
+                    .map(
+                        each ->
+                            texts(
+                                each.getKey(),
+                                each.getValue(),
+                                each.getValue(),
+                                "For MySQL's clients")))
+            .sorted(Comparator.comparing(row -> row.getFirst().asString())));
   }
 
   /** In the form of SHOW ADB_CONFIG and SHOW FRONTEND CONFIG. */

@@ -65,6 +65,7 @@ public final class SnapshotReader {
         .flatMap(entry -> entry.getValue().tables().values().stream())
         .map(TableState::descriptor)
         .filter(found -> lower(found.name().table()).equals(lower(table)))
+        .filter(found -> scope.rights().sees(found.name()))
         .toList();
   }
 
@@ -155,7 +156,7 @@ public final class SnapshotReader {
   }
 
   private Plan check(Plan plan) {
-    return PlanChecker.check(plan, scope.tables(), literals);
+    return PlanChecker.check(plan, Requirements.readable(scope.tables(), scope.rights()), literals);
   }
 
   private Plan readable(Plan plan) {

@@ -4,6 +4,9 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.TableName;
+import dev.stele.engine.access.AuditLog;
+import dev.stele.engine.access.Principal;
+import dev.stele.engine.access.Rights;
 import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.exec.QueryRunner;
 import dev.stele.engine.ingest.Batches;
@@ -19,6 +22,7 @@ import dev.stele.engine.sql.analyze.FormulaBinder;
 import dev.stele.engine.sql.analyze.SessionFacts;
 import dev.stele.engine.sql.analyze.StatementShape;
 import dev.stele.engine.sql.analyze.WriteLabel;
+import dev.stele.engine.sql.parse.Secrets;
 import dev.stele.engine.sql.parse.ddl.Addressed;
 import dev.stele.engine.sql.parse.ddl.Statement;
 import dev.stele.engine.sql.parse.ddl.StatementParser;
@@ -54,6 +58,7 @@ public final class StatementRunner {
 
   public StatementRunner(
       Metadata metadata,
+      AuditLog audit,
       Peers peers,
       Drafts drafts,
       SegmentStore store,
@@ -68,7 +73,16 @@ public final class StatementRunner {
     this.peers = peers;
     this.clock = clock;
     SystemTables system = new SystemTables();
-    this.scopes = new StatementScopes(store, catalogs, system, plans, queries, clock, version);
+    this.scopes =
+        new StatementScopes(
+            user -> new Rights(user, metadata.snapshot().accounts(), audit),
+            store,
+            catalogs,
+            system,
+            plans,
+            queries,
+            clock,
+            version);
     system.add(plans.listing());
     this.running = new RunningStatements(metadata, peers, queries.workload());
     system.add(running.processes());
@@ -91,8 +105,18 @@ public final class StatementRunner {
   }
 
   /** The state of a new session of a user who has been authenticated. */
-  public SessionState newSession(String user) {
+  public SessionState newSession(Principal user) {
     return running.newSession(user);
+  }
+
+  /** The id that this node gives the session of a MySQL connection. */
+  public long connectionId(int number) {
+    return running.sessionId(number);
+  }
+
+  /** As of the latest metadata that this node has. */
+  public Rights rightsOf(SessionState session) {
+    return scopes.rightsOf(session);
   }
 
   /**
@@ -131,6 +155,13 @@ public final class StatementRunner {
       throw new SteleException(
           ErrorCode.INVALID_STATEMENT, "Only a query, INSERT, UPDATE or DELETE takes parameters");
     }
+    if (reachesBeyondSession(statement.statement())) {
+      rightsOf(session).noteChange(Secrets.hideIn(sql));
+      if (statement.statement() instanceof Statement.Change) {
+        session.transaction().requireWritable();
+        session.transaction().requireNoWrites("a definition");
+      }
+    }
     return statement.statement() instanceof Statement.Change
         ? running.run(sql, session, cancellation, view -> execute(statement, view, cancellation))
         : execute(statement, session, cancellation);
@@ -150,11 +181,13 @@ public final class StatementRunner {
   public Result execute(Addressed addressed, SessionState session, Cancellation cancellation) {
     Statement statement = addressed.statement();
     String catalog = addressed.catalog();
+    Rights rights = rightsOf(session);
+    new Requirements(rights, session, catalog).check(statement);
     if (!(statement instanceof Statement.ShowWarnings)) {
       session.setWarnings(List.of());
     }
     return switch (statement) {
-      case Statement.Kill kill -> running.kill(kill);
+      case Statement.Kill kill -> running.kill(kill, rights);
       case Statement.Inquiry inquiry -> answer(catalog, inquiry, session);
       case Statement.Change change when !catalog.equals(TableName.INTERNAL) ->
           new Result.Count(
@@ -200,7 +233,7 @@ public final class StatementRunner {
   }
 
   /** Plans a query again on its own snapshot. The caller keeps its lease. */
-  public Result.QueryRows plan(PortableQuery query, SnapshotLease lease, String user) {
+  public Result.QueryRows plan(PortableQuery query, SnapshotLease lease, Principal user) {
     return data.plan(query, lease, user);
   }
 
@@ -239,17 +272,29 @@ public final class StatementRunner {
       return data.describe(sql, session.hinted(sql));
     }
     Addressed addressed = StatementParser.parse(sql, session.catalog());
-    return new StatementShape(
-        List.of(),
-        addressed.statement() instanceof Statement.Inquiry inquiry
-            ? answer(addressed.catalog(), inquiry, session).columns()
-            : List.of());
+    if (!(addressed.statement() instanceof Statement.Inquiry inquiry)) {
+      return new StatementShape(List.of(), List.of());
+    }
+    new Requirements(rightsOf(session), session, addressed.catalog()).check(inquiry);
+    return new StatementShape(List.of(), answer(addressed.catalog(), inquiry, session).columns());
   }
 
-  private FormulaBinder binder(String user, ZoneId zone) {
-    SessionState session = new SessionState(user);
+  private FormulaBinder binder(ZoneId zone) {
+    SessionState session = new SessionState(Principal.SERVER);
     session.restore(null, Map.of(Settings.TIME_ZONE, zone.getId()));
     return new FormulaBinder(facts(session));
+  }
+
+  private static boolean reachesBeyondSession(Statement statement) {
+    return switch (statement) {
+      case Statement.Inquiry _,
+          Statement.Use _,
+          Statement.Switch _,
+          Statement.SetVariables _,
+          Statement.TransactionStep _ ->
+          false;
+      default -> true;
+    };
   }
 
   private static boolean needsNoLeader(String sql) {

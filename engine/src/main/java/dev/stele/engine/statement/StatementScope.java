@@ -4,9 +4,12 @@ import dev.stele.api.expression.Literal;
 import dev.stele.api.plan.Plan;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
+import dev.stele.api.table.ViewDescriptor;
+import dev.stele.engine.access.Rights;
 import dev.stele.engine.exec.Query;
 import dev.stele.engine.exec.QueryRunner;
 import dev.stele.engine.exec.workload.QueryLabel;
+import dev.stele.engine.metadata.Privilege;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.plan.Optimizer;
 import dev.stele.engine.plan.physical.PhysicalPlan;
@@ -22,16 +25,19 @@ import dev.stele.engine.sql.analyze.SnapshotLookup;
 import dev.stele.engine.statement.catalog.CatalogBrowser;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
 
 /**
- * What stays fixed while one statement runs: its snapshot, its settings and its session's facts.
+ * What stays fixed while one statement runs: its snapshot, its settings, and its session's facts
+ * and rights.
  */
 record StatementScope(
     Snapshot snapshot,
     StatementTables tables,
     QueryLabel label,
     SessionFacts facts,
+    Rights rights,
     QueryRunner queries,
     StatementScopes scopes)
     implements SnapshotLookup {
@@ -45,7 +51,27 @@ record StatementScope(
   }
 
   @Override
+  public TableDescriptor table(TableName name) {
+    rights.requireSight(name);
+    return SnapshotLookup.super.table(name);
+  }
+
+  @Override
+  public Optional<ViewDescriptor> view(TableName name) {
+    return SnapshotLookup.super.view(name).filter(_ -> rights.sees(name));
+  }
+
+  @Override
+  public void requireReadable(TableName name) {
+    rights.require(Privilege.SELECT, name);
+  }
+
+  @Override
   public TableDescriptor external(TableReference reference) {
+    switch (reference) {
+      case TableReference.Named named -> rights.requireSight(named.name());
+      case TableReference.Called _ -> rights.requireAdmin("have the server read files");
+    }
     if (reference instanceof TableReference.Named(TableName name, TableVersion version)
         && TableName.isInformationSchema(name.database())) {
       version.requireCurrent(name.toString());
@@ -60,7 +86,8 @@ record StatementScope(
   CatalogBrowser browser() {
     SnapshotLookup own = () -> snapshot;
     QueryAnalyzer ofOwnTables = new QueryAnalyzer(own, facts, scopes.plans().trees(settings()));
-    return new CatalogBrowser(snapshot, scopes.catalogs(), scopes.system(), ofOwnTables::columnsOf);
+    return new CatalogBrowser(
+        snapshot, rights, scopes.catalogs(), scopes.system(), ofOwnTables::columnsOf);
   }
 
   AnalyzedStatement analyze(String sql, List<Literal> parameters) {

@@ -6,13 +6,16 @@ import dev.stele.api.error.SteleException;
 import dev.stele.api.table.TableName;
 import dev.stele.api.transaction.TransactionHandle;
 import dev.stele.api.transaction.TransactionOptions;
+import dev.stele.engine.access.Rights;
 import dev.stele.engine.load.commit.Loader;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.OpenTransaction;
+import dev.stele.engine.metadata.Privilege;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.Standing;
 import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.metadata.Transaction;
+import dev.stele.engine.sql.parse.Secrets;
 import dev.stele.engine.sql.parse.ddl.Statement;
 import dev.stele.engine.sql.parse.ddl.StatementParser;
 import dev.stele.engine.statement.definition.Names;
@@ -43,14 +46,21 @@ public final class TableFromWriters {
    * @param replaces whether a table that has the name at the commit goes to the recycle bin
    */
   public TransactionHandle begin(
-      SessionState session, String sql, boolean replaces, TransactionOptions options, long nonce) {
+      SessionState session,
+      Rights rights,
+      String sql,
+      boolean replaces,
+      TransactionOptions options,
+      long nonce) {
     if (!(StatementParser.parse(sql) instanceof Statement.CreateTable create)
         || create.ifNotExists()) {
       throw new SteleException(
           ErrorCode.INVALID_STATEMENT, "Expected CREATE TABLE with columns and no IF NOT EXISTS");
     }
-    metadata.sync();
     TableName name = session.resolve(create.name());
+    rights.require(Privilege.CREATE, name);
+    rights.require(replaces ? Privilege.DROP : Privilege.CREATE, name);
+    rights.noteChange(Secrets.hideIn(sql));
     Names.checked("table", name.table());
     Snapshot snapshot = metadata.snapshot();
     refuseRerun(snapshot, name, options.label());
@@ -63,7 +73,7 @@ public final class TableFromWriters {
     TableName draft = drafts.begin(name);
     try {
       new TableCreation(metadata, occasion).define(draft, create.table(), false);
-      return loader.transactions(session.user()).begin(draft, options, nonce, creation);
+      return loader.transactions(session.user(), _ -> {}).begin(draft, options, nonce, creation);
     } catch (SteleException e) {
       throw new SteleException(e.code(), e.getMessage().replace(draft.table(), name.table()), e);
     } finally {

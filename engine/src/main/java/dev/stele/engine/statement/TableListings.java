@@ -27,19 +27,21 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The listings that describe one table. Their columns have Doris's names. */
 final class TableListings {
   private TableListings() {}
 
-  static Listing definition(TableState state, ZoneId zone) {
+  static Listing definition(TableState state, ZoneId zone, Function<DataType, String> types) {
     TableDescriptor table = state.descriptor();
     return Listing.of(
         List.of(text("Table"), text("Create Table")),
         Stream.of(
             List.of(
-                Literal.of(table.name().table()), Literal.of(CreateTableText.of(table, zone)))));
+                Literal.of(table.name().table()),
+                Literal.of(CreateTableText.of(table, zone, types)))));
   }
 
   static Listing definition(ViewDescriptor view) {

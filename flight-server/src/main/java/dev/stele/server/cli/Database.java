@@ -29,6 +29,11 @@ sealed interface Database extends AutoCloseable permits RemoteDatabase, Embedded
   /** Runs a statement that gives no rows. */
   void execute(String sql);
 
+  /**
+   * Stops the statement whose rows are to be printed, if one is running. Any thread may call it.
+   */
+  void cancel();
+
   Optional<String> currentDatabase();
 
   TableDescriptor table(TableName name);

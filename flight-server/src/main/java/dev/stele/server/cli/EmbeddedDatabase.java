@@ -11,6 +11,7 @@ import dev.stele.engine.load.commit.Load;
 import dev.stele.engine.load.format.RowSink;
 import dev.stele.engine.session.Session;
 import dev.stele.engine.sql.analyze.ResultColumn;
+import dev.stele.engine.statement.Cancellation;
 import dev.stele.engine.statement.Result;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.BatchStream;
@@ -21,7 +22,16 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An engine in this process, which opens no port. */
-record EmbeddedDatabase(Engine engine, Session session) implements Database {
+final class EmbeddedDatabase implements Database {
+  private final Engine engine;
+  private final Session session;
+  private volatile Cancellation running = new Cancellation();
+
+  private EmbeddedDatabase(Engine engine, Session session) {
+    this.engine = engine;
+    this.session = session;
+  }
+
   static EmbeddedDatabase open(DataFolders folders, String user, String password) {
     Engine engine = LocalEngine.open(folders, password);
     try {
@@ -34,7 +44,8 @@ record EmbeddedDatabase(Engine engine, Session session) implements Database {
 
   @Override
   public Optional<UpdateCount> execute(String sql, RowPrinter printer) throws IOException {
-    return switch (session.execute(sql)) {
+    running = new Cancellation();
+    return switch (session.execute(sql, List.of(), running)) {
       case Result.Count count ->
           Optional.of(new UpdateCount(count.rows(), count.label(), count.warnings()));
       case Result.Rows rows -> {
@@ -49,6 +60,11 @@ record EmbeddedDatabase(Engine engine, Session session) implements Database {
   @Override
   public void execute(String sql) {
     var _ = session.execute(sql);
+  }
+
+  @Override
+  public void cancel() {
+    running.cancel();
   }
 
   @Override
@@ -79,10 +95,11 @@ record EmbeddedDatabase(Engine engine, Session session) implements Database {
     engine.close();
   }
 
-  private static void print(Result.Rows rows, RowPrinter printer) throws IOException {
+  private void print(Result.Rows rows, RowPrinter printer) throws IOException {
     List<ResultColumn> columns = rows.columns();
     List<DataType> types = columns.stream().map(ResultColumn::type).toList();
     try (BatchStream batches = rows.open()) {
+      running.watch(batches);
       Batch batch = batches.next();
       printer.begin(columns.stream().map(ResultColumn::name).toList());
       for (; batch != null; batch = batches.next()) {
@@ -90,6 +107,7 @@ record EmbeddedDatabase(Engine engine, Session session) implements Database {
           printer.row(batch.literals(row, types));
         }
       }
+      running.check();
       printer.end();
     }
   }

@@ -6,6 +6,7 @@ import dev.stele.api.table.ColumnDescriptor;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
 import dev.stele.api.type.DataType;
+import dev.stele.client.Cancellation;
 import dev.stele.client.LoadSource;
 import dev.stele.client.LoadStream;
 import dev.stele.client.Rows;
@@ -28,10 +29,23 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A server, reached over Flight. */
-record RemoteDatabase(SteleClient client) implements Database {
+final class RemoteDatabase implements Database {
+  private final SteleClient client;
+  private volatile Cancellation running = new Cancellation();
+
+  RemoteDatabase(SteleClient client) {
+    this.client = client;
+  }
+
+  @Override
+  public void cancel() {
+    running.cancel();
+  }
+
   @Override
   public Optional<UpdateCount> execute(String sql, RowPrinter printer) throws IOException {
-    StatementResult result = client.execute(sql);
+    running = new Cancellation();
+    StatementResult result = client.execute(sql, List.of(), running);
     if (result instanceof UpdateCount count) {
       return Optional.of(count);
     }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -37,7 +38,8 @@ final class ServerCommand implements Callable<Integer> {
   @Option(
       names = "--port-offset",
       paramLabel = "N",
-      description = "Added to the ports: 8070 for Flight and JDBC, 8030 for HTTP, 9010 for peers.")
+      description =
+          "Added to the ports: 8070 for Flight and JDBC, 8030 for HTTP, 9030 for MySQL, 9010 for peers.")
   int portOffset;
 
   @Option(
@@ -54,6 +56,9 @@ final class ServerCommand implements Callable<Integer> {
           "frontend (votes on the metadata), backend (holds replicas), or both: the default.")
   List<Node.Role> roles = new ArrayList<>();
 
+  @ArgGroup(exclusive = false)
+  @Nullable TlsOptions tls;
+
   @Mixin MemoryOption memory = new MemoryOption();
   @Mixin PasswordOptions password = new PasswordOptions();
 
@@ -66,7 +71,8 @@ final class ServerCommand implements Callable<Integer> {
             password.read(),
             ServerOptions.secretFromEnvironment(),
             Set.copyOf(roles),
-            join == null ? null : Ports.parse(join));
+            join == null ? null : Ports.parse(join),
+            tls == null ? null : tls.read());
     SteleServer server = SteleServer.start(options);
     Runtime.getRuntime().addShutdownHook(new Thread(server::close, "shutdown"));
     System.err.println("Stele is ready at " + options);

@@ -78,7 +78,7 @@ final class SqlCommand implements Callable<Integer> {
         run(database, source);
       }
       if (console != null) {
-        converse(database, console);
+        new Shell(database, typed -> run(database, new Source(null, typed))).converse();
       }
     }
     return 0;
@@ -106,34 +106,6 @@ final class SqlCommand implements Callable<Integer> {
             ? e
             : Main.at(source.name() + ", statement on line " + statement.line(), e);
       }
-    }
-  }
-
-  private void converse(Database database, Console console) throws IOException {
-    console.printf("End each statement with a semicolon. HELP; lists them, and quit leaves.%n");
-    StringBuilder typed = new StringBuilder();
-    String line;
-    while ((line = console.readLine(typed.isEmpty() ? "stele> " : "    -> ")) != null) {
-      if (typed.isEmpty() && line.matches("(?i)\\s*(quit|exit|\\\\q)\\s*;?\\s*")) {
-        return;
-      }
-      String script = typed.append(line).append('\n').toString();
-      if (Script.isComplete(script)) {
-        typed.setLength(0);
-        runTimed(database, new Source(null, Script.split(script)), console);
-      }
-    }
-  }
-
-  private void runTimed(Database database, Source source, Console console) throws IOException {
-    long start = System.nanoTime();
-    try {
-      run(database, source);
-      if (!source.statements().isEmpty()) {
-        console.printf("Done in %.3f s%n%n", (System.nanoTime() - start) / 1e9);
-      }
-    } catch (SteleException e) {
-      Main.report(e);
     }
   }
 

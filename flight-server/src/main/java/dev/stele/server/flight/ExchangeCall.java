@@ -11,6 +11,7 @@ import dev.stele.client.wire.Reply;
 import dev.stele.client.wire.Request;
 import dev.stele.client.wire.SnapshotStep;
 import dev.stele.client.wire.TransactionStep;
+import dev.stele.engine.access.Rights;
 import dev.stele.engine.exec.workload.QueryLabel;
 import dev.stele.engine.metadata.SnapshotLease;
 import dev.stele.engine.metadata.TableState;
@@ -78,16 +79,17 @@ final class ExchangeCall {
       case Request.ReadScan(String ticket, Long position) ->
           results.read(ticket, session, part -> sendPart(part, position));
       case Request.RenewScan(String ticket) -> {
-        results.renew(ticket, session.user());
+        results.renew(ticket, session.rights().badge());
         send(new Reply.Done());
       }
       case Request.ReleaseScan(String ticket) -> {
-        results.release(ticket, session.user());
+        results.release(ticket, session.rights().badge());
         send(new Reply.Done());
       }
-      case Request.PinSnapshot() -> send(results.pin(session.user()));
+      case Request.PinSnapshot() -> send(results.pin(session.rights().badge()));
       case Request.AtSnapshot(String token, SnapshotStep step) -> {
-        byte[] last = results.atSnapshot(token, session.user(), lease -> take(token, step, lease));
+        byte[] last =
+            results.atSnapshot(token, session.rights().badge(), lease -> take(token, step, lease));
         call.send(last);
       }
       case Request.Transact(TransactionStep step) -> send(TransactionSteps.take(step, session));
@@ -117,7 +119,12 @@ final class ExchangeCall {
               new Reply.Backends(
                   ScanLocations.backends(session.snapshot().cluster(), results.peers())));
       case Request.ListDatabases() ->
-          send(new Reply.Databases(List.copyOf(session.snapshot().databases().keySet())));
+          send(
+              new Reply.Databases(
+                  session
+                      .browser()
+                      .databasesOf(
+                          TableName.INTERNAL, name -> !TableName.isInformationSchema(name))));
       case Request.ListTables(String database) -> send(tables(database));
       case Request.Cancel() -> {
         // Its arrival has already interrupted whatever was running.
@@ -142,7 +149,7 @@ final class ExchangeCall {
     parameters.forEach(Literals::check);
     Result.Rows rows = session.plan(sql, parameters);
     return new Reply.Planned(
-        ArrowOutput.columns(rows.columns()), results.lease(rows, session.user(), true));
+        ArrowOutput.columns(rows.columns()), results.lease(rows, session.rights().badge(), true));
   }
 
   private byte[] take(String token, SnapshotStep step, SnapshotLease lease) {
@@ -169,10 +176,12 @@ final class ExchangeCall {
   }
 
   private Reply tables(String database) {
+    Rights rights = session.rights();
     return new Reply.Tables(
         Stream.ofNullable(session.snapshot().databases().get(database))
             .flatMap(found -> found.tables().values().stream())
             .map(TableState::descriptor)
+            .filter(table -> rights.sees(table.name()))
             .toList());
   }
 

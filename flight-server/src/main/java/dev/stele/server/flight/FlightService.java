@@ -5,6 +5,7 @@ import dev.stele.api.error.SteleException;
 import dev.stele.client.wire.FlightProtocol;
 import dev.stele.engine.Engine;
 import dev.stele.engine.memory.MemoryBudget;
+import dev.stele.server.tls.Tls;
 import io.grpc.Metadata;
 import io.grpc.Server;
 import io.grpc.ServerCall;
@@ -53,14 +54,18 @@ public final class FlightService implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(
           Thread.ofPlatform().daemon().name("flight-sweeper").factory());
   private final Server server;
+  private final boolean encrypted;
 
-  private FlightService(Engine engine, InetSocketAddress address, byte[] ticketKey) {
+  private FlightService(
+      Engine engine, InetSocketAddress address, byte[] ticketKey, @Nullable Tls tls) {
+    encrypted = tls != null;
     results =
         new LeasedResults(engine.metadata(), engine.peers(), ticketKey, InstantSource.system());
     memory = engine.memory();
     logins = new Logins(engine, InstantSource.system());
     server =
         NettyServerBuilder.forAddress(address)
+            .sslContext(tls == null ? null : tls.forGrpc())
             .directExecutor()
             .addService(methods())
             .flowControlWindow(FlightProtocol.WINDOW_BYTES)
@@ -78,9 +83,10 @@ public final class FlightService implements AutoCloseable {
    * @param ticketKey the same on every node; null on one that can have no peers
    */
   public static FlightService start(
-      Engine engine, String host, int port, byte @Nullable [] ticketKey) throws IOException {
+      Engine engine, String host, int port, byte @Nullable [] ticketKey, @Nullable Tls tls)
+      throws IOException {
     byte[] key = ticketKey == null ? ScanTokens.randomKey() : ticketKey;
-    FlightService service = new FlightService(engine, new InetSocketAddress(host, port), key);
+    FlightService service = new FlightService(engine, new InetSocketAddress(host, port), key, tls);
     service.server.start();
     var _ =
         service.sweeper.scheduleWithFixedDelay(
@@ -107,7 +113,7 @@ public final class FlightService implements AutoCloseable {
   }
 
   private ServerServiceDefinition methods() {
-    QueryCalls queries = new QueryCalls(results);
+    QueryCalls queries = new QueryCalls(results, encrypted ? "grpc+tls://" : "grpc+tcp://");
     return ServerServiceDefinition.builder(FlightProtocol.SERVICE)
         .addMethod(FlightProtocol.served(FlightProtocol.PING), FlightService::answerPing)
         .addMethod(FlightProtocol.served(FlightProtocol.HANDSHAKE), onWorker(logins::handshake))

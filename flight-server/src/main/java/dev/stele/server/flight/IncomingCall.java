@@ -16,9 +16,11 @@ import dev.stele.engine.memory.MemoryBudget;
 import dev.stele.engine.statement.Cancellation;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.BatchStream;
+import io.grpc.Grpc;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
 import io.grpc.Status;
+import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
@@ -254,6 +256,13 @@ final class IncomingCall extends ServerCall.Listener<byte[]> {
     if (isInterrupted()) {
       throw cancellation();
     }
+  }
+
+  /** The client's address. */
+  String origin() {
+    return call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR) instanceof InetSocketAddress at
+        ? at.getAddress().getHostAddress()
+        : "";
   }
 
   @Override

@@ -50,10 +50,10 @@ final class LeasedResults {
    *
    * @param lasting whether even a single part should outlive this node
    */
-  List<Reply.Part> lease(Result.Rows rows, String user, boolean lasting) {
+  List<Reply.Part> lease(Result.Rows rows, String badge, boolean lasting) {
     if (!(rows instanceof Result.QueryRows query)) {
       String lease = leases.add(ScanLease.of(rows, List.of(WHOLE)));
-      ScanToken token = new ScanToken(user, peers.self(), lease, 0, WHOLE, null);
+      ScanToken token = new ScanToken(badge, peers.self(), lease, 0, WHOLE, null);
       return List.of(new Reply.Part(tokens.sign(token), List.of()));
     }
     List<Long> tablets = query.localTablets();
@@ -73,7 +73,7 @@ final class LeasedResults {
     List<Reply.Part> signed = new ArrayList<>();
     for (List<Long> part : parts) {
       ScanToken token =
-          new ScanToken(user, peers.self(), pin.lease(), pin.snapshot(), part, packed);
+          new ScanToken(badge, peers.self(), pin.lease(), pin.snapshot(), part, packed);
       signed.add(
           new Reply.Part(
               tokens.sign(token),
@@ -84,7 +84,7 @@ final class LeasedResults {
 
   /** Gives the reader the rows that the ticket stands for, and holds the lease meanwhile. */
   void read(String ticket, Session session, Consumer<Result.Rows> reader) {
-    ScanToken token = verify(ticket, session.user());
+    ScanToken token = verify(ticket, session.rights().badge());
     if (NO_QUERY.equals(token.query())) {
       throw ScanTokens.invalid();
     }
@@ -112,19 +112,19 @@ final class LeasedResults {
   }
 
   /** Leases the newest snapshot, under a token that is renewed and released as a ticket is. */
-  Reply.Pinned pin(String user) {
+  Reply.Pinned pin(String badge) {
     metadata.sync();
     SnapshotLease snapshot = metadata.lease();
     Pin pin = new Pin(leases.add(ScanLease.on(snapshot)), snapshot.snapshot().sequence());
     Peers.await(leases.share(List.of(pin)));
     ScanToken token =
-        new ScanToken(user, peers.self(), pin.lease(), pin.snapshot(), WHOLE, NO_QUERY);
+        new ScanToken(badge, peers.self(), pin.lease(), pin.snapshot(), WHOLE, NO_QUERY);
     return new Reply.Pinned(tokens.sign(token), pin.snapshot());
   }
 
   /** Works on a {@linkplain #pin pinned} snapshot, whose files stay until the work returns. */
-  <T> T atSnapshot(String snapshot, String user, Function<SnapshotLease, T> work) {
-    ScanToken token = verify(snapshot, user);
+  <T> T atSnapshot(String snapshot, String badge, Function<SnapshotLease, T> work) {
+    ScanToken token = verify(snapshot, badge);
     if (!NO_QUERY.equals(token.query())) {
       throw ScanTokens.invalid();
     }
@@ -138,8 +138,8 @@ final class LeasedResults {
     return peers;
   }
 
-  void renew(String ticket, String user) {
-    ScanToken token = verify(ticket, user);
+  void renew(String ticket, String badge) {
+    ScanToken token = verify(ticket, badge);
     try (Leases<ScanLease>.Hold hold = hold(token)) {
       hold.value().renew();
       hold.expireAfter(ClusterLeases.IDLE_TIME);
@@ -149,8 +149,8 @@ final class LeasedResults {
     }
   }
 
-  void release(String ticket, String user) {
-    leases.release(verify(ticket, user).lease());
+  void release(String ticket, String badge) {
+    leases.release(verify(ticket, badge).lease());
   }
 
   /** Lets go of expired leases, and renews those that are being read at their other keepers. */
@@ -163,10 +163,12 @@ final class LeasedResults {
     }
   }
 
-  private ScanToken verify(String ticket, String user) {
+  private ScanToken verify(String ticket, String badge) {
     ScanToken token = tokens.verify(ticket);
-    if (!token.user().equals(user)) {
-      throw new SteleException(ErrorCode.ACCESS_DENIED, "The ticket was issued to another user");
+    if (!token.badge().equals(badge)) {
+      throw new SteleException(
+          ErrorCode.ACCESS_DENIED,
+          "The ticket was issued to another user, or before a privilege was revoked");
     }
     return token;
   }

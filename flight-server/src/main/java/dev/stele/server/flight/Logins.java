@@ -30,7 +30,9 @@ final class Logins {
     if (colon < 0) {
       throw notLoggedIn();
     }
-    Login login = new Login(engine.login(secret.substring(0, colon), secret.substring(colon + 1)));
+    Login login =
+        new Login(
+            engine.login(secret.substring(0, colon), secret.substring(colon + 1), call.origin()));
     Metadata headers = new Metadata();
     headers.put(FlightProtocol.AUTHORIZATION, FlightProtocol.BEARER + sessions.add(login));
     call.sendHeaders(headers);

@@ -24,7 +24,11 @@ final class QueryCalls {
 
   private final LeasedResults results;
 
-  QueryCalls(LeasedResults results) {
+  /** Begins the location of every node. */
+  private final String scheme;
+
+  QueryCalls(LeasedResults results, String scheme) {
+    this.scheme = scheme;
     this.results = results;
   }
 
@@ -45,7 +49,7 @@ final class QueryCalls {
       Result.Rows rows =
           OpenedRows.of(
               session.execute(statement.sql(), statement.parameters(), call.newCancellation()));
-      for (Reply.Part part : results.lease(rows, session.user(), false)) {
+      for (Reply.Part part : results.lease(rows, session.rights().badge(), false)) {
         info.addEndpoint(endpoint(ByteString.copyFromUtf8(part.ticket()), part.locations()));
       }
       info.setSchema(ArrowOutput.framed(schema(rows.columns())));
@@ -106,10 +110,10 @@ final class QueryCalls {
   }
 
   /** No location means this server, which is otherwise listed last, for a client's last resort. */
-  private static Flight.FlightEndpoint endpoint(ByteString ticket, List<String> locations) {
+  private Flight.FlightEndpoint endpoint(ByteString ticket, List<String> locations) {
     Flight.FlightEndpoint.Builder endpoint =
         Flight.FlightEndpoint.newBuilder().setTicket(Flight.Ticket.newBuilder().setTicket(ticket));
-    locations.forEach(address -> endpoint.addLocationBuilder().setUri("grpc+tcp://" + address));
+    locations.forEach(address -> endpoint.addLocationBuilder().setUri(scheme + address));
     if (!locations.isEmpty()) {
       endpoint.addLocationBuilder().setUri(THIS_SERVER);
     }

@@ -38,6 +38,7 @@ final class ScanTokens {
   /**
    * The right to read a part of a result.
    *
+   * @param badge that of the user it was issued to
    * @param planner the node that issued it
    * @param lease names the hold on the snapshot, which all the parts share
    * @param snapshot the snapshot's commit sequence; 0 if the result reads none
@@ -45,7 +46,7 @@ final class ScanTokens {
    * @param query a {@link #pack packed} query; null if only the planner can give the rows
    */
   record ScanToken(
-      String user,
+      String badge,
       long planner,
       String lease,
       long snapshot,

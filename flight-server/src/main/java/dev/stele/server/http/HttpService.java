@@ -2,11 +2,15 @@ package dev.stele.server.http;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.TableName;
 import dev.stele.engine.Engine;
+import dev.stele.engine.metadata.Privilege;
 import dev.stele.engine.session.Session;
+import dev.stele.server.tls.Tls;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -18,6 +22,7 @@ import java.util.concurrent.Semaphore;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Listens for HTTP requests, and runs each on a thread of its own. */
 public final class HttpService implements AutoCloseable {
@@ -65,9 +70,15 @@ public final class HttpService implements AutoCloseable {
 
   /** Listens at the address. The health check fails with UNAVAILABLE unless the node can serve. */
   public static HttpService start(
-      Engine engine, String host, int port, int threadsPerLoad, Runnable healthCheck)
+      Engine engine,
+      String host,
+      int port,
+      int threadsPerLoad,
+      Runnable healthCheck,
+      @Nullable Tls tls)
       throws IOException {
-    HttpServer server = HttpServer.create(new InetSocketAddress(host, port), BACKLOG);
+    HttpServer server = tls == null ? HttpServer.create() : secure(tls);
+    server.bind(new InetSocketAddress(host, port), BACKLOG);
     HttpService service = new HttpService(engine, threadsPerLoad, healthCheck, server);
     server.setExecutor(service.requests);
     server.createContext("/", service::handle);
@@ -83,6 +94,12 @@ public final class HttpService implements AutoCloseable {
     timer.shutdownNow();
   }
 
+  private static HttpServer secure(Tls tls) throws IOException {
+    HttpsServer server = HttpsServer.create();
+    server.setHttpsConfigurator(new HttpsConfigurator(tls.serving()));
+    return server;
+  }
+
   private List<Route> routes() {
     Lookups lookups = new Lookups(engine);
     return List.of(
@@ -91,15 +108,14 @@ public final class HttpService implements AutoCloseable {
         new Route(
             "PUT",
             "*(?:/*)?/_stream_load_2pc",
-            (request, path) ->
-                new SecondPhase(request, request.login(engine).transactions(), path.group(1))
-                    .run()),
+            (request, path) -> endTransaction(request, path.group(1))),
         new Route(
             "GET",
             "_load_error_log",
             (request, _) ->
                 request.replyText(
-                    host.logs().read(request.login(engine).user(), request.parameter("file")))),
+                    host.logs()
+                        .read(request.login(engine).rights().badge(), request.parameter("file")))),
         new Route(
             "GET",
             "*/get_load_state",
@@ -122,6 +138,7 @@ public final class HttpService implements AutoCloseable {
     try (exchange) {
       Request request = new Request(exchange);
       try {
+        request.refuseOtherSites();
         dispatch(request);
       } catch (SteleException e) {
         request.reply(statusOf(e.code()), Envelope.failure(e.getMessage()));
@@ -145,6 +162,12 @@ public final class HttpService implements AutoCloseable {
   private void replyHealth(Request request) throws IOException {
     healthCheck.run();
     request.reply(200, Envelope.success(Map.of()));
+  }
+
+  private void endTransaction(Request request, String database) throws IOException {
+    Session session = request.login(engine);
+    session.rights().requireWithin(Privilege.LOAD, database);
+    new SecondPhase(request, session.transactions(), database).run();
   }
 
   private void load(Request request, TableName table) throws IOException {

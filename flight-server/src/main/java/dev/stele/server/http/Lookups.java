@@ -32,7 +32,7 @@ record Lookups(Engine engine) {
   }
 
   void schema(Request request, TableName name) throws IOException {
-    TableDescriptor table = request.login(engine).snapshot().table(name).descriptor();
+    TableDescriptor table = request.login(engine).table(name);
     String keysType =
         switch (table.keyModel()) {
           case DUPLICATE -> "DUP_KEYS";
@@ -49,7 +49,7 @@ record Lookups(Engine engine) {
    * Any table may be altered while it is loaded. The statement itself says if a change cannot be.
    */
   void lightSchemaChange(Request request, TableName name) throws IOException {
-    TableDescriptor _ = request.login(engine).snapshot().table(name).descriptor();
+    TableDescriptor _ = request.login(engine).table(name);
     request.reply(200, Envelope.success(""));
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpsExchange;
 import dev.stele.api.Json;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
@@ -37,7 +38,8 @@ final class Request {
   /** The scheme and authority by which the client reached this server. */
   String origin() {
     InetSocketAddress local = exchange.getLocalAddress();
-    return "http://" + header("Host").orElse(local.getHostString() + ":" + local.getPort());
+    return (exchange instanceof HttpsExchange ? "https://" : "http://")
+        + header("Host").orElse(local.getHostString() + ":" + local.getPort());
   }
 
   InputStream body() {
@@ -84,6 +86,23 @@ final class Request {
     throw new SteleException(ErrorCode.INVALID_ARGUMENT, "The URL needs the parameter " + name);
   }
 
+  /**
+   * Fails if a browser sends this for a page of another site. One that has pointed its own name at
+   * the loopback address passes for this site, but shows that name.
+   */
+  void refuseOtherSites() {
+    boolean foreignPage = header("Origin").filter(page -> !page.equals(origin())).isPresent();
+    boolean foreignName =
+        exchange.getLocalAddress().getAddress().isLoopbackAddress()
+            && (header("Sec-Fetch-Site").isPresent()
+                || header("User-Agent").orElse("").startsWith("Mozilla/"))
+            && !header("Host").orElse("").matches("(localhost|127\\.[\\d.]+|\\[::1])(:\\d+)?");
+    if (foreignPage || foreignName) {
+      throw new SteleException(
+          ErrorCode.ACCESS_DENIED, "A web page of another site cannot use this server.");
+    }
+  }
+
   /** Opens a session for the user of the request's Basic credentials. */
   Session login(Engine engine) {
     String[] credentials =
@@ -92,7 +111,8 @@ final class Request {
             .map(value -> decode(value.substring(BASIC.length())).split(":", 2))
             .filter(parts -> parts.length == 2)
             .orElseThrow(Request::noCredentials);
-    return engine.login(credentials[0], credentials[1]);
+    return engine.login(
+        credentials[0], credentials[1], exchange.getRemoteAddress().getAddress().getHostAddress());
   }
 
   /** Answers with JSON. */

@@ -78,7 +78,7 @@ final class StreamLoad {
       reply.groupCommit();
     }
     options.rows().timeZone().ifPresent(zone -> session.set(Settings.TIME_ZONE, zone));
-    TableDescriptor descriptor = session.snapshot().table(table).descriptor();
+    TableDescriptor descriptor = session.table(table);
     FieldPlan fields = new FieldPlan(descriptor, options.rows().clauses());
     if (options.twoPhase()) {
       Transactions transactions = session.transactions();
@@ -131,7 +131,7 @@ final class StreamLoad {
     } finally {
       reply.counted(verdicts);
       if (verdicts.rejected() > 0) {
-        reply.rejectionsAt(request.origin() + host.logs().add(session.user(), verdicts));
+        reply.rejectionsAt(request.origin() + host.logs().add(session.rights().badge(), verdicts));
       }
     }
   }

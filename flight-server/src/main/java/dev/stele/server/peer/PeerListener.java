@@ -3,6 +3,7 @@ package dev.stele.server.peer;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.engine.cluster.Transport;
+import dev.stele.server.tls.Tls;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -15,6 +16,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,15 +29,17 @@ final class PeerListener implements AutoCloseable {
 
   private final ServerSocket port = new ServerSocket();
   private final ClusterSecret secret;
+  private final @Nullable Tls tls;
   private final Executor threads;
   private final Map<String, Transport.Handler> handlers = new ConcurrentHashMap<>();
   private final Set<Wire> wires = ConcurrentHashMap.newKeySet();
   private final Handshakes handshakes = new Handshakes(BACKLOG);
 
   /** Takes the port, but answers nobody before {@link #start}. */
-  PeerListener(InetSocketAddress address, ClusterSecret secret, Executor threads)
+  PeerListener(InetSocketAddress address, ClusterSecret secret, @Nullable Tls tls, Executor threads)
       throws IOException {
     this.secret = secret;
+    this.tls = tls;
     this.threads = threads;
     try {
       port.setReuseAddress(true);
@@ -91,7 +95,7 @@ final class PeerListener implements AutoCloseable {
     try (socket) {
       Hello hello;
       try {
-        wire = new Wire(socket);
+        wire = new Wire(socket, tls == null ? socket : tls.answer(socket));
         wires.add(wire);
         hello = port.isClosed() ? null : wire.answer(secret, judge);
       } finally {

@@ -6,6 +6,7 @@ import dev.stele.api.error.SteleException;
 import dev.stele.engine.cluster.NotDeliveredException;
 import dev.stele.engine.cluster.Transport;
 import dev.stele.engine.metadata.NodeAddress;
+import dev.stele.server.tls.Tls;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -21,6 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
+import java.util.logging.Handler;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,7 @@ public final class PeerTransport implements Transport, AutoCloseable {
 
   private final NodeAddress address;
   private final ClusterSecret secret;
+  private final @Nullable Tls tls;
   private final PeerListener listener;
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
@@ -44,12 +47,14 @@ public final class PeerTransport implements Transport, AutoCloseable {
   private volatile @Nullable Roster roster;
 
   /** Takes the peer port. No call comes or goes before {@link #start}. */
-  public PeerTransport(NodeAddress address, ClusterSecret secret) throws IOException {
+  public PeerTransport(NodeAddress address, ClusterSecret secret, @Nullable Tls tls)
+      throws IOException {
     this.address = address;
     this.secret = secret;
+    this.tls = tls;
     listener =
         new PeerListener(
-            new InetSocketAddress(address.host(), address.peerPort()), secret, threads);
+            new InetSocketAddress(address.host(), address.peerPort()), secret, tls, threads);
     timer.setRemoveOnCancelPolicy(true);
   }
 
@@ -128,7 +133,8 @@ public final class PeerTransport implements Transport, AutoCloseable {
 
   private Route route(Roster own, long node) {
     return routes.computeIfAbsent(
-        node, _ -> new Route(own.hello(address, node), own, secret, threads, this::noteRefusal));
+        node,
+        _ -> new Route(own.hello(address, node), own, secret, tls, threads, this::noteRefusal));
   }
 
   private void tend(Roster own) {

@@ -2,6 +2,7 @@ package dev.stele.server.peer;
 
 import dev.stele.engine.cluster.NotDeliveredException;
 import dev.stele.engine.metadata.NodeAddress;
+import dev.stele.server.tls.Tls;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Deque;
@@ -14,6 +15,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,6 +35,7 @@ final class Route {
   private final Hello hello;
   private final Roster roster;
   private final ClusterSecret secret;
+  private final @Nullable Tls tls;
   private final Executor threads;
   private final Consumer<Reply> whenRefused;
   private final Set<Connection> open = ConcurrentHashMap.newKeySet();
@@ -48,11 +51,13 @@ final class Route {
       Hello hello,
       Roster roster,
       ClusterSecret secret,
+      @Nullable Tls tls,
       Executor threads,
       Consumer<Reply> whenRefused) {
     this.hello = hello;
     this.roster = roster;
     this.secret = secret;
+    this.tls = tls;
     this.threads = threads;
     this.whenRefused = whenRefused;
   }
@@ -127,7 +132,7 @@ final class Route {
     String cannot = "Cannot reach node %d (%s): ".formatted(node, address);
     Wire wire = null;
     try {
-      wire = Wire.connect(address.host(), address.peerPort(), timeout);
+      wire = Wire.connect(address.host(), address.peerPort(), timeout, tls);
       Reply verdict = wire.greet(secret, hello);
       if (verdict.isDone()) {
         return adopt(wire);

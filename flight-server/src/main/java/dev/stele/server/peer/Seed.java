@@ -4,6 +4,7 @@ import dev.stele.api.Json;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.engine.metadata.NodeAddress;
+import dev.stele.server.tls.Tls;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.time.Duration;
@@ -11,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,10 +34,12 @@ public final class Seed {
 
   private final NodeAddress address;
   private final ClusterSecret secret;
+  private final @Nullable Tls tls;
 
-  public Seed(NodeAddress address, ClusterSecret secret) {
+  public Seed(NodeAddress address, ClusterSecret secret, @Nullable Tls tls) {
     this.address = address;
     this.secret = secret;
+    this.tls = tls;
   }
 
   /** Asks for a place in the seed's cluster, until it is given or refused. */
@@ -115,7 +119,7 @@ public final class Seed {
   private Wire connect() throws IOException {
     boolean serving = isOpen(address.flightPort());
     try {
-      return Wire.connect(address.host(), address.peerPort(), CONNECT_TIMEOUT);
+      return Wire.connect(address.host(), address.peerPort(), CONNECT_TIMEOUT, tls);
     } catch (ConnectException e) {
       if (serving && isOpen(address.flightPort())) {
         throw cannotJoin(
@@ -129,7 +133,7 @@ public final class Seed {
   }
 
   private boolean isOpen(int port) {
-    try (var _ = Wire.connect(address.host(), port, CONNECT_TIMEOUT)) {
+    try (var _ = Wire.connect(address.host(), port, CONNECT_TIMEOUT, null)) {
       return true;
     } catch (IOException _) {
       return false;

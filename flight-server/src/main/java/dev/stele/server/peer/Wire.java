@@ -2,6 +2,7 @@ package dev.stele.server.peer;
 
 import dev.stele.api.Json;
 import dev.stele.api.error.ErrorCode;
+import dev.stele.server.tls.Tls;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -45,21 +46,23 @@ final class Wire implements AutoCloseable {
   private final DataInputStream in;
   private final DataOutputStream out;
 
-  Wire(Socket socket) throws IOException {
+  /** The second is the first itself, or TLS over it. Closing the first never blocks. */
+  Wire(Socket socket, Socket carrier) throws IOException {
     this.socket = socket;
     socket.setTcpNoDelay(true);
     socket.setKeepAlive(true);
-    in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
-    out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
+    in = new DataInputStream(new BufferedInputStream(carrier.getInputStream()));
+    out = new DataOutputStream(new BufferedOutputStream(carrier.getOutputStream()));
   }
 
-  static Wire connect(String host, int port, Duration timeout) throws IOException {
+  static Wire connect(String host, int port, Duration timeout, @Nullable Tls tls)
+      throws IOException {
     Socket socket = new Socket();
     try {
       int millis = Math.clamp(timeout.toMillis(), 1, (int) HANDSHAKE_TIMEOUT.toMillis());
       socket.connect(new InetSocketAddress(host, port), millis);
       socket.setSoTimeout(millis);
-      return new Wire(socket);
+      return new Wire(socket, tls == null ? socket : tls.call(socket, host));
     } catch (IOException e) {
       socket.close();
       throw e;

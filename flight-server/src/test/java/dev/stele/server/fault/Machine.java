@@ -186,7 +186,7 @@ final class Machine {
             _ -> disk.mount(born),
             parts -> new Engine(folders, trapped(parts, born), memory, 2, ""));
     engine.metadata().observe((command, _) -> born.reach(new Event.Applied(command)));
-    flight = FlightService.start(engine, HOST, 0, TICKET_KEY);
+    flight = FlightService.start(engine, HOST, 0, TICKET_KEY, null);
     door.leadTo(born, flight.port());
     if (frontend) {
       node.log().volunteer();

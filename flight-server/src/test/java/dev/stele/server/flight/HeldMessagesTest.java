@@ -21,7 +21,7 @@ class HeldMessagesTest {
     String large = "CREATE DATABASE d -- " + "x".repeat(300_000);
     try (Engine engine = LocalEngine.open(DataFolders.of(folder), "")) {
       MemoryBudget memory = engine.memory();
-      try (FlightService service = FlightService.start(engine, "127.0.0.1", 0, null);
+      try (FlightService service = FlightService.start(engine, "127.0.0.1", 0, null, null);
           SteleClient client =
               SteleClient.connect(
                   "127.0.0.1:" + service.port(), "root", "", Duration.ofMinutes(1))) {

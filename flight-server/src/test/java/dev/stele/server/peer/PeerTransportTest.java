@@ -144,7 +144,7 @@ class PeerTransportTest {
   @Test
   void anApplicantCanOnlyJoin() throws IOException {
     callee();
-    try (Wire wire = Wire.connect(HOST, first.peerPort(), LONG)) {
+    try (Wire wire = Wire.connect(HOST, first.peerPort(), LONG, null)) {
       assertThat(wire.greet(SECRET, new Hello("", 0, "new", first, 0)).isDone()).isTrue();
       assertThat(wire.call("echo", new byte[0], LONG).status()).isEqualTo(Reply.Status.REFUSED);
     }
@@ -168,7 +168,7 @@ class PeerTransportTest {
             };
           }
         };
-    try (Wire wire = new Wire(recording)) {
+    try (Wire wire = new Wire(recording, recording)) {
       assertThat(wire.greet(SECRET, new Hello("c", 2, "i2", first, 1)).isDone()).isTrue();
     }
     assertThat(said.toString(ISO_8859_1)).contains("i2").doesNotContain(WORDS);
@@ -184,7 +184,7 @@ class PeerTransportTest {
   @Test
   void aCalleeThatCannotSignIsNotBelieved() throws IOException {
     try (ServerSocket port = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-        Wire wire = Wire.connect(HOST, port.getLocalPort(), LONG);
+        Wire wire = Wire.connect(HOST, port.getLocalPort(), LONG, null);
         Socket pretender = port.accept()) {
       String welcome = "STLP\0\0\0\1" + "n".repeat(32) + "\1D\0\0\0\0" + "s".repeat(32);
       pretender.getOutputStream().write(welcome.getBytes(ISO_8859_1));
@@ -228,7 +228,7 @@ class PeerTransportTest {
       throws IOException {
     Path own = Files.createTempDirectory(folder, "node");
     new NodeFile(NodeFile.VERSION, cluster, id, incarnation, ROLES, members).write(own);
-    PeerTransport transport = new PeerTransport(address, secret);
+    PeerTransport transport = new PeerTransport(address, secret, null);
     opened.add(transport);
     transport.serve("echo", (_, request) -> request);
     transport.start(Roster.read(own).orElseThrow(), _ -> true);

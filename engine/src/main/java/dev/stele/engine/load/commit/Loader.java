@@ -35,6 +35,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -66,17 +67,6 @@ public final class Loader {
     this.memory = memory;
     this.clock = clock;
     this.groups = new GroupCommit(store, memory);
-  }
-
-  /**
-   * Begins a load of whole rows.
-   *
-   * @param label generated if null
-   * @param columns the columns that the batches hold; none means the visible ones, in order
-   */
-  public Load begin(
-      Snapshot snapshot, TableName name, @Nullable String label, List<String> columns) {
-    return begin(snapshot, name, LoadOptions.DEFAULT.withLabel(label).withColumns(columns));
   }
 
   /** Begins a load that only its own caller can stop. */
@@ -147,9 +137,9 @@ public final class Loader {
     }
   }
 
-  /** The transactions of a user. */
-  public Transactions transactions(String user) {
-    return new Transactions(user, metadata, claims, this);
+  /** The transactions of a user. The guard fails unless the user may load a table. */
+  public Transactions transactions(String user, Consumer<TableName> guard) {
+    return new Transactions(user, guard, metadata, claims, this);
   }
 
   /**

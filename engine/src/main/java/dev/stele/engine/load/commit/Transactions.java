@@ -21,9 +21,11 @@ import dev.stele.engine.metadata.Standing;
 import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.metadata.Transaction;
 import dev.stele.engine.metadata.TransactionCommand;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,12 +35,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Transactions {
   private final String user;
+  private final Consumer<TableName> guard;
   private final Metadata metadata;
   private final Claims claims;
   private final Loader loader;
 
-  Transactions(String user, Metadata metadata, Claims claims, Loader loader) {
+  Transactions(
+      String user, Consumer<TableName> guard, Metadata metadata, Claims claims, Loader loader) {
     this.user = user;
+    this.guard = guard;
     this.metadata = metadata;
     this.claims = claims;
     this.loader = loader;
@@ -62,6 +67,7 @@ public final class Transactions {
       OpenTransaction.@Nullable Creation creation) {
     metadata.sync();
     Snapshot snapshot = metadata.snapshot();
+    guard.accept(name);
     OpenTransaction.Terms terms = terms(snapshot.table(name), options, nonce, creation);
     long databaseId = snapshot.database(name.database()).id();
     Optional<OpenTransaction> begun =
@@ -92,6 +98,12 @@ public final class Transactions {
    * @param singleTablet as in {@link LoadOptions}
    */
   public Attempt openAttempt(TableName table, long id, List<String> columns, boolean singleTablet) {
+    return openAttempt(table, id, columns, singleTablet, null);
+  }
+
+  /** The same, with the zone of {@link LoadOptions}. */
+  public Attempt openAttempt(
+      TableName table, long id, List<String> columns, boolean singleTablet, @Nullable ZoneId zone) {
     OpenTransaction open = open(find(table.database(), id));
     if (!open.transaction().table().equals(table)) {
       throw new SteleException(
@@ -116,7 +128,7 @@ public final class Transactions {
     return loader.beginAttempt(
         open.transaction(),
         new LoadOptions(
-            null, columns, mode, singleTablet, open.terms().partitionIds(), false, null),
+            null, columns, mode, singleTablet, open.terms().partitionIds(), false, zone),
         null);
   }
 
@@ -263,11 +275,16 @@ public final class Transactions {
   }
 
   private OpenTransaction open(Standing found, Snapshot snapshot) {
-    return own(
-        snapshot
-            .transactions()
-            .find(found.transactionId())
-            .orElseThrow(() -> latest(found).refuseStep()));
+    OpenTransaction open =
+        own(
+            snapshot
+                .transactions()
+                .find(found.transactionId())
+                .orElseThrow(() -> latest(found).refuseStep()));
+    TableName table = open.transaction().table();
+    OpenTransaction.Creation creation = open.terms().creation();
+    guard.accept(creation == null ? table : TableName.internal(table.database(), creation.table()));
+    return open;
   }
 
   private Standing logged(long id) {

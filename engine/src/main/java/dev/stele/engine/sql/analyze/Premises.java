@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,12 @@ public record Premises(
       }
     }
     return !external;
+  }
+
+  /** The names of those tables and views. */
+  public Stream<TableName> names() {
+    return Stream.concat(
+        tables.stream().map(TableDescriptor::name), views.stream().map(ViewDescriptor::name));
   }
 
   /** Whether now(), the variables and their like have the values that they had. */
@@ -79,6 +86,11 @@ public record Premises(
     public TableDescriptor external(TableReference reference) {
       external = true;
       return lookup.external(reference);
+    }
+
+    @Override
+    public void requireReadable(TableName name) {
+      lookup.requireReadable(name);
     }
 
     void add(Reading reading) {

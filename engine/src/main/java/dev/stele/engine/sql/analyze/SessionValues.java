@@ -64,6 +64,7 @@ final class SessionValues {
           case "database", "schema" -> new Literal(DataType.STRING, facts.database());
           case "current_catalog" -> Literal.of(facts.catalog());
           case "user", "current_user", "session_user" -> Literal.of(facts.user());
+          case "connection_id" -> facts.variables().apply("pseudo_thread_id");
           case "version" -> Literal.of(facts.version());
           default -> null;
         };

@@ -52,8 +52,11 @@ final class TableBinder {
         : lookup.external(new TableReference.Named(full, TableVersion.CURRENT));
   }
 
+  /** The view of this name, to read. */
   Optional<ViewDescriptor> findView(TableName name) {
-    return lookup.view(name);
+    Optional<ViewDescriptor> view = lookup.view(name);
+    view.ifPresent(_ -> lookup.requireReadable(name));
+    return view;
   }
 
   /** Scans an earlier state of a table. */
@@ -62,6 +65,7 @@ final class TableBinder {
     if (full.isInternal()) {
       version.requireCurrent(full.toString());
     }
+    lookup.requireReadable(full);
     return scanOutside(full, version, variables);
   }
 
@@ -112,6 +116,7 @@ final class TableBinder {
 
   /** Scans some partitions, or with none named all of them. */
   Relation scan(TableDescriptor table, List<Long> partitionIds, Variables variables) {
+    lookup.requireReadable(table.name());
     return scan(table, qualifier(table.name()), partitionIds, variables);
   }
 

@@ -14,6 +14,9 @@ public interface TableLookup {
   /** Returns the table, or throws a SteleException that says which part of the name is unknown. */
   TableDescriptor table(TableName name);
 
+  /** Hears that the rows of a table or a view are to be read, and fails if they may not be. */
+  default void requireReadable(TableName name) {}
+
   /** The view that has this name, if any. */
   default Optional<ViewDescriptor> view(TableName name) {
     return Optional.empty();

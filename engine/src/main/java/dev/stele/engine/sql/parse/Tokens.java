@@ -176,9 +176,17 @@ public final class Tokens {
             .formatted(most, what));
   }
 
-  /** Whether a token stands where the value of a property would: after {@code , 'name' [=]}. */
+  /**
+   * Whether a token stands where a password would, or the value of a property: after {@code ,
+   * 'name' [=]}.
+   */
   private boolean mayBeSecret(int index) {
     int nameAt = get(index - 1).is("=") ? index - 2 : index - 1;
+    if (get(index).kind() == Kind.STRING
+        && (Secrets.announcesPassword(get(index - 1))
+            || Secrets.announcesPassword(get(index - 2)))) {
+      return true;
+    }
     return get(index).kind() != Kind.SYMBOL
         && get(nameAt).kind() == Kind.STRING
         && (get(nameAt - 1).is("(") || get(nameAt - 1).is(","));

@@ -7,6 +7,7 @@ import dev.stele.api.table.ListedTable.Kind;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
 import dev.stele.api.table.ViewDescriptor;
+import dev.stele.engine.access.Rights;
 import dev.stele.engine.metadata.Database;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.TableState;
@@ -32,21 +33,24 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CatalogBrowser {
   private final Snapshot snapshot;
+  private final Rights rights;
   private final OpenCatalogs open;
   private final SystemTables system;
   private final Function<TableName, List<ColumnDescriptor>> viewColumns;
 
   /**
-   * Lists one snapshot.
+   * Lists what a user may see of one snapshot.
    *
    * @param viewColumns binds a view; if that fails, it is listed as it was when it was defined
    */
   public CatalogBrowser(
       Snapshot snapshot,
+      Rights rights,
       OpenCatalogs open,
       SystemTables system,
       Function<TableName, List<ColumnDescriptor>> viewColumns) {
     this.snapshot = snapshot;
+    this.rights = rights;
     this.open = open;
     this.system = system;
     this.viewColumns = viewColumns;
@@ -61,12 +65,17 @@ public final class CatalogBrowser {
     };
   }
 
+  public Rights rights() {
+    return rights;
+  }
+
   Snapshot snapshot() {
     return snapshot;
   }
 
   public List<String> catalogs() {
     return Stream.concat(Stream.of(TableName.INTERNAL), snapshot.catalogs().keySet().stream())
+        .filter(catalog -> rights.sees(catalog, null, null))
         .sorted()
         .toList();
   }
@@ -115,15 +124,18 @@ public final class CatalogBrowser {
   }
 
   public List<String> databasesOf(String catalog, Predicate<String> wanted) {
+    rights.requireSight(catalog, null, null);
     return (catalog.equals(TableName.INTERNAL)
             ? withInformationSchema(snapshot.databases().keySet())
             : open.catalog(catalog, snapshot).databases())
-        .stream().filter(wanted).sorted().toList();
+        .stream().filter(wanted.and(name -> rights.sees(catalog, name, null))).sorted().toList();
   }
 
   /** Fails with DATABASE_NOT_FOUND if there is no such database. */
   public Stream<ListedTable> tablesOf(
-      String catalog, String database, Predicate<String> wanted, boolean withColumns) {
+      String catalog, String database, Predicate<String> asked, boolean withColumns) {
+    rights.requireSight(catalog, database, null);
+    Predicate<String> wanted = asked.and(table -> rights.sees(catalog, database, table));
     if (TableName.isInformationSchema(database)) {
       return system.names().stream()
           .filter(wanted)

@@ -12,6 +12,7 @@ import dev.stele.api.table.PartitionDescriptor;
 import dev.stele.api.table.Partitioning;
 import dev.stele.api.table.Period;
 import dev.stele.api.table.TableDescriptor;
+import dev.stele.api.type.DataType;
 import dev.stele.engine.metadata.BoundsText;
 import dev.stele.engine.sql.parse.Lexer;
 import java.time.ZoneId;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Writes the CREATE TABLE statement that makes a table again. */
@@ -26,13 +28,27 @@ public final class CreateTableText {
   private CreateTableText() {}
 
   public static String of(TableDescriptor table, ZoneId zone) {
+    return of(table, zone, DataType::toString);
+  }
+
+  /** A type as MySQL writes it, if it has the like. Its clients know no other spelling. */
+  public static String asInMySql(DataType type) {
+    if (type.equals(DataType.STRING)) {
+      return "text";
+    }
+    return type.depth() > DataType.INT.depth()
+        ? type.toString()
+        : type.toString().toLowerCase(Locale.ROOT);
+  }
+
+  public static String of(TableDescriptor table, ZoneId zone, Function<DataType, String> types) {
     List<String> lines = new ArrayList<>();
     lines.add(
         "CREATE TABLE "
             + Lexer.quoteName(table.name().table())
             + block(
                 Stream.concat(
-                    table.visibleColumns().stream().map(CreateTableText::column),
+                    table.visibleColumns().stream().map(column -> column(column, types)),
                     TableIndexes.of(table, IndexDescriptor.Kind.INVERTED)
                         .map(index -> index(table, index))))
             + " ENGINE=OLAP");
@@ -72,9 +88,9 @@ public final class CreateTableText {
     return assignments(properties).collect(joining(", ", "(", ")"));
   }
 
-  private static String column(ColumnDescriptor column) {
+  private static String column(ColumnDescriptor column, Function<DataType, String> types) {
     StringBuilder text = new StringBuilder(Lexer.quoteName(column.name()));
-    text.append(' ').append(column.type());
+    text.append(' ').append(types.apply(column.type()));
     if (column.aggregation() != Aggregation.NONE) {
       text.append(' ').append(column.aggregation());
     }

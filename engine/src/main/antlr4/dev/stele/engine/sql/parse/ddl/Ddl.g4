@@ -42,6 +42,8 @@ statement
     | ('SHOW' | 'CANCEL') ('BUILD' 'INDEX' | 'ALTER' 'TABLE') .*?                  #job
     | 'USE' databaseName                                                           #use
     | 'SET' assignment (',' assignment)*                                           #set
+    | 'SET' 'SESSION'? 'TRANSACTION' trait (',' trait)*                            #setTransaction
+    | ('BEGIN' 'WORK'? | 'START' 'TRANSACTION' | ('COMMIT' | 'ROLLBACK') 'WORK'?)  #transactionStep
     | 'SHOW' ('DATABASES' | 'SCHEMAS') (('FROM' | 'IN') name)? (like | where)?     #showDatabases
     | 'SHOW' full='FULL'? ('TABLES' | views='VIEWS')
         (('FROM' | 'IN') databaseName)? (like | where)?                            #showTables
@@ -53,7 +55,7 @@ statement
     | 'SHOW' 'DYNAMIC' 'PARTITION' 'TABLES' (('FROM' | 'IN') databaseName)?        #showDynamicTables
     | 'SHOW' 'TRANSACTION' (('FROM' | 'IN') databaseName)?                         #showTransactions
     | 'SHOW' 'CATALOG' 'RECYCLE' 'BIN' ('WHERE' 'NAME' ('=' STRING | like))?       #showRecycleBin
-    | ('DESC' | 'DESCRIBE' | 'SHOW' 'COLUMNS' ('FROM' | 'IN')) tableName all='ALL'? #describe
+    | ('DESC' | 'DESCRIBE' | 'SHOW' 'FULL'? 'COLUMNS' ('FROM' | 'IN')) tableName all='ALL'? #describe
     | 'SHOW' ('SESSION' | global='GLOBAL')? 'VARIABLES' (like | where)?            #showVariables
     | 'SHOW' 'WARNINGS'                                                            #showWarnings
     | 'HELP' (STRING | name*)                                                      #help
@@ -62,7 +64,28 @@ statement
     | clusterStatement                                                             #cluster
     | catalogStatement                                                             #catalog
     | routineStatement                                                             #routine
+    | accountStatement                                                             #account
     ;
+
+accountStatement
+    : 'CREATE' 'USER' ifNotExists? user ('IDENTIFIED' 'BY' password=STRING)?
+        ('DEFAULT' 'ROLE' word (',' word)*)?                                       #createUser
+    | 'CREATE' 'ROLE' ifNotExists? word                                            #createRole
+    | 'DROP' 'USER' ifExists? user                                                 #dropUser
+    | 'DROP' 'ROLE' ifExists? word                                                 #dropRole
+    | 'ALTER' 'USER' user 'IDENTIFIED' 'BY' password=STRING                        #setPassword
+    | 'SET' 'PASSWORD' ('FOR' user)? '=' 'PASSWORD' '(' password=STRING ')'        #setPassword
+    | ('GRANT' | 'REVOKE') name 'PRIVILEGES'? (',' name)* 'ON' part ('.' part)? ('.' part)?
+        ('TO' | 'FROM') grantee                                                    #grantPrivileges
+    | ('GRANT' | 'REVOKE') word (',' word)* ('TO' | 'FROM') user                   #grantRoles
+    | 'SHOW' (all='ALL' 'GRANTS' | 'GRANTS' ('FOR' grantee)?)                      #showGrants
+    | 'SHOW' 'ROLES'                                                               #showRoles
+    ;
+
+grantee : 'ROLE' word | user ;
+user : word ('@' host=word)? ;
+word : STRING | name ;
+part : '*' | name ;
 
 routineStatement
     : 'CREATE' 'ROUTINE' 'LOAD' job=tableName ('ON' table=name)?
@@ -163,8 +186,11 @@ position : 'FIRST' | 'AFTER' name ;
 
 assignment
     : (scope=('SESSION' | 'LOCAL' | 'GLOBAL' | 'ADB_CONFIG')? setting=name | VARIABLE) '='
-        (STRING | minus='-'? NUMBER | word=name)
+        (STRING | minus='-'? NUMBER | name | name call=bracketed)
+    | 'NAMES' characters=word ('COLLATE' word)?
     ;
+
+trait : 'ISOLATION' 'LEVEL' name name? | 'READ' access=('ONLY' | 'WRITE') ;
 
 element : 'INDEX' name indexBody | column ;
 indexBody : names ('USING' kind=name)? properties? comment? ;
@@ -246,5 +272,5 @@ names : '(' name (',' name)* ')' ;
 // No keyword is reserved.
 name
     : ~( STRING | NUMBER | VARIABLE | OTHER
-       | '(' | ')' | '[' | '<' | '>' | '>>' | ',' | '.' | '=' | '+' | '-' | '*')
+       | '(' | ')' | '[' | '<' | '>' | '>>' | ',' | '.' | '=' | '+' | '-' | '*' | '@')
     ;

@@ -1,5 +1,6 @@
 package dev.stele.engine.sql.parse.ddl;
 
+import dev.stele.engine.settings.MySqlVariables;
 import dev.stele.engine.sql.parse.ddl.DdlParser.AssignmentContext;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,6 +21,10 @@ final class SetParser {
     Map<String, String> values = new LinkedHashMap<>();
     boolean global = false;
     for (AssignmentContext assignment : assignments) {
+      if (assignment.characters != null) {
+        values.put("character_set_client", assignment.characters.getText());
+        continue;
+      }
       String name = assignment.getStart().getText();
       String scope;
       if (assignment.VARIABLE() == null) {
@@ -38,10 +43,30 @@ final class SetParser {
         global = true;
       }
       String sign = assignment.minus == null ? "" : "-";
-      values.put(name.toLowerCase(Locale.ROOT), sign + assignment.getStop().getText());
+      values.put(
+          name.toLowerCase(Locale.ROOT),
+          sign
+              + (assignment.call == null
+                  ? assignment.getStop().getText()
+                  : assignment.call.getText()));
     }
     return global
         ? new Statement.SetConfig(values)
         : new Statement.SetVariables(List.copyOf(values.entrySet()));
+  }
+
+  /** SET TRANSACTION, as the variables that it stands for. */
+  static Statement traits(List<DdlParser.TraitContext> traits) {
+    return new Statement.SetVariables(
+        traits.stream()
+            .map(
+                trait ->
+                    trait.access == null
+                        ? Map.entry(
+                            "transaction_isolation", String.join("-", Terms.names(trait.name())))
+                        : Map.entry(
+                            MySqlVariables.READ_ONLY,
+                            Terms.keyword(trait.access).equals("ONLY") ? "1" : "0"))
+            .toList());
   }
 }

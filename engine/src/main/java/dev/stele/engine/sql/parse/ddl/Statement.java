@@ -1,5 +1,6 @@
 package dev.stele.engine.sql.parse.ddl;
 
+import dev.stele.engine.metadata.Accounts;
 import dev.stele.engine.metadata.CatalogCommand;
 import dev.stele.engine.metadata.Node;
 import dev.stele.engine.metadata.RecycleBin;
@@ -191,6 +192,22 @@ public sealed interface Statement {
 
   /** SHOW ROUTINE LOAD, of one job or else of the current database's; ALL adds stopped ones. */
   record ShowJobs(@Nullable Name job, @Nullable String pattern, boolean all) implements Inquiry {}
+
+  /** A statement that changes users, roles or privileges. */
+  record AccountChange(AccountStatement statement) implements Change {}
+
+  /** SHOW GRANTS, of all accounts, of one, or else of the session's user. */
+  record ShowGrants(Accounts.@Nullable Name of, boolean all) implements Inquiry {}
+
+  /** SHOW ROLES. */
+  record ShowRoles() implements Inquiry {}
+
+  /** The beginning or the end of a session's transaction. */
+  enum TransactionStep implements Change {
+    BEGIN,
+    COMMIT,
+    ROLLBACK
+  }
 
   /** USE. */
   record Use(String database) implements Change {}

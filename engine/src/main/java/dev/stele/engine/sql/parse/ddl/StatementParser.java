@@ -131,10 +131,15 @@ public final class StatementParser {
               table(truncate.tableName()), Terms.partitions(truncate.partitionNames()));
       case UseContext use -> new Statement.Use(database(use.databaseName()));
       case SetContext set -> SetParser.statement(set.assignment());
+      case DdlParser.SetTransactionContext set -> SetParser.traits(set.trait());
+      case DdlParser.TransactionStepContext step ->
+          Statement.TransactionStep.valueOf(
+              Terms.keyword(step.getStart()).replace("START", "BEGIN"));
       case ClusterContext cluster -> ClusterParser.statement(cluster.clusterStatement());
       case CatalogContext catalog -> CatalogParser.statement(catalog.catalogStatement());
       case DdlParser.RoutineContext routine ->
           RoutineParser.statement(routine.routineStatement(), tokens);
+      case DdlParser.AccountContext account -> AccountParser.statement(account.accountStatement());
       default -> upkeep(statement);
     };
   }
