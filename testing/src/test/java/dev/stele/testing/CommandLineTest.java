@@ -75,8 +75,12 @@ class CommandLineTest {
   @Test
   void createsTheTableThatFilesNeed() throws IOException {
     String text =
-        "Sales\r\nId;Größe;Zip;Day;Seen;Paid;Note\r\n1;1.5;007;31.01.99;1.2.27 18:05;true;\r\n"
-            + "2;;10115;1.2.27;;FALSE;\r\n";
+        """
+        Sales\r
+        Id;Größe;Zip;Day;Seen;Paid;Note\r
+        1;1.5;007;31.01.99;1.2.27 18:05;true;\r
+        2;;10115;1.2.27;;FALSE;\r
+        """;
     Files.writeString(folder.resolve("a.csv"), text, Charset.forName("windows-1252"));
     String[] command = {
       "load",

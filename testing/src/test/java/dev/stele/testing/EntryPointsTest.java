@@ -38,7 +38,7 @@ class EntryPointsTest {
   private static ServerProcess server;
   private static Sql root;
 
-  private interface Entry {
+  interface Entry {
     /** Fails unless it gets to the table. */
     void enter(String user, String password) throws Exception;
   }

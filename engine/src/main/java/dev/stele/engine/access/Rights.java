@@ -69,7 +69,7 @@ public final class Rights {
     if (admin || (database == null && catalog.equals(TableName.INTERNAL))) {
       return true;
     }
-    return database != null && TableName.isInformationSchema(database)
+    return (database != null && TableName.isInformationSchema(database))
         ? sees(catalog, null, null)
         : overlapping(new Grant(Privilege.SELECT, catalog, database, table)).findAny().isPresent();
   }

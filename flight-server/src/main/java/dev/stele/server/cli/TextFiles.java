@@ -11,6 +11,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
@@ -57,9 +58,10 @@ record TextFiles(List<String> paths, @Nullable Charset encoding) {
 
   /** A bar for one pass over them, which shows only on a terminal. */
   ProgressBar progress(String verb) {
-    Console console = System.console();
+    boolean terminal =
+        Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
     return new ProgressBar(
-        console != null && console.isTerminal() ? System.err : null,
+        terminal ? System.err : null,
         verb,
         areReplayable() ? paths.stream().mapToLong(path -> new File(path).length()).sum() : 0);
   }

@@ -15,6 +15,9 @@ final class Columns {
   private static final int ANY_DECIMALS = 31;
   private static final int BYTES_PER_CHARACTER = 4;
 
+  /** MySQL cuts a longer name too. An expression is named by its text, which can be any length. */
+  private static final int LONGEST_NAME = 255;
+
   private Columns() {}
 
   static void describe(List<ResultColumn> columns, int status, Answer answer) {
@@ -23,12 +26,19 @@ final class Columns {
       FieldType field = FieldType.of(type);
       // The catalog, the database, the table as named and as stored, and the column likewise.
       answer.begin().counted("def").count(0).count(0).count(0);
-      answer.counted(column.name()).counted(column.name()).count(FIXED_FIELD_BYTES);
+      String name = shortened(column.name());
+      answer.counted(name).counted(name).count(FIXED_FIELD_BYTES);
       answer.integer(field == FieldType.TEXT ? TEXT : BINARY, 2).integer(length(type, field), 4);
       answer.integer(field.code, 1).integer(column.nullable() ? 0 : NOT_NULL, 2);
       answer.integer(decimals(type, field), 1).integer(0, 2).end();
     }
     answer.endOfList(status);
+  }
+
+  private static String shortened(String name) {
+    return name.codePointCount(0, name.length()) <= LONGEST_NAME
+        ? name
+        : name.substring(0, name.offsetByCodePoints(0, LONGEST_NAME));
   }
 
   /** Clients take a TINYINT(1) for a truth value, and work out a decimal's precision from this. */

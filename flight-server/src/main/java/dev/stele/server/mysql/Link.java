@@ -131,10 +131,11 @@ final class Link extends ChannelInboundHandlerAdapter {
     }
     if (channel.isOpen()) {
       var _ = channel.writeAndFlush(answer.take()).addListener(ChannelFutureListener.CLOSE);
-      var _ =
-          channel
-              .eventLoop()
-              .schedule(() -> channel.close(), LAST_WORDS.toSeconds(), TimeUnit.SECONDS);
+      Runnable close =
+          () -> {
+            var _ = channel.close();
+          };
+      var _ = channel.eventLoop().schedule(close, LAST_WORDS.toSeconds(), TimeUnit.SECONDS);
     }
   }
 

@@ -178,7 +178,7 @@ class DriversTest {
 
   @Test
   void cancellingKillsTheQuery() throws SQLException {
-    statement.execute("INSERT INTO t SELECT n, 'v' FROM unnest(sequence(1, 200000)) AS s(n)");
+    statement.execute("INSERT INTO t SELECT n, 'v' FROM unnest(sequence(0, 200000)) AS s(n)");
     CompletableFuture<Void> cancel =
         CompletableFuture.runAsync(
             () -> {

@@ -1,5 +1,7 @@
 package dev.stele.engine.sql.parse;
 
+import java.util.stream.IntStream;
+
 /** Refuses, by name, the query syntax that Doris has and Stele lacks. */
 final class LaterSyntax {
   private LaterSyntax() {}
@@ -11,7 +13,8 @@ final class LaterSyntax {
     String word = tokens.get(index).keyword();
     boolean found =
         switch (word) {
-          case "INTO", "COLLATE" -> true;
+          case "INTO" -> true;
+          case "COLLATE" -> !afterOperand || !isIdleCollation(tokens, next);
           case "LATERAL" -> !next.is("VIEW") && !next.is("UNNEST");
           case "XOR" -> afterOperand || !next.is("(");
           case "RECURSIVE" -> previous.is("WITH") && !next.is("AS");
@@ -26,8 +29,20 @@ final class LaterSyntax {
     }
   }
 
+  /**
+   * Text compares by its bytes, so a binary collation changes nothing. Drivers name others to match
+   * the fixed words of information_schema, in the case that those have.
+   */
+  private static boolean isIdleCollation(Tokens tokens, Token collation) {
+    return collation.keyword().endsWith("_BIN")
+        || (collation.isName()
+            && IntStream.range(0, tokens.end())
+                .anyMatch(at -> tokens.get(at).is("INFORMATION_SCHEMA")));
+  }
+
   private static String featureName(String word) {
     return switch (word) {
+      case "COLLATE" -> "COLLATE with any but a _bin collation";
       case "RECURSIVE" -> "WITH RECURSIVE";
       case "INTO" -> "SELECT ... INTO";
       case "VALUES" -> "VALUES outside INSERT";

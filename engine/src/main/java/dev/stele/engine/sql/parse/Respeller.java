@@ -270,7 +270,9 @@ final class Respeller {
         || (afterOperand ? joins.dropIndexHint(index) : keywordCalls.respell(index))) {
       return;
     }
-    if (analytic.word(index, openBrackets, afterOperand)) {
+    if (word.equals("COLLATE")) {
+      spelling.drop(index, index + 2);
+    } else if (analytic.word(index, openBrackets, afterOperand)) {
       afterOperand = false;
     } else if (afterOperand && joins.isStraightJoin(index)) {
       keyword(index, "JOIN");

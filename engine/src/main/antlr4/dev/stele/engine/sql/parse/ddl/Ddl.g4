@@ -41,6 +41,7 @@ statement
     | 'SHOW' 'COLUMN' 'CACHED'? 'STATS' tableName names?                           #showColumnStats
     | ('SHOW' | 'CANCEL') ('BUILD' 'INDEX' | 'ALTER' 'TABLE') .*?                  #job
     | 'USE' databaseName                                                           #use
+    | accountStatement                                                             #account
     | 'SET' assignment (',' assignment)*                                           #set
     | 'SET' 'SESSION'? 'TRANSACTION' trait (',' trait)*                            #setTransaction
     | ('BEGIN' 'WORK'? | 'START' 'TRANSACTION' | ('COMMIT' | 'ROLLBACK') 'WORK'?)  #transactionStep
@@ -64,7 +65,6 @@ statement
     | clusterStatement                                                             #cluster
     | catalogStatement                                                             #catalog
     | routineStatement                                                             #routine
-    | accountStatement                                                             #account
     ;
 
 accountStatement
