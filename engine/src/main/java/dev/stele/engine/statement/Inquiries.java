@@ -5,7 +5,6 @@ import static dev.stele.engine.statement.Listing.texts;
 
 import dev.stele.api.expression.Literal;
 import dev.stele.api.expression.Operators;
-import dev.stele.api.type.DataType;
 import dev.stele.engine.cluster.Peers;
 import dev.stele.engine.expression.ExpressionCompiler;
 import dev.stele.engine.function.FunctionRegistry;
@@ -18,7 +17,6 @@ import dev.stele.engine.settings.MySqlVariables;
 import dev.stele.engine.settings.Setting;
 import dev.stele.engine.settings.Settings;
 import dev.stele.engine.sql.parse.ddl.Statement;
-import dev.stele.engine.statement.definition.CreateTableText;
 import java.time.Clock;
 import java.util.Collection;
 import java.util.List;
@@ -70,9 +68,7 @@ final class Inquiries {
           show.view() || snapshot.findView(session.resolve(show.table())).isPresent()
               ? TableListings.definition(snapshot.view(session.resolve(show.table())))
               : TableListings.definition(
-                  table(show.table()),
-                  clock.getZone(),
-                  session.speaksMySql() ? CreateTableText::asInMySql : DataType::toString);
+                  table(show.table()), clock.getZone(), session.speaksMySql());
       case Statement.ShowPartitions show -> TableListings.partitions(table(show.table()), clock);
       case Statement.ShowTablets show -> replicas.tablets(table(show.table()), show.partitions());
       case Statement.ShowDistribution show ->

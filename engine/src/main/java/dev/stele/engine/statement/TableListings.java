@@ -27,21 +27,23 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The listings that describe one table. Their columns have Doris's names. */
 final class TableListings {
   private TableListings() {}
 
-  static Listing definition(TableState state, ZoneId zone, Function<DataType, String> types) {
+  static Listing definition(TableState state, ZoneId zone, boolean forMySql) {
     TableDescriptor table = state.descriptor();
     return Listing.of(
         List.of(text("Table"), text("Create Table")),
         Stream.of(
             List.of(
                 Literal.of(table.name().table()),
-                Literal.of(CreateTableText.of(table, zone, types)))));
+                Literal.of(
+                    forMySql
+                        ? CreateTableText.forMySql(table, zone)
+                        : CreateTableText.of(table, zone)))));
   }
 
   static Listing definition(ViewDescriptor view) {

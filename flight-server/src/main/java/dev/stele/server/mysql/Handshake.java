@@ -109,13 +109,12 @@ final class Handshake {
   private String password() {
     link.answer().begin().integer(MORE_DATA, 1).integer(SEND_PASSWORD, 1).end();
     byte[] sent = next();
-    boolean encrypted = !link.isEncrypted();
     if (Arrays.equals(sent, ASKS_FOR_KEY)) {
       link.answer().begin().integer(MORE_DATA, 1).bytes(key.publicPem()).end();
-      sent = next();
-      encrypted = true;
+      sent = key.decrypt(next(), nonce);
     }
-    return new Packet(encrypted ? key.decrypt(sent, nonce) : sent, 0, null).terminated();
+    // MariaDB's client sends it plain if it wished for TLS, whether or not it got any.
+    return new Packet(sent, 0, null).terminated();
   }
 
   private byte[] next() {

@@ -28,11 +28,16 @@ public final class CreateTableText {
   private CreateTableText() {}
 
   public static String of(TableDescriptor table, ZoneId zone) {
-    return of(table, zone, DataType::toString);
+    return of(table, zone, DataType::toString, "\n");
+  }
+
+  /** MySQL's clients read it by lines, and expect all that follows the columns on the last. */
+  public static String forMySql(TableDescriptor table, ZoneId zone) {
+    return of(table, zone, CreateTableText::asInMySql, " ");
   }
 
   /** A type as MySQL writes it, if it has the like. Its clients know no other spelling. */
-  public static String asInMySql(DataType type) {
+  private static String asInMySql(DataType type) {
     if (type.equals(DataType.STRING)) {
       return "text";
     }
@@ -41,7 +46,8 @@ public final class CreateTableText {
         : type.toString().toLowerCase(Locale.ROOT);
   }
 
-  public static String of(TableDescriptor table, ZoneId zone, Function<DataType, String> types) {
+  private static String of(
+      TableDescriptor table, ZoneId zone, Function<DataType, String> types, String gap) {
     List<String> lines = new ArrayList<>();
     lines.add(
         "CREATE TABLE "
@@ -50,7 +56,8 @@ public final class CreateTableText {
                 Stream.concat(
                     table.visibleColumns().stream().map(column -> column(column, types)),
                     TableIndexes.of(table, IndexDescriptor.Kind.INVERTED)
-                        .map(index -> index(table, index))))
+                        .map(index -> index(table, index))),
+                "\n")
             + " ENGINE=OLAP");
     if (table.keyCount() > 0) {
       List<Integer> key = table.keyColumns().stream().map(ColumnDescriptor::id).toList();
@@ -66,12 +73,12 @@ public final class CreateTableText {
               + "PARTITION BY "
               + partitioning.kind()
               + partitionKey(table)
-              + block(table.partitions().stream().map(each -> partition(table, each, zone))));
+              + block(table.partitions().stream().map(each -> partition(table, each, zone)), gap));
     }
     Distribution usual = table.distribution();
     lines.add(distribution(table, usual.automatic() ? "AUTO" : Integer.toString(usual.buckets())));
-    lines.add("PROPERTIES" + block(assignments(TableProperties.of(table, zone))));
-    return String.join("\n", lines);
+    lines.add("PROPERTIES" + block(assignments(TableProperties.of(table, zone)), gap));
+    return String.join(gap, lines);
   }
 
   /** A default as DESCRIBE shows it, without quotes. */
@@ -167,8 +174,8 @@ public final class CreateTableText {
         .collect(joining(", ", "(", ")"));
   }
 
-  private static String block(Stream<String> items) {
-    return items.map(item -> "\n  " + item).collect(joining(",", " (", "\n)"));
+  private static String block(Stream<String> items, String gap) {
+    return items.map(item -> gap + "  " + item).collect(joining(",", " (", gap + ")"));
   }
 
   private static String string(String text) {
