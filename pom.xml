@@ -43,6 +43,9 @@
     <errorprone.arguments>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-(test-)?sources/.*</errorprone.arguments>
 
     <arrow.version>20.0.0</arrow.version>
+    <arrow-jdbc.version>18.3.0</arrow-jdbc.version>
+    <connector-j.version>9.7.0</connector-j.version>
+    <hikari.version>7.1.0</hikari.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <kafka.version>4.4.0</kafka.version>
     <slf4j.version>2.0.20</slf4j.version>

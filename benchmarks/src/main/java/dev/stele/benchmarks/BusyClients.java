@@ -96,7 +96,7 @@ final class BusyClients implements AutoCloseable {
         steleFirst -> {
           double first = 1e6 / (steleFirst ? this : peer).rate(turn);
           double second = 1e6 / (steleFirst ? peer : this).rate(turn);
-          return List.of(steleFirst ? new Timings(first, second) : new Timings(second, first));
+          return List.of(Timings.inTurn(steleFirst, first, second));
         });
   }
 

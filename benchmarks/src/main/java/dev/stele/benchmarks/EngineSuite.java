@@ -117,7 +117,7 @@ final class EngineSuite {
     QuerySuite.compare(stele.checksums(COPY), stele, iceberg, true);
     stele.execute("DROP TABLE " + COPY);
     iceberg.execute("DROP TABLE " + COPY);
-    return steleFirst ? new Timings(first, second) : new Timings(second, first);
+    return Timings.inTurn(steleFirst, first, second);
   }
 
   private static double copy(EngineCatalog target) throws SQLException {

@@ -71,8 +71,7 @@ final class LoadBenchmark implements Callable<Integer> {
                   double first = time(steleFirst ? stele : duckDb, table, data, format, file);
                   double second = time(steleFirst ? duckDb : stele, table, data, format, file);
                   QuerySuite.compare(summary(table, data), stele, duckDb, true);
-                  return List.of(
-                      steleFirst ? new Timings(first, second) : new Timings(second, first));
+                  return List.of(Timings.inTurn(steleFirst, first, second));
                 }
               });
       Timings warm = times.warm().getFirst();

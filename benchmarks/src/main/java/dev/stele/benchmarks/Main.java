@@ -39,6 +39,8 @@ public final class Main {
         TrickleBenchmark.class,
         KafkaBenchmark.class,
         PointBenchmark.class,
+        FetchBenchmark.class,
+        BatchBenchmark.class,
         MixedBenchmark.class,
         StopBenchmark.class,
         Soak.class,

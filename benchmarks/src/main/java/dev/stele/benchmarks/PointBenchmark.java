@@ -26,6 +26,11 @@ final class PointBenchmark implements Callable<Integer> {
   @Option(names = "--clients", paramLabel = "N", description = "Connections. Default: 16.")
   int clients = 16;
 
+  @Option(
+      names = "--mysql",
+      description = "Reaches Stele by MySQL Connector/J, not its own driver.")
+  boolean mySql;
+
   @Override
   public Integer call() throws SQLException, IOException {
     PointTable table = new PointTable((int) (options.scale.doubleValue() * ROWS_AT_SCALE_ONE));
@@ -65,7 +70,7 @@ final class PointBenchmark implements Callable<Integer> {
   private void compare(PointTable table, Stele stele, List<BusyClients.Connector> peers)
       throws SQLException, IOException {
     Report report = new Report(List.of("Peer", "Stele /s", "Peer /s", "Ratio"));
-    try (BusyClients own = lookups(table, stele::connectAgain)) {
+    try (BusyClients own = lookups(table, mySql ? stele::connectAsToMySql : stele::connectAgain)) {
       for (BusyClients.Connector connector : peers) {
         try (BusyClients peer = lookups(table, connector)) {
           Measurement times = own.against(peer, options);

@@ -22,6 +22,7 @@ import org.postgresql.PGConnection;
  */
 record PointTable(int rows) {
   static final String LOOKUP = "SELECT id, name, score, amount, note FROM accounts WHERE id = ?";
+  static final String INSERT = "INSERT INTO accounts VALUES (?, ?, ?, ?, ?)";
 
   private static final String COLUMNS =
       "id BIGINT NOT NULL, name VARCHAR(32), score INT, amount DECIMAL(15,2), note VARCHAR(64)";
@@ -45,11 +46,32 @@ record PointTable(int rows) {
     return ((long) rows * BYTES_PER_ROW) >> 20;
   }
 
+  void addEveryRow(PreparedStatement insert) throws SQLException {
+    for (int row = 0; row < rows; row++) {
+      long hash = hash(row);
+      insert.setLong(1, key(row));
+      insert.setString(2, name(hash));
+      insert.setInt(3, score(hash));
+      insert.setBigDecimal(4, amount(hash));
+      insert.setString(5, note(hash));
+      insert.addBatch();
+    }
+  }
+
   void load(Stele stele, Path file) throws SQLException, IOException {
+    create(stele);
+    send(stele, file);
+  }
+
+  void create(Stele stele) throws SQLException {
+    stele.execute("DROP TABLE IF EXISTS accounts FORCE");
     stele.execute(
         "CREATE TABLE accounts ("
             + COLUMNS
             + ") UNIQUE KEY (id) DISTRIBUTED BY HASH (id) BUCKETS 8");
+  }
+
+  void send(Stele stele, Path file) throws IOException {
     try (StreamLoadConnection load = stele.beginLoad("accounts", Map.of("column_separator", ","))) {
       load.send(file);
       Stele.finish(load, "accounts");

@@ -87,7 +87,7 @@ final class ReplicationBenchmark implements Callable<Integer> {
         threeFirst -> {
           double first = cpuMillis(stele, work, threeFirst ? NODES : 1);
           double second = cpuMillis(stele, work, threeFirst ? 1 : NODES);
-          return List.of(threeFirst ? new Timings(first, second) : new Timings(second, first));
+          return List.of(Timings.inTurn(threeFirst, first, second));
         };
     return Measurement.take(options, WARM_UP_PATIENCE, run).warm().getFirst();
   }

@@ -88,7 +88,7 @@ final class RollupBenchmark implements Callable<Integer> {
       throws SQLException, IOException {
     double first = load(stele, data, withFirst);
     double second = load(stele, data, !withFirst);
-    return List.of(withFirst ? new Timings(first, second) : new Timings(second, first));
+    return List.of(Timings.inTurn(withFirst, first, second));
   }
 
   private static double load(Stele stele, TpchData data, boolean withView)

@@ -90,6 +90,15 @@ record Stele(Nodes nodes, Connection connection) implements Contender {
     return DriverManager.getConnection(nodes.jdbcUrl(first) + "/" + DATABASE, "root", "");
   }
 
+  /** The same by the MySQL protocol, with statements prepared on the server. */
+  Connection connectAsToMySql() throws SQLException {
+    return DriverManager.getConnection(
+        "jdbc:mysql://%s:%d/%s?useServerPrepStmts=true"
+            .formatted(ServerProcess.HOST, server().mySqlPort(), DATABASE),
+        "root",
+        "");
+  }
+
   /** Starts a Stream Load that may take a day. */
   StreamLoadConnection beginLoad(String table, Map<String, String> options) throws IOException {
     Map<String, String> all = new HashMap<>(options);

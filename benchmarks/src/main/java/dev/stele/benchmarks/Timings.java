@@ -11,6 +11,11 @@ record Timings(double stele, double peer) {
     return (System.nanoTime() - nanoTime) / 1e6;
   }
 
+  /** Those of two sides that ran one after the other. */
+  static Timings inTurn(boolean steleFirst, double first, double second) {
+    return steleFirst ? new Timings(first, second) : new Timings(second, first);
+  }
+
   static Timings median(List<Timings> runs) {
     return new Timings(median(runs, Timings::stele), median(runs, Timings::peer));
   }

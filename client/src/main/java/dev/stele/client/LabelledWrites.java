@@ -27,10 +27,11 @@ record LabelledWrites(Servers servers) {
       TableName table,
       @Nullable String given,
       Function<String, LoadStream> begin,
-      LoadSource source) {
+      LoadSource source,
+      Cancellation cancellation) {
     String label = orGenerated(given);
     String database = table.database();
-    RetryPolicy policy = servers.retryPolicy(new Cancellation());
+    RetryPolicy policy = servers.retryPolicy(cancellation);
     Supplier<UpdateCount> attempt =
         () -> {
           try (LoadStream load = begin.apply(label)) {

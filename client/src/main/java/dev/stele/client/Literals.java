@@ -51,7 +51,7 @@ public final class Literals {
           case LARGEINT -> literal.asBigInteger().bitLength() < 2 * Long.SIZE;
           case FLOAT -> Double.compare((float) literal.asDouble(), literal.asDouble()) == 0;
           case DOUBLE -> true;
-          case DECIMAL -> new BigDecimal(literal.asBigInteger()).precision() <= type.precision();
+          case DECIMAL -> digitsOf(literal) <= type.precision();
           case DATE -> isBetween(literal, FIRST_DAY, LAST_DAY);
           case DATETIME, TIMESTAMPTZ ->
               isBetween(literal, FIRST_DAY * MICROS_PER_DAY, (LAST_DAY + 1) * MICROS_PER_DAY - 1)
@@ -162,6 +162,13 @@ public final class Literals {
           ErrorCode.INVALID_VALUE, instant + " is finer than a microsecond. Round it first.");
     }
     return new Literal(DataType.timestamptz(utc.type().precision()), utc.value());
+  }
+
+  private static int digitsOf(Literal decimal) {
+    return (decimal.value() instanceof Long narrow
+            ? BigDecimal.valueOf(narrow)
+            : new BigDecimal(decimal.asBigInteger()))
+        .precision();
   }
 
   private static boolean isBetween(Literal literal, long least, long most) {

@@ -3,6 +3,7 @@ package dev.stele.client;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
+import dev.stele.client.arrow.ArrowMessage;
 import dev.stele.client.arrow.ArrowTypes;
 import dev.stele.client.arrow.BatchWriter;
 import dev.stele.client.arrow.Column;
@@ -22,7 +23,7 @@ public abstract sealed class RowStream implements AutoCloseable permits LoadStre
   private final List<Column> columns;
   private final BatchWriter writer;
   private long rowCount;
-  private boolean open = true;
+  private volatile boolean open = true;
 
   RowStream(FlightCall call, List<String> path, String label, List<Column> columns) {
     this.call = call;
@@ -75,12 +76,16 @@ public abstract sealed class RowStream implements AutoCloseable permits LoadStre
   /** Sends the rows that are still buffered. They stay invisible. */
   public void flush() {
     checkOpen();
-    if (writer.isEmpty()) {
-      return;
+    if (!writer.isEmpty()) {
+      send(writer.drain());
     }
+  }
+
+  /** Sends a record batch of the stream's columns. */
+  final void send(ArrowMessage batch) {
     try {
       call.awaitRoom();
-      call.send(FlightData.encode(writer.drain()));
+      call.send(FlightData.encode(batch));
     } catch (RuntimeException e) {
       close();
       throw e;

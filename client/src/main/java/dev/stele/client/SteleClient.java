@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Every failure is a {@link SteleException}. Loads, INSERT, UPDATE and DELETE follow the {@link
  * RetryPolicy}, and any other change whose answer is lost fails with OUTCOME_UNKNOWN.
  */
-public final class SteleClient implements AutoCloseable {
+public final class SteleClient implements StatementSender, AutoCloseable {
   public static final Duration DEFAULT_LOGIN_TIMEOUT = Duration.ofSeconds(30);
 
   private final Connector connector;
@@ -76,6 +76,7 @@ public final class SteleClient implements AutoCloseable {
     return execute(sql, parameters, new Cancellation());
   }
 
+  @Override
   public StatementResult execute(String sql, List<Literal> parameters, Cancellation cancellation) {
     StatementKind kind = StatementKind.of(sql);
     Request request = new Request.Execute(sql, parameters);
@@ -116,6 +117,33 @@ public final class SteleClient implements AutoCloseable {
     return commitsEachRun(sql)
         ? writes.runEach(sql, parameterRows, cancellation)
         : writes.run(sql, parameterRows, cancellation);
+  }
+
+  @Override
+  public List<UpdateCount> executeBatch(ParameterBatch batch, Cancellation cancellation) {
+    ColumnarRows rows = batch.columnar();
+    if (rows == null) {
+      return executeBatch(batch.sql(), batch.rows(), cancellation);
+    }
+    return rows.counts(
+        writes
+            .load(
+                rows.table(),
+                null,
+                label -> beginLoad(rows.table(), label, rows.columns()),
+                load -> rows.sendTo(load, cancellation),
+                cancellation)
+            .label());
+  }
+
+  /** Collects a statement's parameters. Change neither database nor settings until it has run. */
+  public ParameterBatch newBatch(String sql) {
+    return new ParameterBatch(servers, sql);
+  }
+
+  /** Statements of this session whose INSERTs commit together. Abandon it before closing. */
+  public InsertTransaction newTransaction() {
+    return new InsertTransaction(this, servers);
   }
 
   /** Checks a statement without running it. */
@@ -172,7 +200,8 @@ public final class SteleClient implements AutoCloseable {
    */
   public UpdateCount load(
       TableName table, @Nullable String label, List<Column> columns, LoadSource source) {
-    return writes.load(table, label, used -> beginLoad(table, used, columns), source);
+    return writes.load(
+        table, label, used -> beginLoad(table, used, columns), source, new Cancellation());
   }
 
   /**
@@ -253,7 +282,7 @@ public final class SteleClient implements AutoCloseable {
     return servers.current().open(FlightProtocol.DO_PUT);
   }
 
-  private static StatementResult result(Answer answer, Cancellation cancellation) {
+  static StatementResult result(Answer answer, Cancellation cancellation) {
     if (!(answer.reply() instanceof Reply.FirstRows first)) {
       return UpdateCount.of((Reply.Count) answer.finish());
     }

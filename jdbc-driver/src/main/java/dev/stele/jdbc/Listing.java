@@ -15,7 +15,10 @@ final class Listing {
   private final List<Column> columns;
   private final List<List<Literal>> rows = new ArrayList<>();
 
-  /** Takes the column names, separated by white space. A # before a name marks an integer. */
+  /**
+   * Takes the column names, separated by white space. A # before a name marks an integer, and a ? a
+   * boolean.
+   */
   Listing(String layout) {
     columns = Arrays.stream(layout.strip().split("\\s+", -1)).map(Listing::column).toList();
   }
@@ -24,7 +27,11 @@ final class Listing {
   Listing add(Map<String, ?> values) {
     rows.add(
         columns.stream()
-            .map(column -> new Literal(column.type(), values.get(column.name())))
+            .map(
+                column ->
+                    values.get(column.name()) instanceof Boolean truth
+                        ? Literal.of(truth)
+                        : new Literal(column.type(), values.get(column.name())))
             .toList());
     return this;
   }
@@ -34,8 +41,10 @@ final class Listing {
   }
 
   private static Column column(String name) {
-    return name.startsWith("#")
-        ? new Column(name.substring(1), DataType.INT, true)
-        : new Column(name, DataType.STRING, true);
+    return switch (name.charAt(0)) {
+      case '#' -> new Column(name.substring(1), DataType.INT, true);
+      case '?' -> new Column(name.substring(1), DataType.BOOLEAN, true);
+      default -> new Column(name, DataType.STRING, true);
+    };
   }
 }

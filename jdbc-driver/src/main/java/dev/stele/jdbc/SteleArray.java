@@ -3,6 +3,7 @@ package dev.stele.jdbc;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.expression.NestedLiterals;
 import dev.stele.api.type.DataType;
+import dev.stele.client.JdbcType;
 import dev.stele.client.arrow.Column;
 import dev.stele.client.arrow.ColumnData;
 import dev.stele.client.arrow.RowBatch;

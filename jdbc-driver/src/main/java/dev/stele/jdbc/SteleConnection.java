@@ -1,5 +1,9 @@
 package dev.stele.jdbc;
 
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.client.InsertTransaction;
+import dev.stele.client.StatementSender;
 import dev.stele.client.SteleClient;
 import dev.stele.jdbc.defaults.ConnectionDefaults;
 import dev.stele.jdbc.defaults.SelfWrapper;
@@ -25,6 +29,9 @@ public final class SteleConnection implements ConnectionDefaults, SelfWrapper {
   private final String user;
   private volatile boolean closed;
   private volatile boolean readOnly;
+
+  /** Null in auto-commit mode. */
+  private volatile @Nullable InsertTransaction transaction;
 
   SteleConnection(SteleClient client, String url, String user) {
     this.client = client;
@@ -84,6 +91,37 @@ public final class SteleConnection implements ConnectionDefaults, SelfWrapper {
         });
   }
 
+  @Override
+  public boolean getAutoCommit() throws SQLException {
+    checkOpen();
+    return transaction == null;
+  }
+
+  @Override
+  public void setAutoCommit(boolean autoCommit) throws SQLException {
+    if (autoCommit == getAutoCommit()) {
+      return;
+    }
+    if (autoCommit) {
+      commit();
+    }
+    transaction = autoCommit ? null : client.newTransaction();
+  }
+
+  @Override
+  public void commit() throws SQLException {
+    try {
+      requireTransaction().commit();
+    } catch (SteleException e) {
+      throw SqlErrors.of(e);
+    }
+  }
+
+  @Override
+  public void rollback() throws SQLException {
+    requireTransaction().rollBack();
+  }
+
   /** A hint, as JDBC defines it: it forbids nothing. */
   @Override
   public void setReadOnly(boolean readOnly) throws SQLException {
@@ -136,6 +174,10 @@ public final class SteleConnection implements ConnectionDefaults, SelfWrapper {
   @Override
   public void close() {
     closed = true;
+    InsertTransaction open = transaction;
+    if (open != null) {
+      open.abandon();
+    }
     client.close();
   }
 
@@ -151,6 +193,22 @@ public final class SteleConnection implements ConnectionDefaults, SelfWrapper {
 
   SteleClient client() {
     return client;
+  }
+
+  StatementSender sender() {
+    InsertTransaction open = transaction;
+    return open == null ? client : open;
+  }
+
+  private InsertTransaction requireTransaction() throws SQLException {
+    checkOpen();
+    InsertTransaction open = transaction;
+    if (open == null) {
+      throw SqlErrors.of(
+          ErrorCode.INVALID_TRANSACTION_STATE,
+          "Auto-commit is on, so there is no transaction to end");
+    }
+    return open;
   }
 
   void checkOpen() throws SQLException {

@@ -2,13 +2,14 @@ package dev.stele.jdbc;
 
 import dev.stele.api.table.ColumnDefault;
 import dev.stele.api.table.ColumnDescriptor;
-import dev.stele.api.table.KeyModel;
 import dev.stele.api.table.ListedTable;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.type.DataType;
 import dev.stele.api.type.TypeKind;
+import dev.stele.client.JdbcType;
 import dev.stele.client.NamePattern;
 import dev.stele.client.SteleClient;
+import dev.stele.client.TypeInfo;
 import dev.stele.client.Version;
 import dev.stele.client.arrow.ArrowTypes;
 import dev.stele.jdbc.defaults.DialectFacts;
@@ -22,7 +23,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists the catalogs, their databases as schemas, and their tables, views and columns. */
 public final class SteleDatabaseMetaData
-    implements SqlFacts, DialectFacts, DriverFacts, LimitFacts, SelfWrapper {
+    implements SqlFacts, DialectFacts, DriverFacts, LimitFacts, AbsentObjects, SelfWrapper {
   private final SteleConnection connection;
   private final String url;
   private final String user;
@@ -96,7 +96,7 @@ public final class SteleDatabaseMetaData
     found.sort(Comparator.comparing(ListedTable::kind));
     for (ListedTable each : found) {
       if (types == null || Arrays.asList(types).contains(each.kind().label())) {
-        Map<String, Object> row = rowOf(each.table());
+        Map<String, Object> row = KeyListings.rowOf(each.table());
         row.put("TABLE_TYPE", each.kind().label());
         row.put("REMARKS", each.table().comment());
         listing.add(row);
@@ -133,25 +133,40 @@ public final class SteleDatabaseMetaData
     return listing.build();
   }
 
-  /** The key of a unique or aggregate table, by column name. A duplicate key only sorts rows. */
   @Override
   public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, String table)
       throws SQLException {
-    Listing listing = new Listing("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME #KEY_SEQ PK_NAME");
-    for (TableDescriptor found : tables(catalog, schema, null, false)) {
-      if (found.keyModel() != KeyModel.DUPLICATE
-          && found.name().table().equals(table)
-          && (schema == null || found.name().database().equals(schema))) {
-        List<ColumnDescriptor> key = new ArrayList<>(found.keyColumns());
-        key.sort(Comparator.comparing(ColumnDescriptor::name));
-        for (ColumnDescriptor column : key) {
-          Map<String, Object> row = rowOf(found);
-          row.put("COLUMN_NAME", column.name());
-          row.put("KEY_SEQ", found.positionOf(column.id()) + 1);
-          listing.add(row);
-        }
-      }
-    }
+    return keys(catalog, schema, table).primaryKeys();
+  }
+
+  @Override
+  public ResultSet getBestRowIdentifier(
+      @Nullable String catalog, @Nullable String schema, String table, int scope, boolean nullable)
+      throws SQLException {
+    return keys(catalog, schema, table).rowIdentifiers();
+  }
+
+  @Override
+  public ResultSet getIndexInfo(
+      @Nullable String catalog,
+      @Nullable String schema,
+      String table,
+      boolean unique,
+      boolean approximate)
+      throws SQLException {
+    return keys(catalog, schema, table).indexes(unique);
+  }
+
+  @Override
+  public ResultSet getTypeInfo() {
+    Listing listing =
+        new Listing(
+            """
+            TYPE_NAME #DATA_TYPE #PRECISION LITERAL_PREFIX LITERAL_SUFFIX CREATE_PARAMS #NULLABLE
+            ?CASE_SENSITIVE #SEARCHABLE ?UNSIGNED_ATTRIBUTE ?FIXED_PREC_SCALE ?AUTO_INCREMENT
+            LOCAL_TYPE_NAME #MINIMUM_SCALE #MAXIMUM_SCALE #SQL_DATA_TYPE #SQL_DATETIME_SUB #NUM_PREC_RADIX
+            """);
+    TypeInfo.rows().forEach(listing::add);
     return listing.build();
   }
 
@@ -205,6 +220,15 @@ public final class SteleDatabaseMetaData
     return Version.CURRENT.minor();
   }
 
+  private KeyListings keys(@Nullable String catalog, @Nullable String schema, String table)
+      throws SQLException {
+    return new KeyListings(
+        tables(catalog, schema, null, false).stream()
+            .filter(found -> found.name().table().equals(table))
+            .filter(found -> schema == null || found.name().database().equals(schema))
+            .toList());
+  }
+
   private List<TableDescriptor> tables(
       @Nullable String catalog,
       @Nullable String schemaPattern,
@@ -226,18 +250,10 @@ public final class SteleDatabaseMetaData
         client -> client.catalog().tables(catalog, schemaPattern, tablePattern, withColumns));
   }
 
-  private static Map<String, Object> rowOf(TableDescriptor table) {
-    Map<String, Object> row = new HashMap<>();
-    row.put("TABLE_CAT", table.name().catalog());
-    row.put("TABLE_SCHEM", table.name().database());
-    row.put("TABLE_NAME", table.name().table());
-    return row;
-  }
-
   private static Map<String, Object> columnRow(TableDescriptor table, int index) {
     ColumnDescriptor column = table.columns().get(index);
     DataType type = column.type();
-    Map<String, Object> row = rowOf(table);
+    Map<String, Object> row = KeyListings.rowOf(table);
     row.put("COLUMN_NAME", column.name());
     row.put("DATA_TYPE", JdbcType.of(type).code());
     row.put("TYPE_NAME", JdbcType.name(type));

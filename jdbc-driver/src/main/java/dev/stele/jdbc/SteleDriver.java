@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * URL.
  */
 public final class SteleDriver implements Driver {
-  private static final String USER = "user";
-  private static final String PASSWORD = "password";
+  static final String USER = "user";
+  static final String PASSWORD = "password";
   private static final String TLS = "tls";
   private static final String TLS_CA = "tlsCa";
   private static final String DEFAULT_USER = "root";
@@ -42,12 +42,18 @@ public final class SteleDriver implements Driver {
   @Override
   public @Nullable Connection connect(String url, @Nullable Properties properties)
       throws SQLException {
-    if (!acceptsURL(url)) {
-      return null;
-    }
+    return acceptsURL(url)
+        ? open(
+            url,
+            properties != null ? properties : new Properties(),
+            DriverManager.getLoginTimeout())
+        : null;
+  }
+
+  /** A timeout of 0 is the default one. */
+  static Connection open(String url, Properties given, int seconds) throws SQLException {
     String[] parts = url.split("\\?", 2);
     Map<String, String> inUrl = parts.length == 2 ? parseQuery(parts[1]) : Map.of();
-    Properties given = properties != null ? properties : new Properties();
     String user = given.getProperty(USER, inUrl.getOrDefault(USER, DEFAULT_USER));
     String password = given.getProperty(PASSWORD, inUrl.getOrDefault(PASSWORD, ""));
     String authority = given.getProperty(TLS_CA, inUrl.getOrDefault(TLS_CA, ""));
@@ -56,7 +62,6 @@ public final class SteleDriver implements Driver {
             + (authority.isEmpty()
                 ? "?tls=" + given.getProperty(TLS, inUrl.getOrDefault(TLS, "false"))
                 : "?tlsCa=" + authority);
-    int seconds = DriverManager.getLoginTimeout();
     Duration timeout =
         seconds > 0 ? Duration.ofSeconds(seconds) : SteleClient.DEFAULT_LOGIN_TIMEOUT;
     return new SteleConnection(

@@ -1,6 +1,7 @@
 package dev.stele.jdbc;
 
 import dev.stele.api.type.DataType;
+import dev.stele.client.JdbcType;
 import java.sql.ParameterMetaData;
 import java.sql.SQLException;
 import java.util.List;

@@ -2,6 +2,8 @@ package dev.stele.jdbc;
 
 import dev.stele.api.expression.Literal;
 import dev.stele.client.Description;
+import dev.stele.client.ParameterBatch;
+import dev.stele.client.StatementSender;
 import dev.stele.client.SteleClient;
 import dev.stele.client.UpdateCount;
 import dev.stele.jdbc.defaults.ParameterSetters;
@@ -28,11 +30,12 @@ public final class StelePreparedStatement extends SteleStatement implements Para
 
   private final String sql;
   private final List<@Nullable Literal> parameters = new ArrayList<>();
-  private final List<List<Literal>> parameterRows = new ArrayList<>();
+  private ParameterBatch batch;
 
   StelePreparedStatement(SteleConnection connection, String sql) {
     super(connection);
     this.sql = sql;
+    batch = connection.client().newBatch(sql);
   }
 
   @Override
@@ -59,7 +62,7 @@ public final class StelePreparedStatement extends SteleStatement implements Para
 
   @Override
   public void addBatch() throws SQLException {
-    parameterRows.add(boundParameters());
+    batch.add(boundParameters());
   }
 
   @Override
@@ -69,23 +72,21 @@ public final class StelePreparedStatement extends SteleStatement implements Para
 
   @Override
   public void clearBatch() throws SQLException {
-    checkOpen();
-    parameterRows.clear();
+    batch = client().newBatch(sql);
   }
 
   /** An INSERT's batch is one load. Each run of an UPDATE or a DELETE commits by itself. */
   @Override
   public long[] executeLargeBatch() throws SQLException {
     Execution run = begin();
-    SteleClient client = client();
-    List<List<Literal>> rows = List.copyOf(parameterRows);
-    parameterRows.clear();
-    if (rows.isEmpty() || SteleClient.commitsEachRun(sql)) {
-      return runEach(run, rows.size(), i -> sql, rows::get);
+    StatementSender sender = sender();
+    ParameterBatch taken = batch;
+    clearBatch();
+    if (taken.size() == 0 || SteleClient.commitsEachRun(sql)) {
+      return runEach(run, taken.size(), i -> sql, taken.rows()::get);
     }
     try {
-      List<UpdateCount> counts =
-          run.await(() -> client.executeBatch(sql, rows, run.cancellation()));
+      List<UpdateCount> counts = run.await(() -> sender.executeBatch(taken, run.cancellation()));
       return counts.stream().mapToLong(this::accept).toArray();
     } catch (SQLException e) {
       throw batchFailure(e, new long[0]);

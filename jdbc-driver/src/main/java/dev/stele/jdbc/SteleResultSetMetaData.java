@@ -1,6 +1,7 @@
 package dev.stele.jdbc;
 
 import dev.stele.api.type.DataType;
+import dev.stele.client.JdbcType;
 import dev.stele.client.arrow.Column;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;

@@ -4,6 +4,7 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.expression.Literal;
 import dev.stele.client.Rows;
 import dev.stele.client.StatementResult;
+import dev.stele.client.StatementSender;
 import dev.stele.client.SteleClient;
 import dev.stele.client.UpdateCount;
 import dev.stele.jdbc.defaults.SelfWrapper;
@@ -71,7 +72,7 @@ public sealed class SteleStatement implements StatementDefaults, SelfWrapper
     batch.clear();
   }
 
-  /** Each statement commits by itself, and the first to fail stops the rest. */
+  /** The first statement to fail stops the rest. */
   @Override
   public long[] executeLargeBatch() throws SQLException {
     Execution run = begin();
@@ -207,7 +208,7 @@ public sealed class SteleStatement implements StatementDefaults, SelfWrapper
     return resultSet != null;
   }
 
-  /** Runs statements that each commit by themselves, up to the first that fails. */
+  /** Runs statements one by one, up to the first that fails. */
   final long[] runEach(
       Execution run, int count, IntFunction<String> sql, IntFunction<List<Literal>> parameters)
       throws SQLException {
@@ -277,6 +278,11 @@ public sealed class SteleStatement implements StatementDefaults, SelfWrapper
     return connection.client();
   }
 
+  final StatementSender sender() throws SQLException {
+    checkOpen();
+    return connection.sender();
+  }
+
   final void checkOpen() throws SQLException {
     connection.checkOpen();
     if (closed) {
@@ -289,8 +295,8 @@ public sealed class SteleStatement implements StatementDefaults, SelfWrapper
   }
 
   private void send(Execution run, String sql, List<Literal> parameters) throws SQLException {
-    SteleClient client = client();
-    StatementResult result = run.await(() -> client.execute(sql, parameters, run.cancellation()));
+    StatementSender sender = sender();
+    StatementResult result = run.await(() -> sender.execute(sql, parameters, run.cancellation()));
     if (result instanceof Rows rows) {
       Cursor cursor = new Cursor(() -> run.await(rows::next), rows::close, maxRows);
       resultSet = new SteleResultSet(this, rows.columns(), cursor, fetchSize);

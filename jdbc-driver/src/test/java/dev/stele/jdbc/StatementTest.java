@@ -183,9 +183,8 @@ class StatementTest extends DatabaseTest {
 
   @Test
   void whatIsUnsupportedSaysSo() throws SQLException {
-    assertThat((Throwable) assertFails("0A000", () -> connection.setAutoCommit(false)))
+    assertThat((Throwable) assertFails("0A000", () -> connection.prepareCall("CALL p()")))
         .isInstanceOf(SQLFeatureNotSupportedException.class);
-    assertFails("0A000", connection::rollback);
     assertFails(
         "0A000",
         () ->

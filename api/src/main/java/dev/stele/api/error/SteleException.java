@@ -32,6 +32,13 @@ public class SteleException extends RuntimeException {
         : new SteleException(ErrorCode.INTERNAL_ERROR, "Internal error: " + failure, failure);
   }
 
+  /** The refusal of what a transaction of INSERTs could not roll back, or would get wrong. */
+  public static SteleException notInTransaction(String what) {
+    return new SteleException(
+        ErrorCode.NOT_SUPPORTED,
+        "A transaction cannot hold " + what + ". End it first, or turn on autocommit.");
+  }
+
   public ErrorCode code() {
     return code;
   }

@@ -35,6 +35,13 @@ public record ArrowMessage(ByteBuffer header, List<ByteBuffer> buffers) {
     }
   }
 
+  /** The same with a body of its own, in one buffer. */
+  public ArrowMessage copy() {
+    ByteBuffer body = ByteBuffer.allocate(bodyLength(buffers));
+    putBody(body);
+    return new ArrowMessage(header, List.of(body.flip()));
+  }
+
   static ArrowMessage finish(
       FlatBufferBuilder builder, byte headerType, int header, List<ByteBuffer> buffers) {
     builder.finish(

@@ -29,10 +29,13 @@ public final class RowBatch {
   public static RowBatch of(List<Column> schema, List<List<Literal>> rows) {
     BatchWriter writer = new BatchWriter(schema);
     rows.forEach(writer::append);
-    ArrowMessage message = writer.drain();
-    ByteBuffer body = ByteBuffer.allocate(ArrowMessage.bodyLength(message.buffers()));
-    message.putBody(body);
-    Table header = Message.getRootAsMessage(message.header()).header(new RecordBatch());
+    return of(schema, writer.drain());
+  }
+
+  /** The rows of a record batch that this process wrote. */
+  public static RowBatch of(List<Column> schema, ArrowMessage message) {
+    Table header = Message.getRootAsMessage(message.header().duplicate()).header(new RecordBatch());
+    ByteBuffer body = message.copy().buffers().get(0);
     return new RowBatch(schema, new BatchBuffers((RecordBatch) header, body));
   }
 

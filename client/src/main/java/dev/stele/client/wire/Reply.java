@@ -10,6 +10,7 @@ import dev.stele.api.table.ListedTable;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
 import dev.stele.api.table.ViewDescriptor;
+import dev.stele.api.transaction.AttemptToken;
 import dev.stele.api.transaction.TransactionHandle;
 import dev.stele.api.type.DataType;
 import dev.stele.client.arrow.Column;
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(Reply.Target.class),
   @JsonSubTypes.Type(Reply.Count.class),
   @JsonSubTypes.Type(Reply.Counts.class),
+  @JsonSubTypes.Type(Reply.Staged.class),
+  @JsonSubTypes.Type(Reply.LoadShape.class),
   @JsonSubTypes.Type(Reply.Described.class),
   @JsonSubTypes.Type(Reply.Planned.class),
   @JsonSubTypes.Type(Reply.Pinned.class),
@@ -76,6 +79,12 @@ public sealed interface Reply {
 
   /** One count for each row of parameters. */
   record Counts(List<Count> counts) implements Reply {}
+
+  /** The counts hold if the attempt is committed. */
+  record Staged(List<Count> counts, AttemptToken attempt) implements Reply {}
+
+  /** The table that an INSERT fills, and the column of each of its parameters. */
+  record LoadShape(TableName table, List<Column> columns) implements Reply {}
 
   /** A statement that gives a count has no columns. */
   record Described(List<DataType> parameters, List<Column> columns) implements Reply {}

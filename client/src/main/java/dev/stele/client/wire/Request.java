@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.TableName;
+import dev.stele.api.transaction.TransactionHandle;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 @JsonSubTypes({
   @JsonSubTypes.Type(Request.Execute.class),
   @JsonSubTypes.Type(Request.Write.class),
+  @JsonSubTypes.Type(Request.Stage.class),
+  @JsonSubTypes.Type(Request.ExecuteBeside.class),
+  @JsonSubTypes.Type(Request.DescribeLoad.class),
   @JsonSubTypes.Type(Request.GetTarget.class),
   @JsonSubTypes.Type(Request.Describe.class),
   @JsonSubTypes.Type(Request.PlanScan.class),
@@ -49,6 +53,21 @@ public sealed interface Request {
   record Write(
       String sql, List<List<Literal>> parameterRows, @Nullable String database, String label)
       implements Request {}
+
+  /** Runs an INSERT as an attempt of a transaction, and gets a {@link Reply.Staged}. */
+  record Stage(
+      TransactionHandle transaction,
+      String sql,
+      List<List<Literal>> parameterRows,
+      @Nullable String database)
+      implements Request {}
+
+  /** As {@link Execute}, but refused if it would miss the rows that a transaction has waiting. */
+  record ExecuteBeside(TransactionHandle transaction, String sql, List<Literal> parameters)
+      implements Request {}
+
+  /** Gets a {@link Reply.LoadShape} if a load can stand for the INSERT, or a {@link Reply.Done}. */
+  record DescribeLoad(String sql) implements Request {}
 
   /** Gets the {@link Reply.Target} of a {@link Write} that has these fields. */
   record GetTarget(String sql, @Nullable String database, String label) implements Request {}

@@ -5,6 +5,7 @@ import dev.stele.api.scan.ScanOrigin;
 import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
+import dev.stele.api.transaction.AttemptToken;
 import dev.stele.api.transaction.TransactionHandle;
 import dev.stele.api.transaction.TransactionOptions;
 import dev.stele.engine.access.Rights;
@@ -23,6 +24,7 @@ import dev.stele.engine.sql.parse.ddl.Addressed;
 import dev.stele.engine.sql.parse.ddl.Statement;
 import dev.stele.engine.statement.Cancellation;
 import dev.stele.engine.statement.CatalogAccess;
+import dev.stele.engine.statement.LoadShape;
 import dev.stele.engine.statement.PortableQuery;
 import dev.stele.engine.statement.Result;
 import dev.stele.engine.statement.SessionState;
@@ -164,10 +166,22 @@ public final class Session {
       String sql,
       List<List<Literal>> parameterRows,
       @Nullable String database,
-      String label,
+      @Nullable String label,
       Cancellation cancellation) {
     metadata.sync();
     return statements.executeBatch(sql, parameterRows, label, state.in(database), cancellation);
+  }
+
+  /** This session as it is now, in a transaction. Its INSERTs add their attempts to the list. */
+  public Session within(TransactionHandle transaction, List<AttemptToken> attempts) {
+    return new Session(
+        state.within(transactions(), transaction, attempts), metadata, statements, loader);
+  }
+
+  /** The load that can stand for many runs of an INSERT, if there is one. */
+  public Optional<LoadShape> describeLoad(String sql) {
+    metadata.sync();
+    return statements.describeLoad(sql, state);
   }
 
   /** The label that {@link #write} uses, given the same arguments. */
@@ -203,6 +217,11 @@ public final class Session {
   public SnapshotReader reader(
       Snapshot snapshot, UnaryOperator<Literal> literals, String queryId, ScanOrigin origin) {
     return statements.reader(snapshot, literals, state.ofConnector(queryId, origin, snapshot));
+  }
+
+  /** Stops every reading of a query's rows, on every node. */
+  public void stop(Result.QueryRows query) {
+    statements.stop(query.queryId());
   }
 
   /** Checks a statement without running it. */

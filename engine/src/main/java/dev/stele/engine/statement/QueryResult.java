@@ -41,6 +41,11 @@ record QueryResult(
   }
 
   @Override
+  public String queryId() {
+    return label.id();
+  }
+
+  @Override
   public Snapshot snapshot() {
     return lease.snapshot();
   }

@@ -29,6 +29,9 @@ public sealed interface Result extends AutoCloseable {
     /** The plan before it was optimized. */
     Plan plan();
 
+    /** What KILL QUERY calls it. */
+    String queryId();
+
     Snapshot snapshot();
 
     /** If the plan is tablet-local, the tablets left after pruning; otherwise none. */

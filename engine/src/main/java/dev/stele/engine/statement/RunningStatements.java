@@ -94,6 +94,10 @@ final class RunningStatements {
     return new Result.Count(killed, null, List.of());
   }
 
+  void stop(String queryId) {
+    var _ = cluster.killQuery(queryId);
+  }
+
   /** SHOW PROCESSLIST. */
   Listing list(Rights rights) {
     List<SystemTable.Column<QueryStatus>> columns = processes().columns();

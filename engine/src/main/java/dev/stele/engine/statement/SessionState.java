@@ -4,8 +4,11 @@ import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.scan.ScanOrigin;
 import dev.stele.api.table.TableName;
+import dev.stele.api.transaction.AttemptToken;
+import dev.stele.api.transaction.TransactionHandle;
 import dev.stele.engine.access.Principal;
 import dev.stele.engine.exec.workload.QueryLabel;
+import dev.stele.engine.load.commit.Transactions;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.settings.MySqlVariables;
 import dev.stele.engine.settings.Setting;
@@ -147,6 +150,12 @@ public final class SessionState {
     return copy;
   }
 
+  /** A copy that is in a transaction which the client holds. New attempts go to the list. */
+  public SessionState within(
+      Transactions transactions, TransactionHandle handle, List<AttemptToken> attempts) {
+    return copy(SessionTransaction.of(transactions, handle, attempts));
+  }
+
   /** A copy for a part of a connector's query. Fails with INVALID_SETTING on a bad setting. */
   public SessionState ofConnector(String queryId, ScanOrigin origin, Snapshot snapshot) {
     SessionState copy = copy().running(queryId, origin.description(), Setting.QUERY_TIMEOUT);
@@ -260,7 +269,11 @@ public final class SessionState {
   }
 
   private SessionState copy() {
-    Shared copy = new Shared(shared.id, shared.principal, shared.transaction);
+    return copy(shared.transaction);
+  }
+
+  private SessionState copy(SessionTransaction transaction) {
+    Shared copy = new Shared(shared.id, shared.principal, transaction);
     copy.mySql = shared.mySql;
     copy.catalog = shared.catalog;
     copy.database = shared.database;

@@ -36,6 +36,15 @@ final class SessionTransaction {
   private record Writes(
       Transactions transactions, TransactionHandle handle, List<AttemptToken> attempts) {}
 
+  /** One that its client holds and will end. The tokens of new attempts go to the list. */
+  static SessionTransaction of(
+      Transactions transactions, TransactionHandle handle, List<AttemptToken> attempts) {
+    SessionTransaction joined = new SessionTransaction();
+    joined.begun = true;
+    joined.writes = new Writes(transactions, handle, attempts);
+    return joined;
+  }
+
   /** Only a session that ends with its connection may, since no other node could go on with it. */
   void allow() {
     allowed = true;
@@ -122,7 +131,8 @@ final class SessionTransaction {
         || options.overwrites()
         || options.partitionIds() != null
         || options.mode() != LoadOptions.Mode.WHOLE_ROWS) {
-      throw refusal("an INSERT with a label, partitions, OVERWRITE or partial rows");
+      throw SteleException.notInTransaction(
+          "an INSERT with a label, partitions, OVERWRITE or partial rows");
     }
     Writes open = writes;
     if (open == null) {
@@ -133,7 +143,7 @@ final class SessionTransaction {
               new ArrayList<>());
       writes = open;
     } else if (!open.handle().tableName().equals(table)) {
-      throw refusal("an INSERT into a second table");
+      throw SteleException.notInTransaction("an INSERT into a second table");
     }
     List<AttemptToken> attempts = open.attempts();
     try (Attempt attempt =
@@ -148,7 +158,8 @@ final class SessionTransaction {
     Writes open = writes;
     if (open != null) {
       if (plan instanceof Scan scan && scan.table().equals(open.handle().tableName())) {
-        throw refusal("a query of " + scan.table() + ", which would not see its new rows");
+        throw SteleException.notInTransaction(
+            "a query of " + scan.table() + ", which would not see its new rows");
       }
       plan.inputs().forEach(this::requireSettled);
     }
@@ -163,7 +174,7 @@ final class SessionTransaction {
 
   void requireNoWrites(String what) {
     if (writes != null) {
-      throw refusal(what + " after an INSERT");
+      throw SteleException.notInTransaction(what + " after an INSERT");
     }
   }
 
@@ -171,7 +182,7 @@ final class SessionTransaction {
   void requireAutoCommit(String what) {
     requireWritable();
     if (defers()) {
-      throw refusal(what);
+      throw SteleException.notInTransaction(what);
     }
   }
 
@@ -187,11 +198,5 @@ final class SessionTransaction {
       throw new SteleException(
           ErrorCode.NOT_SUPPORTED, "Only a connection to the MySQL port has transactions in SQL.");
     }
-  }
-
-  private static SteleException refusal(String what) {
-    return new SteleException(
-        ErrorCode.NOT_SUPPORTED,
-        "A transaction cannot hold " + what + ". End it first, or turn on autocommit.");
   }
 }

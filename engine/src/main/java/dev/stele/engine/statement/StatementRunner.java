@@ -34,6 +34,7 @@ import java.time.Clock;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -112,6 +113,11 @@ public final class StatementRunner {
   /** The id that this node gives the session of a MySQL connection. */
   public long connectionId(int number) {
     return running.sessionId(number);
+  }
+
+  /** Stops a query on every node, if it is running. The caller has checked who asks. */
+  public void stop(String queryId) {
+    running.stop(queryId);
   }
 
   /** As of the latest metadata that this node has. */
@@ -219,6 +225,10 @@ public final class StatementRunner {
         session,
         cancellation,
         view -> data.executeBatch(sql, parameterRows, label, view.hinted(sql), cancellation));
+  }
+
+  public Optional<LoadShape> describeLoad(String sql, SessionState session) {
+    return LoadShape.of(sql, scopes.open(session, metadata.snapshot()), clock.getZone());
   }
 
   /** The label that {@link #executeBatch} uses. */

@@ -24,6 +24,11 @@ final class Commands {
           FlightSql.CommandGetDbSchemas.class,
           FlightSql.CommandGetTables.class,
           FlightSql.CommandGetTableTypes.class,
+          FlightSql.CommandGetPrimaryKeys.class,
+          FlightSql.CommandGetImportedKeys.class,
+          FlightSql.CommandGetExportedKeys.class,
+          FlightSql.CommandGetCrossReference.class,
+          FlightSql.CommandGetXdbcTypeInfo.class,
           FlightSql.CommandGetSqlInfo.class);
 
   private Commands() {}
@@ -60,7 +65,7 @@ final class Commands {
     var transaction = command.getDescriptorForType().findFieldByName("transaction_id");
     if (transaction != null && !command.getField(transaction).equals(ByteString.EMPTY)) {
       throw new SteleException(
-          ErrorCode.NOT_SUPPORTED, "Stele has no transactions: each statement commits by itself");
+          ErrorCode.NOT_SUPPORTED, "Over Flight SQL each statement commits by itself");
     }
     return command;
   }

@@ -1,7 +1,11 @@
 package dev.stele.server.flight;
 
+import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.TableName;
+import dev.stele.api.transaction.AttemptToken;
+import dev.stele.api.transaction.TransactionHandle;
 import dev.stele.client.Literals;
 import dev.stele.client.Version;
 import dev.stele.client.arrow.ArrowMessage;
@@ -21,6 +25,7 @@ import dev.stele.engine.sql.analyze.StatementShape;
 import dev.stele.engine.sql.analyze.WriteLabel;
 import dev.stele.engine.statement.Result;
 import dev.stele.engine.statement.SnapshotReader;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -56,17 +61,20 @@ final class ExchangeCall {
 
   private void answer(Request request) {
     switch (request) {
-      case Request.Execute(String sql, List<Literal> parameters) -> {
-        long start = System.nanoTime();
-        try (Result result = execute(sql, parameters)) {
-          shortcut.note(result, start);
-          switch (result) {
-            case Result.Rows rows -> sendRows(rows);
-            case Result.Count count -> send(reply(count));
-          }
-        }
-      }
-      case Request.Write write -> send(write(write));
+      case Request.Execute(String sql, List<Literal> parameters) ->
+          execute(session, sql, parameters);
+      case Request.ExecuteBeside(TransactionHandle handle, String sql, List<Literal> parameters) ->
+          execute(session.within(handle, new ArrayList<>()), sql, parameters);
+      case Request.Stage stage -> send(stage(stage));
+      case Request.DescribeLoad(String sql) ->
+          send(
+              session
+                  .describeLoad(sql)
+                  .<Reply>map(
+                      it -> new Reply.LoadShape(it.table(), ArrowOutput.columns(it.columns())))
+                  .orElse(new Reply.Done()));
+      case Request.Write(String sql, List<List<Literal>> rows, String database, String label) ->
+          send(new Reply.Counts(write(session, sql, rows, database, label)));
       case Request.GetTarget(String sql, String database, String label) -> {
         WriteLabel used = session.labelOf(sql, database, label);
         send(new Reply.Target(used.table(), used.label()));
@@ -132,17 +140,39 @@ final class ExchangeCall {
     }
   }
 
-  private Result execute(String sql, List<Literal> parameters) {
+  private void execute(Session in, String sql, List<Literal> parameters) {
+    long start = System.nanoTime();
     parameters.forEach(Literals::check);
-    return session.execute(sql, parameters, call.newCancellation());
+    try (Result result = in.execute(sql, parameters, call.newCancellation())) {
+      shortcut.note(result, start);
+      switch (result) {
+        case Result.Rows rows -> sendRows(rows);
+        case Result.Count count -> send(reply(count));
+      }
+    }
   }
 
-  private Reply write(Request.Write write) {
-    List<List<Literal>> rows = write.parameterRows();
+  private List<Reply.Count> write(
+      Session in,
+      String sql,
+      List<List<Literal>> rows,
+      @Nullable String database,
+      @Nullable String label) {
     rows.forEach(row -> row.forEach(Literals::check));
-    List<Result.Count> counts =
-        session.write(write.sql(), rows, write.database(), write.label(), call.newCancellation());
-    return new Reply.Counts(counts.stream().map(ExchangeCall::reply).toList());
+    return in.write(sql, rows, database, label, call.newCancellation()).stream()
+        .map(ExchangeCall::reply)
+        .toList();
+  }
+
+  private Reply stage(Request.Stage stage) {
+    if (stage.parameterRows().isEmpty()) {
+      throw new SteleException(ErrorCode.INVALID_ARGUMENT, "An attempt needs a row of parameters");
+    }
+    List<AttemptToken> attempts = new ArrayList<>();
+    Session within = session.within(stage.transaction(), attempts);
+    List<Reply.Count> counts =
+        write(within, stage.sql(), stage.parameterRows(), stage.database(), null);
+    return new Reply.Staged(counts, attempts.getFirst());
   }
 
   private Reply plan(String sql, List<Literal> parameters) {

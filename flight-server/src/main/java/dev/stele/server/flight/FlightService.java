@@ -124,7 +124,7 @@ public final class FlightService implements AutoCloseable {
         .addMethod(FlightProtocol.served(FlightProtocol.DO_PUT), loggedIn(PutCall::serve))
         .addMethod(
             FlightProtocol.served(FlightProtocol.DO_ACTION),
-            loggedIn(new ActionCalls(logins)::doAction))
+            loggedIn(new ActionCalls(logins, results)::doAction))
         .addMethod(
             FlightProtocol.served(FlightProtocol.DO_EXCHANGE),
             loggedIn((call, login) -> new ExchangeCall(call, login.session(), results).serve()))

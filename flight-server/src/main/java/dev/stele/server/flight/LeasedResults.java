@@ -153,6 +153,20 @@ final class LeasedResults {
     leases.release(verify(ticket, badge).lease());
   }
 
+  /** Stops those who are reading a query's tickets, and releases them. */
+  void cancel(String ticket, Session session) {
+    read(
+        ticket,
+        session,
+        rows -> {
+          if ((rows instanceof TabletRows tablet ? tablet.query() : rows)
+              instanceof Result.QueryRows query) {
+            session.stop(query);
+          }
+        });
+    release(ticket, session.rights().badge());
+  }
+
   /** Lets go of expired leases, and renews those that are being read at their other keepers. */
   void sweep() {
     leases.sweep();

@@ -1,10 +1,12 @@
 package dev.stele.server.flight;
 
 import com.google.protobuf.Message;
+import dev.stele.api.table.KeyModel;
 import dev.stele.api.table.ListedTable;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
 import dev.stele.client.NamePattern;
+import dev.stele.client.TypeInfo;
 import dev.stele.client.arrow.ArrowMessage;
 import dev.stele.client.arrow.ArrowTypes;
 import dev.stele.client.arrow.Column;
@@ -14,7 +16,10 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.flight.sql.FlightSqlProducer.Schemas;
 import org.apache.arrow.flight.sql.impl.FlightSql;
@@ -22,12 +27,17 @@ import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.BitVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.VectorUnloader;
+import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.ipc.message.IpcOption;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Answers Flight SQL's metadata commands, in which a database is a schema. */
 final class Listings {
@@ -44,14 +54,13 @@ final class Listings {
       SqlInfo.fill(info.getInfoList(), root -> call.send(encode(root)));
       return;
     }
-    List<List<byte[]>> rows = rows(command, browser).toList();
+    List<List<?>> rows = rows(command, browser).toList();
     try (BufferAllocator allocator = new RootAllocator();
         VectorSchemaRoot root = VectorSchemaRoot.create(schema(command), allocator)) {
       root.allocateNew();
       for (int row = 0; row < rows.size(); row++) {
         for (int column = 0; column < rows.get(row).size(); column++) {
-          ((BaseVariableWidthVector) root.getVector(column))
-              .setSafe(row, rows.get(row).get(column));
+          set(root.getVector(column), row, rows.get(row).get(column));
         }
       }
       root.setRowCount(rows.size());
@@ -68,23 +77,34 @@ final class Listings {
               ? Schemas.GET_TABLES_SCHEMA
               : Schemas.GET_TABLES_SCHEMA_NO_SCHEMA;
       case FlightSql.CommandGetTableTypes _ -> Schemas.GET_TABLE_TYPES_SCHEMA;
+      case FlightSql.CommandGetPrimaryKeys _ -> Schemas.GET_PRIMARY_KEYS_SCHEMA;
+      case FlightSql.CommandGetImportedKeys _ -> Schemas.GET_IMPORTED_KEYS_SCHEMA;
+      case FlightSql.CommandGetExportedKeys _ -> Schemas.GET_EXPORTED_KEYS_SCHEMA;
+      case FlightSql.CommandGetCrossReference _ -> Schemas.GET_CROSS_REFERENCE_SCHEMA;
+      case FlightSql.CommandGetXdbcTypeInfo _ -> Schemas.GET_TYPE_INFO_SCHEMA;
       case FlightSql.CommandGetSqlInfo _ -> Schemas.GET_SQL_INFO_SCHEMA;
       default -> throw Commands.unsupported(command);
     };
   }
 
-  private static Stream<List<byte[]>> rows(Message command, CatalogBrowser browser) {
+  private static Stream<List<?>> rows(Message command, CatalogBrowser browser) {
     return switch (command) {
       case FlightSql.CommandGetCatalogs _ -> browser.catalogs().stream().map(Listings::row);
       case FlightSql.CommandGetDbSchemas schemas -> databases(schemas, browser);
       case FlightSql.CommandGetTables tables -> tables(tables, browser);
+      case FlightSql.CommandGetPrimaryKeys keys -> keys(keys, browser);
+      case FlightSql.CommandGetImportedKeys _,
+          FlightSql.CommandGetExportedKeys _,
+          FlightSql.CommandGetCrossReference _ ->
+          Stream.empty();
+      case FlightSql.CommandGetXdbcTypeInfo types -> types(types);
       case FlightSql.CommandGetTableTypes _ ->
           Stream.of(ListedTable.Kind.values()).map(kind -> row(kind.label()));
       default -> throw Commands.unsupported(command);
     };
   }
 
-  private static Stream<List<byte[]>> databases(
+  private static Stream<List<?>> databases(
       FlightSql.CommandGetDbSchemas command, CatalogBrowser browser) {
 
     String pattern = command.hasDbSchemaFilterPattern() ? command.getDbSchemaFilterPattern() : null;
@@ -95,7 +115,7 @@ final class Listings {
         .flatMap(each -> each.getValue().stream().map(database -> row(each.getKey(), database)));
   }
 
-  private static Stream<List<byte[]>> tables(
+  private static Stream<List<?>> tables(
       FlightSql.CommandGetTables command, CatalogBrowser browser) {
     List<String> types = command.getTableTypesList();
     Predicate<String> databases =
@@ -115,10 +135,10 @@ final class Listings {
         .map(table -> tableRow(table, command.getIncludeSchema()));
   }
 
-  private static List<byte[]> tableRow(ListedTable listed, boolean withSchema) {
+  private static List<?> tableRow(ListedTable listed, boolean withSchema) {
     TableDescriptor table = listed.table();
     TableName name = table.name();
-    List<byte[]> row =
+    List<Object> row =
         new ArrayList<>(row(name.catalog(), name.database(), name.table(), listed.kind().label()));
     if (withSchema) {
       List<Column> columns =
@@ -130,8 +150,62 @@ final class Listings {
     return row;
   }
 
-  private static List<byte[]> row(String... values) {
-    return Stream.of(values).map(value -> value.getBytes(StandardCharsets.UTF_8)).toList();
+  private static List<?> row(Object... values) {
+    return List.of(values);
+  }
+
+  private static Stream<List<?>> keys(
+      FlightSql.CommandGetPrimaryKeys command, CatalogBrowser browser) {
+    return browser
+        .tables(
+            command.hasCatalog() ? command.getCatalog() : null,
+            name -> !command.hasDbSchema() || name.equals(command.getDbSchema()),
+            command.getTable()::equals,
+            true)
+        .stream()
+        .map(ListedTable::table)
+        .filter(table -> table.keyModel() != KeyModel.DUPLICATE)
+        .flatMap(table -> IntStream.range(0, table.keyCount()).mapToObj(at -> keyRow(table, at)));
+  }
+
+  private static List<?> keyRow(TableDescriptor table, int position) {
+    TableName name = table.name();
+    String column = table.keyColumns().get(position).name();
+    return row(name.catalog(), name.database(), name.table(), column, position + 1, "PRIMARY");
+  }
+
+  /** Flight SQL's columns are JDBC's in lower case, but for one. */
+  private static Stream<List<?>> types(FlightSql.CommandGetXdbcTypeInfo command) {
+    List<String> names =
+        schema(command).getFields().stream()
+            .map(
+                field ->
+                    field.getName().toUpperCase(Locale.ROOT).replace("COLUMN_SIZE", "PRECISION"))
+            .toList();
+    return TypeInfo.rows().stream()
+        .filter(
+            type ->
+                !command.hasDataType()
+                    || Objects.equals(type.get("DATA_TYPE"), command.getDataType()))
+        .map(type -> names.stream().map(type::get).toList());
+  }
+
+  private static void set(FieldVector vector, int row, @Nullable Object value) {
+    switch (value) {
+      case null -> vector.setNull(row);
+      case String text when vector instanceof ListVector list -> {
+        List<String> items = List.of(text.split(",", -1));
+        int first = list.startNewValue(row);
+        for (int i = 0; i < items.size(); i++) {
+          set(list.getDataVector(), first + i, items.get(i));
+        }
+        list.endValue(row, items.size());
+      }
+      case String text -> set(vector, row, text.getBytes(StandardCharsets.UTF_8));
+      case Integer number -> ((IntVector) vector).setSafe(row, number);
+      case Boolean truth -> ((BitVector) vector).setSafe(row, truth ? 1 : 0);
+      default -> ((BaseVariableWidthVector) vector).setSafe(row, (byte[]) value);
+    }
   }
 
   private static byte[] encode(VectorSchemaRoot root) {

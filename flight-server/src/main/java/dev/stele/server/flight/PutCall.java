@@ -9,6 +9,8 @@ import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.TableName;
 import dev.stele.api.transaction.AttemptToken;
+import dev.stele.api.transaction.TransactionHandle;
+import dev.stele.api.transaction.TransactionOptions;
 import dev.stele.api.type.DataType;
 import dev.stele.client.wire.FlightData;
 import dev.stele.client.wire.Reply;
@@ -20,16 +22,14 @@ import dev.stele.engine.statement.Result;
 import dev.stele.engine.vector.Batch;
 import dev.stele.server.arrow.ArrowInput;
 import java.util.List;
-import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntFunction;
 import org.apache.arrow.flight.impl.Flight;
 import org.apache.arrow.flight.sql.impl.FlightSql;
-import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest.TableDefinitionOptions;
 import org.jspecify.annotations.Nullable;
 
 /** Serves a DoPut: a load, an update, or the parameters of a prepared statement. */
 final class PutCall {
-  private static final String LABEL = "label";
 
   private final IncomingCall call;
   private final Login login;
@@ -68,7 +68,8 @@ final class PutCall {
     }
     Message command = Commands.parse(descriptor.getCmd());
     switch (command) {
-      case FlightSql.CommandStatementIngest ingest -> sendCount(ingest(ingest).rows());
+      case FlightSql.CommandStatementIngest ingest ->
+          sendCount(ingest(Ingestion.of(ingest, session)));
       case FlightSql.CommandStatementUpdate update ->
           sendCount(update(update.getQuery(), List.of()));
       case FlightSql.CommandPreparedStatementUpdate update ->
@@ -99,42 +100,30 @@ final class PutCall {
     TableName table = TableName.internal(path.get(0), path.get(1));
     Record answer =
         attempt
-            ? stage(table, Long.parseLong(path.get(3)))
+            ? stage(table, Long.parseLong(path.get(3)), openRows(), Ending.COMMIT_MESSAGE)
             : load(table, path.size() == 3 ? path.get(2) : null, Ending.COMMIT_MESSAGE);
     sendMetadata(ByteString.copyFrom(Json.write(answer)));
   }
 
-  private Reply.Count ingest(FlightSql.CommandStatementIngest ingest) {
-    TableDefinitionOptions.TableExistsOption ifExists =
-        ingest.getTableDefinitionOptions().getIfExists();
-    if (ingest.getTemporary()
-        || ifExists == TableDefinitionOptions.TableExistsOption.TABLE_EXISTS_OPTION_FAIL
-        || ifExists == TableDefinitionOptions.TableExistsOption.TABLE_EXISTS_OPTION_REPLACE) {
-      throw new SteleException(
-          ErrorCode.NOT_SUPPORTED,
-          "Ingestion only appends. Run CREATE TABLE first, and ingest in append mode.");
+  private long ingest(Ingestion ingestion) {
+    if (!ingestion.creates()) {
+      return load(ingestion.table(), ingestion.label(), Ending.END_OF_STREAM).rows();
     }
-    if (!Set.of(LABEL).containsAll(ingest.getOptionsMap().keySet())) {
-      throw new SteleException(
-          ErrorCode.INVALID_ARGUMENT,
-          "The only ingestion option is 'label', but found " + ingest.getOptionsMap().keySet());
+    ArrowInput input = openRows();
+    TransactionHandle handle =
+        session.beginCreation(
+            ingestion.createTable(input.names(), input.types()),
+            ingestion.replaces(),
+            TransactionOptions.DEFAULT.withLabel(ingestion.label()),
+            ThreadLocalRandom.current().nextLong());
+    try {
+      AttemptToken rows = stage(handle.tableName(), handle.id(), input, Ending.END_OF_STREAM);
+      session.transactions().commit(handle, List.of(rows));
+      return rows.rows();
+    } catch (RuntimeException e) {
+      session.transactions().abandon(handle);
+      throw e;
     }
-    TableName table =
-        new TableName(
-            ingest.hasCatalog() ? ingest.getCatalog() : session.catalogName(),
-            ingest.hasSchema() ? ingest.getSchema() : currentDatabase(),
-            ingest.getTable());
-    return load(table, ingest.getOptionsMap().get(LABEL), Ending.END_OF_STREAM);
-  }
-
-  private String currentDatabase() {
-    return session
-        .database()
-        .orElseThrow(
-            () ->
-                new SteleException(
-                    ErrorCode.DATABASE_NOT_FOUND,
-                    "No database is selected. Give the ingestion a schema, or run USE first."));
   }
 
   private Reply.Count load(TableName table, @Nullable String label, Ending ending) {
@@ -145,11 +134,10 @@ final class PutCall {
     }
   }
 
-  private AttemptToken stage(TableName table, long transactionId) {
-    ArrowInput input = openRows();
+  private AttemptToken stage(TableName table, long transactionId, ArrowInput input, Ending ending) {
     try (Attempt attempt =
         session.transactions().openAttempt(table, transactionId, input.names(), false)) {
-      feed(attempt::append, input, Ending.COMMIT_MESSAGE);
+      feed(attempt::append, input, ending);
       return attempt.finish();
     }
   }

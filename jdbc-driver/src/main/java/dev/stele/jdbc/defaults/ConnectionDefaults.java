@@ -18,7 +18,10 @@ import java.util.Properties;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** A connection on which each statement commits by itself, and results only move forward. */
+/**
+ * A connection that reads what has committed, has no savepoints, and whose results only move
+ * forward.
+ */
 public interface ConnectionDefaults extends Connection {
   @Override
   default CallableStatement prepareCall(String sql) throws SQLException {
@@ -31,33 +34,16 @@ public interface ConnectionDefaults extends Connection {
   }
 
   @Override
-  default void setAutoCommit(boolean autoCommit) throws SQLException {
-    Unsupported.unless(autoCommit, "transactions");
-  }
-
-  @Override
-  default boolean getAutoCommit() {
-    return true;
-  }
-
-  @Override
-  default void commit() throws SQLException {
-    throw Unsupported.feature("transactions");
-  }
-
-  @Override
-  default void rollback() throws SQLException {
-    throw Unsupported.feature("transactions");
-  }
-
-  @Override
   default void setTransactionIsolation(int level) throws SQLException {
-    Unsupported.unless(level == TRANSACTION_NONE, "transactions");
+    // JDBC lets a driver give more isolation than was asked for.
+    Unsupported.unless(
+        level == TRANSACTION_READ_COMMITTED || level == TRANSACTION_READ_UNCOMMITTED,
+        "this isolation level");
   }
 
   @Override
   default int getTransactionIsolation() {
-    return TRANSACTION_NONE;
+    return TRANSACTION_READ_COMMITTED;
   }
 
   @Override
@@ -104,22 +90,22 @@ public interface ConnectionDefaults extends Connection {
 
   @Override
   default Savepoint setSavepoint() throws SQLException {
-    throw Unsupported.feature("transactions");
+    throw Unsupported.feature("savepoints");
   }
 
   @Override
   default Savepoint setSavepoint(String name) throws SQLException {
-    throw Unsupported.feature("transactions");
+    throw Unsupported.feature("savepoints");
   }
 
   @Override
   default void rollback(Savepoint savepoint) throws SQLException {
-    throw Unsupported.feature("transactions");
+    throw Unsupported.feature("savepoints");
   }
 
   @Override
   default void releaseSavepoint(Savepoint savepoint) throws SQLException {
-    throw Unsupported.feature("transactions");
+    throw Unsupported.feature("savepoints");
   }
 
   @Override

@@ -39,7 +39,7 @@ public interface DriverFacts extends DatabaseMetaData {
 
   @Override
   default boolean supportsMultipleTransactions() {
-    return false;
+    return true;
   }
 
   @Override
@@ -59,7 +59,7 @@ public interface DriverFacts extends DatabaseMetaData {
 
   @Override
   default boolean supportsOpenCursorsAcrossRollback() {
-    return false;
+    return true;
   }
 
   @Override
@@ -69,22 +69,22 @@ public interface DriverFacts extends DatabaseMetaData {
 
   @Override
   default boolean supportsOpenStatementsAcrossRollback() {
-    return false;
+    return true;
   }
 
   @Override
   default int getDefaultTransactionIsolation() {
-    return Connection.TRANSACTION_NONE;
+    return Connection.TRANSACTION_READ_COMMITTED;
   }
 
   @Override
   default boolean supportsTransactions() {
-    return false;
+    return true;
   }
 
   @Override
   default boolean supportsTransactionIsolationLevel(int level) {
-    return level == Connection.TRANSACTION_NONE;
+    return level == Connection.TRANSACTION_READ_COMMITTED;
   }
 
   @Override
@@ -94,7 +94,7 @@ public interface DriverFacts extends DatabaseMetaData {
 
   @Override
   default boolean supportsDataManipulationTransactionsOnly() {
-    return false;
+    return true;
   }
 
   @Override

@@ -3,24 +3,34 @@ package dev.stele.server.flight;
 import static dev.stele.client.Clients.lines;
 import static dev.stele.server.flight.ArrowClient.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.client.Clients;
 import dev.stele.client.SteleClient;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.sql.Types;
 import java.util.List;
 import java.util.Map;
 import org.apache.arrow.flight.CallOption;
+import org.apache.arrow.flight.CancelFlightInfoRequest;
+import org.apache.arrow.flight.CancelStatus;
 import org.apache.arrow.flight.CloseSessionRequest;
 import org.apache.arrow.flight.FlightDescriptor;
 import org.apache.arrow.flight.FlightInfo;
 import org.apache.arrow.flight.FlightStatusCode;
 import org.apache.arrow.flight.FlightStream;
+import org.apache.arrow.flight.GetSessionOptionsRequest;
+import org.apache.arrow.flight.RenewFlightEndpointRequest;
+import org.apache.arrow.flight.SessionOptionValue;
+import org.apache.arrow.flight.SessionOptionValueFactory;
+import org.apache.arrow.flight.SetSessionOptionsRequest;
 import org.apache.arrow.flight.Ticket;
 import org.apache.arrow.flight.sql.FlightSqlClient;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest.TableDefinitionOptions;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest.TableDefinitionOptions.TableExistsOption;
+import org.apache.arrow.flight.sql.util.TableRef;
 import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -125,9 +135,70 @@ class FlightSqlTest {
     client.execute("CREATE TABLE ingested (n BIGINT)");
     assertThat(ingest(TableExistsOption.TABLE_EXISTS_OPTION_APPEND)).isEqualTo(1);
     assertFails(ErrorCode.LABEL_EXISTS, () -> ingest(TableExistsOption.TABLE_EXISTS_OPTION_APPEND));
-    assertFails(
-        ErrorCode.NOT_SUPPORTED, () -> ingest(TableExistsOption.TABLE_EXISTS_OPTION_REPLACE));
     assertThat(lines(client, "SELECT n FROM ingested")).containsExactly("42");
+  }
+
+  @Test
+  void ingestionCreatesAndReplacesATable() {
+    assertThat(ingest("made", TableExistsOption.TABLE_EXISTS_OPTION_FAIL, Map.of())).isEqualTo(1);
+    assertFails(
+        ErrorCode.TABLE_EXISTS,
+        () -> ingest("made", TableExistsOption.TABLE_EXISTS_OPTION_FAIL, Map.of()));
+    ingest("made", TableExistsOption.TABLE_EXISTS_OPTION_APPEND, Map.of());
+    assertThat(lines(client, "SELECT n FROM made")).containsExactly("42", "42");
+    ingest("made", TableExistsOption.TABLE_EXISTS_OPTION_REPLACE, Map.of());
+    assertThat(lines(client, "SELECT n FROM made")).containsExactly("42");
+  }
+
+  @Test
+  void listsKeysAndTypes() throws Exception {
+    client.execute("CREATE TABLE keyed (b INT, a INT, v INT) UNIQUE KEY(b, a)");
+    TableRef keyed = TableRef.of(null, "flight_sql", "keyed");
+    assertThat(read(arrow.sql.getPrimaryKeys(keyed, arrow.token)))
+        .isEqualTo(
+            "internal\tflight_sql\tkeyed\tb\t1\tPRIMARY\ninternal\tflight_sql\tkeyed\ta\t2\tPRIMARY\n");
+    assertThat(read(arrow.sql.getImportedKeys(keyed, arrow.token))).isEmpty();
+    assertThat(read(arrow.sql.getXdbcTypeInfo(Types.DECIMAL, arrow.token)))
+        .startsWith("DECIMAL\t3\t38\tnull\tnull\t[\"precision\",\"scale\"]\t1\tfalse");
+  }
+
+  @Test
+  void setsAndGetsSessionOptions() {
+    CallOption token = arrow.flight.authenticateBasicToken("root", "").orElseThrow();
+    Map<String, SessionOptionValue> options =
+        Map.of(
+            "schema", SessionOptionValueFactory.makeSessionOptionValue("flight_sql"),
+            "query_timeout", SessionOptionValueFactory.makeSessionOptionValue(7L),
+            "nonsense", SessionOptionValueFactory.makeSessionOptionValue(true));
+    assertThat(
+            arrow.sql.setSessionOptions(new SetSessionOptionsRequest(options), token).getErrors())
+        .containsOnlyKeys("nonsense");
+    assertThat(
+            arrow.sql.getSessionOptions(new GetSessionOptionsRequest(), token).getSessionOptions())
+        .containsEntry("schema", options.get("schema"))
+        .containsEntry("query_timeout", SessionOptionValueFactory.makeSessionOptionValue("7"));
+  }
+
+  @Test
+  void cancellingStopsTheReaderAndVoidsTheTickets() {
+    String endless =
+        "SELECT sum(a.n * b.n % (c.n + d.n)) FROM numbers a, numbers b, numbers c, numbers d";
+    FlightInfo info = arrow.sql.execute(endless, arrow.token);
+    arrow.sql.renewFlightEndpoint(
+        new RenewFlightEndpointRequest(info.getEndpoints().get(0)), arrow.token);
+    FlightStream reading = arrow.sql.getStream(info.getEndpoints().get(0).getTicket(), arrow.token);
+    await()
+        .until(
+            () ->
+                !lines(
+                        client,
+                        "SELECT id FROM information_schema.processlist WHERE info LIKE 'SELECT sum(a.n%'")
+                    .isEmpty());
+    assertThat(
+            arrow.sql.cancelFlightInfo(new CancelFlightInfoRequest(info), arrow.token).getStatus())
+        .isEqualTo(CancelStatus.CANCELLED);
+    assertFails(ErrorCode.CANCELLED, reading::next);
+    assertFails(ErrorCode.INVALID_TICKET, () -> read(info));
   }
 
   @Test
@@ -168,14 +239,23 @@ class FlightSqlTest {
   }
 
   private static long ingest(TableExistsOption ifExists) {
+    return ingest("ingested", ifExists, Map.of("label", "ingest"));
+  }
+
+  private static long ingest(
+      String table, TableExistsOption ifExists, Map<String, String> options) {
     try (IntVector numbers = new IntVector("n", arrow.allocator)) {
       numbers.setSafe(0, 42);
       numbers.setValueCount(1);
-      var definition = TableDefinitionOptions.newBuilder().setIfExists(ifExists).build();
+      var definition =
+          TableDefinitionOptions.newBuilder()
+              .setIfExists(ifExists)
+              .setIfNotExist(
+                  TableDefinitionOptions.TableNotExistOption.TABLE_NOT_EXIST_OPTION_CREATE)
+              .build();
       return arrow.sql.executeIngest(
           VectorSchemaRoot.of(numbers),
-          new FlightSqlClient.ExecuteIngestOptions(
-              "ingested", definition, null, null, Map.of("label", "ingest")),
+          new FlightSqlClient.ExecuteIngestOptions(table, definition, null, null, options),
           arrow.token);
     }
   }

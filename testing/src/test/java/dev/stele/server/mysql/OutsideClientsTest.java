@@ -3,6 +3,7 @@ package dev.stele.server.mysql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.stele.client.Clients;
 import dev.stele.client.SteleClient;
 import dev.stele.testing.ServerProcess;
 import java.io.IOException;
@@ -14,7 +15,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /**
  * Clients that Maven cannot supply. They must be on the PATH: {@code mariadb}, {@code node} with
- * mysql2 on its NODE_PATH, and {@code python3} with SQLAlchemy, PyMySQL and cryptography.
+ * mysql2 on its NODE_PATH, and {@code python3} with SQLAlchemy, PyMySQL, cryptography and pyarrow.
  */
 @EnabledIfSystemProperty(named = "stele.clients", matches = "true")
 class OutsideClientsTest {
@@ -77,6 +78,17 @@ class OutsideClientsTest {
             "('k', 'INTEGER', False), ('name', 'VARCHAR(9)', True), ('price', 'DECIMAL(9, 2)', True)")
         .contains(
             "(1, 'é', Decimal('1.50'), datetime.datetime(2027, 1, 31, 18, 0), None), (2, 'b',");
+  }
+
+  @Test
+  void pyarrow() throws IOException {
+    try (SteleClient client = SteleClient.connect(server.address() + "/outside", "root", "")) {
+      Clients.createNumbers(client, "numbers", 1000);
+      String flightPort = Integer.toString(server.flightPort());
+      assertThat(run("python3", SCRIPTS.resolve("tablets.py").toString(), flightPort))
+          .isEqualTo("4 True\n");
+      client.execute("DROP TABLE numbers");
+    }
   }
 
   private static String run(String... command) throws IOException {

@@ -1,4 +1,4 @@
-package dev.stele.jdbc;
+package dev.stele.client;
 
 import dev.stele.api.type.DataType;
 import java.math.BigDecimal;
@@ -16,13 +16,13 @@ import java.util.Map;
  * @param code one of {@link Types}
  * @param javaClass what {@code getObject} gives
  */
-record JdbcType(int code, Class<?> javaClass) {
+public record JdbcType(int code, Class<?> javaClass) {
   /** A type's name without its lengths. A nested one is given whole. */
-  static String name(DataType type) {
+  public static String name(DataType type) {
     return type.kind().isNested() ? type.toString() : type.kind().name();
   }
 
-  static JdbcType of(DataType type) {
+  public static JdbcType of(DataType type) {
     return switch (type.kind()) {
       case BOOLEAN -> new JdbcType(Types.BOOLEAN, Boolean.class);
       case TINYINT -> new JdbcType(Types.TINYINT, Integer.class);
