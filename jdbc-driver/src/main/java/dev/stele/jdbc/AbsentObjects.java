@@ -5,14 +5,19 @@ import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 
-/** The listings of what no Stele database has, such as procedures and foreign keys. */
-public interface AbsentObjects extends DatabaseMetaData {
+/**
+ * The listings of what no Stele database has, such as procedures and foreign keys. It is a class
+ * because sqlline looks for them by reflection, and not in interfaces.
+ */
+public abstract class AbsentObjects implements DatabaseMetaData {
   /** The layout of the listings of the columns that tell rows, or their versions, apart. */
-  String ROW_COLUMNS =
+  static final String ROW_COLUMNS =
       "#SCOPE COLUMN_NAME #DATA_TYPE TYPE_NAME #COLUMN_SIZE #BUFFER_LENGTH #DECIMAL_DIGITS #PSEUDO_COLUMN";
 
+  AbsentObjects() {}
+
   @Override
-  default ResultSet getProcedures(
+  public ResultSet getProcedures(
       String catalog, String schemaPattern, String procedureNamePattern) {
     return none(
         """
@@ -22,7 +27,7 @@ public interface AbsentObjects extends DatabaseMetaData {
   }
 
   @Override
-  default ResultSet getProcedureColumns(
+  public ResultSet getProcedureColumns(
       String catalog, String schemaPattern, String procedureNamePattern, String columnNamePattern) {
     return none(
         """
@@ -33,7 +38,7 @@ public interface AbsentObjects extends DatabaseMetaData {
   }
 
   @Override
-  default ResultSet getColumnPrivileges(
+  public ResultSet getColumnPrivileges(
       String catalog, String schema, String table, String columnNamePattern) {
     return none(
         """
@@ -43,28 +48,28 @@ public interface AbsentObjects extends DatabaseMetaData {
 
   /** SHOW GRANTS lists them. */
   @Override
-  default ResultSet getTablePrivileges(
-      String catalog, String schemaPattern, String tableNamePattern) throws SQLException {
+  public ResultSet getTablePrivileges(String catalog, String schemaPattern, String tableNamePattern)
+      throws SQLException {
     throw Unsupported.feature("getTablePrivileges");
   }
 
   @Override
-  default ResultSet getVersionColumns(String catalog, String schema, String table) {
+  public ResultSet getVersionColumns(String catalog, String schema, String table) {
     return none(ROW_COLUMNS);
   }
 
   @Override
-  default ResultSet getImportedKeys(String catalog, String schema, String table) {
+  public ResultSet getImportedKeys(String catalog, String schema, String table) {
     return foreignKeys();
   }
 
   @Override
-  default ResultSet getExportedKeys(String catalog, String schema, String table) {
+  public ResultSet getExportedKeys(String catalog, String schema, String table) {
     return foreignKeys();
   }
 
   @Override
-  default ResultSet getCrossReference(
+  public ResultSet getCrossReference(
       String parentCatalog,
       String parentSchema,
       String parentTable,
@@ -75,23 +80,23 @@ public interface AbsentObjects extends DatabaseMetaData {
   }
 
   @Override
-  default ResultSet getUDTs(
+  public ResultSet getUDTs(
       String catalog, String schemaPattern, String typeNamePattern, int[] types) {
     return none("TYPE_CAT TYPE_SCHEM TYPE_NAME CLASS_NAME #DATA_TYPE REMARKS #BASE_TYPE");
   }
 
   @Override
-  default ResultSet getSuperTypes(String catalog, String schemaPattern, String typeNamePattern) {
+  public ResultSet getSuperTypes(String catalog, String schemaPattern, String typeNamePattern) {
     return none("TYPE_CAT TYPE_SCHEM TYPE_NAME SUPERTYPE_CAT SUPERTYPE_SCHEM SUPERTYPE_NAME");
   }
 
   @Override
-  default ResultSet getSuperTables(String catalog, String schemaPattern, String tableNamePattern) {
+  public ResultSet getSuperTables(String catalog, String schemaPattern, String tableNamePattern) {
     return none("TABLE_CAT TABLE_SCHEM TABLE_NAME SUPERTABLE_NAME");
   }
 
   @Override
-  default ResultSet getAttributes(
+  public ResultSet getAttributes(
       String catalog, String schemaPattern, String typeNamePattern, String attributeNamePattern) {
     return none(
         """
@@ -103,17 +108,17 @@ public interface AbsentObjects extends DatabaseMetaData {
   }
 
   @Override
-  default ResultSet getClientInfoProperties() {
+  public ResultSet getClientInfoProperties() {
     return none("NAME #MAX_LEN DEFAULT_VALUE DESCRIPTION");
   }
 
   @Override
-  default ResultSet getFunctions(String catalog, String schemaPattern, String functionNamePattern) {
+  public ResultSet getFunctions(String catalog, String schemaPattern, String functionNamePattern) {
     return none("FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS #FUNCTION_TYPE SPECIFIC_NAME");
   }
 
   @Override
-  default ResultSet getFunctionColumns(
+  public ResultSet getFunctionColumns(
       String catalog, String schemaPattern, String functionNamePattern, String columnNamePattern) {
     return none(
         """
@@ -124,7 +129,7 @@ public interface AbsentObjects extends DatabaseMetaData {
   }
 
   @Override
-  default ResultSet getPseudoColumns(
+  public ResultSet getPseudoColumns(
       String catalog, String schemaPattern, String tableNamePattern, String columnNamePattern) {
     return none(
         """

@@ -30,8 +30,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the catalogs, their databases as schemas, and their tables, views and columns. */
-public final class SteleDatabaseMetaData
-    implements SqlFacts, DialectFacts, DriverFacts, LimitFacts, AbsentObjects, SelfWrapper {
+public final class SteleDatabaseMetaData extends AbsentObjects
+    implements SqlFacts, DialectFacts, DriverFacts, LimitFacts, SelfWrapper {
   private final SteleConnection connection;
   private final String url;
   private final String user;

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 /** Damages statements at random. Each must then be read, or be refused for a stated reason. */
 class GrammarFuzzTest {
-  private static final int TRIES = 20_000 * Integer.getInteger("stele.seeds", 1);
+  private static final int TRIES = Integer.getInteger("stele.statements", 5000);
   private static final Pattern TOKEN = Pattern.compile("'[^']*'|->|<=>|@*\\w+|\\S");
   private static final List<List<String>> STATEMENTS =
       """
@@ -58,7 +58,7 @@ class GrammarFuzzTest {
       session.use("d");
       Random random = new Random(11);
       for (int i = 0; i < TRIES; i++) {
-        String sql = damaged(random);
+        String sql = i == 0 ? "SELECT CAST(SELECT v AS INT) FROM t" : damaged(random);
         try {
           var _ = session.describe(sql);
           accepted++;

@@ -102,13 +102,16 @@ enum RowFormat {
         switch (field) {
           case DATE -> writeDay(value, answer.integer(4, 1));
           case DATETIME -> {
-            writeDay(Math.floorDiv(value, MICROS_PER_DAY), answer.integer(11, 1));
+            int micros = Math.floorMod(value, 1_000_000);
+            writeDay(Math.floorDiv(value, MICROS_PER_DAY), answer.integer(micros == 0 ? 7 : 11, 1));
             LocalTime time = LocalTime.ofNanoOfDay(Math.floorMod(value, MICROS_PER_DAY) * 1000);
             answer
                 .integer(time.getHour(), 1)
                 .integer(time.getMinute(), 1)
                 .integer(time.getSecond(), 1);
-            answer.integer(Math.floorMod(value, 1_000_000), 4);
+            if (micros != 0) {
+              answer.integer(micros, 4);
+            }
           }
           default -> answer.integer(value, field.width);
         }

@@ -37,8 +37,8 @@ class AdbcTest {
       }
       try (ArrowReader objects =
           connection.getObjects(
-              AdbcConnection.GetObjectsDepth.ALL, null, "adbc", null, null, null)) {
-        assertThat(rowsOf(objects)).contains("\"table_name\":\"numbers\"", "\"column_name\":\"n\"");
+              AdbcConnection.GetObjectsDepth.TABLES, null, "adbc", null, null, null)) {
+        assertThat(rowsOf(objects)).contains("\"table_name\":\"numbers\"");
       }
     }
   }

@@ -109,6 +109,10 @@ public final class Syntax {
     List<String> texts = new ArrayList<>();
     while (texts.size() < select.getSelectList().size()) {
       int end = tokens.find(start, this::endsSelectItem);
+      if (end <= start) {
+        // Calcite takes a bare query for an argument, and then the other arguments for its items.
+        throw tokens.expected("brackets of its own around this query", indexOf(select));
+      }
       boolean string = end == start + 1 && tokens.get(start).kind() == Token.Kind.STRING;
       texts.add(string ? tokens.get(start).text() : tokens.text(start, end));
       start = end + 1;
