@@ -31,7 +31,7 @@ public final class TypeInfo {
             DataType.character(DataType.MAX_CHAR_BYTES),
             DataType.varchar(DataType.MAX_VARCHAR_BYTES),
             DataType.STRING)
-        .sorted(Comparator.comparing(type -> JdbcType.of(type).code()))
+        .sorted(Comparator.comparingInt(type -> JdbcType.of(type).code()))
         .map(TypeInfo::row)
         .toList();
   }

@@ -22,8 +22,6 @@ class LargeBatchTest extends DatabaseTest {
   private static final String COLUMNS =
       "(k INT, b BOOLEAN, t TINYINT, l LARGEINT, d DECIMAL(9,2), w DECIMAL(38,10), f FLOAT, g DOUBLE,"
           + " day DATE, at DATETIME(3), c CHAR(4), s STRING, untold INT DEFAULT '9')";
-  private static final String INSERT =
-      "INSERT INTO %s (k, b, t, l, d, w, f, g, day, at, c, s) VALUES (%s, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
 
   /** From this row on, dates come as text, which only the server reads. */
   @ParameterizedTest
@@ -34,7 +32,8 @@ class LargeBatchTest extends DatabaseTest {
       Random random = new Random(1);
       try (PreparedStatement insert =
           connection.prepareStatement(
-              INSERT.formatted(table, table.equals("plain") ? "(?)" : "?"))) {
+              "INSERT INTO %s (k, b, t, l, d, w, f, g, day, at, c, s) VALUES (%s, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+                  .formatted(table, table.equals("plain") ? "(?)" : "?"))) {
         for (int k = 0; k < ROWS; k++) {
           add(insert, row(k, k >= firstTextDate, random));
         }
