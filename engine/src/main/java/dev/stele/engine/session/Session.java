@@ -152,8 +152,7 @@ public final class Session {
    */
   public List<Result.Count> executeBatch(
       String sql, List<List<Literal>> parameterRows, Cancellation cancellation) {
-    metadata.sync();
-    return statements.executeBatch(sql, parameterRows, null, state, cancellation);
+    return write(sql, parameterRows, state.database().orElse(null), null, cancellation);
   }
 
   /**

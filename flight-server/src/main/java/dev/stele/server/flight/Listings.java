@@ -12,8 +12,6 @@ import dev.stele.client.arrow.ArrowTypes;
 import dev.stele.client.arrow.Column;
 import dev.stele.client.wire.FlightData;
 import dev.stele.engine.statement.catalog.CatalogBrowser;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,21 +21,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.flight.sql.FlightSqlProducer.Schemas;
 import org.apache.arrow.flight.sql.impl.FlightSql;
-import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
-import org.apache.arrow.vector.BaseVariableWidthVector;
-import org.apache.arrow.vector.BitVector;
-import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.IntVector;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.VectorUnloader;
-import org.apache.arrow.vector.complex.ListVector;
-import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.ipc.message.IpcOption;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.arrow.vector.types.pojo.Schema;
-import org.jspecify.annotations.Nullable;
 
 /** Answers Flight SQL's metadata commands, in which a database is a schema. */
 final class Listings {
@@ -51,21 +37,10 @@ final class Listings {
   static void send(Message command, CatalogBrowser browser, IncomingCall call) {
     call.send(FlightData.encode(schemaMessage(command)));
     if (command instanceof FlightSql.CommandGetSqlInfo info) {
-      SqlInfo.fill(info.getInfoList(), root -> call.send(encode(root)));
+      SqlInfo.fill(info.getInfoList(), root -> call.send(ListingBatch.encode(root)));
       return;
     }
-    List<List<?>> rows = rows(command, browser).toList();
-    try (BufferAllocator allocator = new RootAllocator();
-        VectorSchemaRoot root = VectorSchemaRoot.create(schema(command), allocator)) {
-      root.allocateNew();
-      for (int row = 0; row < rows.size(); row++) {
-        for (int column = 0; column < rows.get(row).size(); column++) {
-          set(root.getVector(column), row, rows.get(row).get(column));
-        }
-      }
-      root.setRowCount(rows.size());
-      call.send(encode(root));
-    }
+    call.send(ListingBatch.encode(schema(command), rows(command, browser).toList()));
   }
 
   private static Schema schema(Message command) {
@@ -188,37 +163,5 @@ final class Listings {
                 !command.hasDataType()
                     || Objects.equals(type.get("DATA_TYPE"), command.getDataType()))
         .map(type -> names.stream().map(type::get).toList());
-  }
-
-  private static void set(FieldVector vector, int row, @Nullable Object value) {
-    switch (value) {
-      case null -> vector.setNull(row);
-      case String text when vector instanceof ListVector list -> {
-        List<String> items = List.of(text.split(",", -1));
-        int first = list.startNewValue(row);
-        for (int i = 0; i < items.size(); i++) {
-          set(list.getDataVector(), first + i, items.get(i));
-        }
-        list.endValue(row, items.size());
-      }
-      case String text -> set(vector, row, text.getBytes(StandardCharsets.UTF_8));
-      case Integer number -> ((IntVector) vector).setSafe(row, number);
-      case Boolean truth -> ((BitVector) vector).setSafe(row, truth ? 1 : 0);
-      default -> ((BaseVariableWidthVector) vector).setSafe(row, (byte[]) value);
-    }
-  }
-
-  private static byte[] encode(VectorSchemaRoot root) {
-    try (ArrowRecordBatch batch = new VectorUnloader(root).getRecordBatch()) {
-      List<ByteBuffer> buffers = batch.getBuffers().stream().map(Listings::copy).toList();
-      return FlightData.encode(
-          new ArrowMessage(MessageSerializer.serializeMetadata(batch, IpcOption.DEFAULT), buffers));
-    }
-  }
-
-  private static ByteBuffer copy(ArrowBuf buffer) {
-    byte[] bytes = new byte[Math.toIntExact(buffer.readableBytes())];
-    buffer.getBytes(buffer.readerIndex(), bytes);
-    return ByteBuffer.wrap(bytes);
   }
 }
