@@ -19,19 +19,31 @@ record Footprint(long heapMegabytes, long threads, long descriptors, long segmen
         entries(server.dataFolder().resolve("segments")));
   }
 
-  /** A histogram of the heap's classes collects it first, and ends with their total. */
   static long liveHeapBytes(ServerProcess server) throws IOException {
+    return liveClasses(server).stream()
+        .mapToLong(line -> Long.parseLong(line.split(" +", 4)[2]))
+        .sum();
+  }
+
+  /**
+   * A line for each class, the largest first: its rank, objects, bytes and name. The heap is
+   * collected first. The collector leaves dead space where moving objects does not pay, and fills
+   * it with arrays.
+   */
+  static List<String> liveClasses(ServerProcess server) throws IOException {
     Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
     Process histogram =
         new ProcessBuilder(jcmd.toString(), Long.toString(server.pid()), "GC.class_histogram")
             .redirectErrorStream(true)
             .start();
-    try (BufferedReader lines = histogram.inputReader()) {
-      String total = lines.lines().reduce("", (_, last) -> last);
-      if (!total.startsWith("Total")) {
-        throw new IOException("jcmd could not measure the heap: " + total);
+    try (BufferedReader output = histogram.inputReader()) {
+      List<String> lines = output.lines().map(String::strip).toList();
+      if (lines.isEmpty() || !lines.getLast().startsWith("Total")) {
+        throw new IOException("jcmd could not measure the heap: " + lines);
       }
-      return Long.parseLong(total.substring(total.lastIndexOf(' ') + 1));
+      return lines.stream()
+          .filter(line -> line.matches("\\d+: .+") && !line.contains("jdk.internal.vm.Filler"))
+          .toList();
     }
   }
 

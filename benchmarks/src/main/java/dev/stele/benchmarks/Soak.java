@@ -152,6 +152,9 @@ final class Soak implements Callable<Integer> {
     System.out.printf(
         "%n%d statements still run. The servers %s to their baseline.%n",
         running, returned ? "returned" : "DID NOT RETURN");
+    if (!returned) {
+      Footprint.liveClasses(stele.server()).stream().limit(20).forEach(System.out::println);
+    }
     return returned;
   }
 
