@@ -71,6 +71,9 @@ final class Parameters {
   }
 
   private static @Nullable Object modern(@Nullable Object value) {
+    if (value instanceof String || value instanceof Number) {
+      return value;
+    }
     if (value instanceof SteleArray array) {
       return array.value();
     }

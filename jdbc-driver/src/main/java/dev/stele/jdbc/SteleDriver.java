@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * URL.
  */
 public final class SteleDriver implements Driver {
+  static final String SCHEME = "jdbc:stele:";
   static final String USER = "user";
   static final String PASSWORD = "password";
   private static final String TLS = "tls";
@@ -36,6 +37,11 @@ public final class SteleDriver implements Driver {
       DriverManager.registerDriver(new SteleDriver());
     } catch (SQLException e) {
       throw new IllegalStateException("Cannot register Stele's driver", e);
+    }
+    try {
+      SparkDialect.register();
+    } catch (LinkageError e) {
+      // Spark is not on the class path.
     }
   }
 
@@ -75,7 +81,7 @@ public final class SteleDriver implements Driver {
     if (url == null) {
       throw SqlErrors.invalidArgument("The URL is null");
     }
-    return url.startsWith("jdbc:stele:");
+    return url.startsWith(SCHEME);
   }
 
   @Override

@@ -30,10 +30,13 @@ import org.jspecify.annotations.Nullable;
 /** Rows that stream from the server as they are read. {@link Cells} converts their values. */
 public final class SteleResultSet
     implements ForwardOnlyRows, LabelledGetters, ReadOnlyRows, ReadOnlyLabels, SelfWrapper {
+  private static final int FEW_ROWS = 1000;
+
   private final @Nullable SteleStatement statement;
   private final List<Column> columns;
   private final Cursor cursor;
   private final Map<String, Integer> positions = new HashMap<>();
+  private @Nullable KnownDays knownDays;
   private int fetchSize;
   private boolean wasNull;
   private boolean closed;
@@ -129,7 +132,15 @@ public final class SteleResultSet
   @Override
   public @Nullable Date getDate(int column, @Nullable Calendar calendar) throws SQLException {
     ColumnData data = cell(column);
-    return data == null ? null : Cells.sqlDate(data, cursor.row(), calendar);
+    if (data == null) {
+      return null;
+    }
+    if (knownDays == null && cursor.rowNumber() > FEW_ROWS) {
+      knownDays = new KnownDays();
+    }
+    return knownDays == null || calendar != null
+        ? Cells.sqlDate(data, cursor.row(), calendar)
+        : knownDays.date(data, cursor.row());
   }
 
   @Override

@@ -33,6 +33,19 @@ class ValuesTest extends DatabaseTest {
   }
 
   @Test
+  void aLongResultKeepsItsDatesApart() throws SQLException {
+    String days =
+        "SELECT n % 5000, DATE '1965-01-01' + INTERVAL (n % 5000) DAY FROM unnest(sequence(0, 12000)) AS s(n)";
+    try (ResultSet rows = statement.executeQuery(days)) {
+      while (rows.next()) {
+        assertThat(rows.getDate(2).toLocalDate())
+            .isEqualTo(LocalDate.of(1965, 1, 1).plusDays(rows.getInt(1)));
+      }
+      assertThat(rows.isAfterLast()).isTrue();
+    }
+  }
+
+  @Test
   void everyTypeGoesInAndComesOut() throws SQLException {
     statement.execute(
         """
