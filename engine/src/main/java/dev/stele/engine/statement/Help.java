@@ -35,7 +35,7 @@ final class Help {
     List<String> lines = new ArrayList<>();
     TOPICS.forEach(
         (topic, text) -> {
-          if (topic.contains(wanted) || wanted.startsWith(topic + " ")) {
+          if ((" " + topic).contains(" " + wanted) || wanted.startsWith(topic + " ")) {
             lines.addAll(text);
             lines.add("");
           }

@@ -49,7 +49,8 @@ class LeasedResultsTest {
     String ticket = ticket(results);
     pass(ClusterLeases.IDLE_TIME.plusSeconds(1));
     assertThatThrownBy(() -> read(ticket)).hasMessageContaining("expired");
-    assertThatThrownBy(() -> results.renew(ticket, "root")).hasMessageContaining("expired");
+    assertThatThrownBy(() -> results.renew(ticket, session.rights().badge()))
+        .hasMessageContaining("expired");
   }
 
   @Test
@@ -66,21 +67,23 @@ class LeasedResultsTest {
   void aRenewedLeaseLastsUntilItIsReleased() {
     String ticket = ticket(results);
     for (int i = 0; i < 3; i++) {
-      results.renew(ticket, "root");
+      results.renew(ticket, session.rights().badge());
       pass(ClusterLeases.IDLE_TIME);
       results.sweep();
       assertThat(read(ticket)).containsExactly("1");
     }
-    results.release(ticket, "root");
+    results.release(ticket, session.rights().badge());
     assertThatThrownBy(() -> read(ticket)).hasMessageContaining("released");
-    assertThatThrownBy(() -> results.renew(ticket, "root")).hasMessageContaining("released");
+    assertThatThrownBy(() -> results.renew(ticket, session.rights().badge()))
+        .hasMessageContaining("released");
   }
 
   @Test
   void aTicketIsOnlyForItsUserAndItsCluster() {
     String anns = results.lease(session.plan("SELECT 1", List.of()), "ann", true).get(0).ticket();
     assertThatThrownBy(() -> read(anns)).hasMessageContaining("another user");
-    assertThatThrownBy(() -> results.release(anns, "root")).hasMessageContaining("another user");
+    assertThatThrownBy(() -> results.release(anns, session.rights().badge()))
+        .hasMessageContaining("another user");
     String foreign = ticket(withKey("another key"));
     assertThatThrownBy(() -> read(foreign)).hasMessageContaining("not issued by this cluster");
   }
@@ -109,7 +112,10 @@ class LeasedResultsTest {
   }
 
   private static String ticket(LeasedResults issuer) {
-    return issuer.lease(session.plan("SELECT 1", List.of()), "root", true).getFirst().ticket();
+    return issuer
+        .lease(session.plan("SELECT 1", List.of()), session.rights().badge(), true)
+        .getFirst()
+        .ticket();
   }
 
   private List<String> read(String ticket) {
