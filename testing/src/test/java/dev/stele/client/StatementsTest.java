@@ -47,7 +47,8 @@ class StatementsTest {
   @Test
   void refusesAWrongPasswordOrUser() {
     assertFails(
-        ErrorCode.AUTHENTICATION_FAILED, () -> SteleClient.connect(SERVER.address(), "root", "x"));
+        ErrorCode.AUTHENTICATION_FAILED,
+        () -> SteleClient.connect(SERVER.address(), "root", "wrong"));
     assertFails(
         ErrorCode.AUTHENTICATION_FAILED, () -> SteleClient.connect(SERVER.address(), "ann", ""));
   }

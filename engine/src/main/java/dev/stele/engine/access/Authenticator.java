@@ -37,7 +37,8 @@ public final class Authenticator {
   /** Others go on logging in as the user, from other addresses. */
   private record Guesser(String user, String origin) {}
 
-  private record Failures(int count, Instant last) {
+  /** A client that repeats one wrong password is not guessing, and must not lock others out. */
+  private record Failures(int count, Instant last, String lastFingerprint) {
     Instant nextTry() {
       return count < FREE_FAILURES
           ? Instant.MIN
@@ -76,13 +77,16 @@ public final class Authenticator {
     try {
       // Guesses that were sent together are not all tried.
       refuseIfThrottled(guesser);
-      if (accepted.getIfPresent(fingerprint) != null || HashedPassword.matches(hashed, password)) {
-        accepted.put(fingerprint, true);
-        return;
-      }
       Failures before = failures.getIfPresent(guesser);
-      failures.put(
-          guesser, new Failures(before == null ? 1 : before.count() + 1, stopwatch.instant()));
+      if (before == null || !before.lastFingerprint().equals(fingerprint)) {
+        if (accepted.getIfPresent(fingerprint) != null
+            || HashedPassword.matches(hashed, password)) {
+          accepted.put(fingerprint, true);
+          return;
+        }
+        int count = before == null ? 1 : before.count() + 1;
+        failures.put(guesser, new Failures(count, stopwatch.instant(), fingerprint));
+      }
     } finally {
       hashing.release();
     }

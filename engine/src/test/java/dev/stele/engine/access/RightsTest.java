@@ -191,8 +191,8 @@ class RightsTest {
     db.execute("CREATE USER eve IDENTIFIED BY 'hush'");
     try (TestCluster cluster = new TestCluster(1)) {
       Engine engine = cluster.node(1).engine();
-      for (int guess = 0; guess < 5; guess++) {
-        assertThatThrownBy(() -> engine.login("root", "guess", "10.0.0.1"))
+      for (char guess : "aaaaaaabcde".toCharArray()) {
+        assertThatThrownBy(() -> engine.login("root", "guess " + guess, "10.0.0.1"))
             .hasMessageContaining("is wrong");
       }
       assertThatThrownBy(() -> engine.login("root", "", "10.0.0.1"))

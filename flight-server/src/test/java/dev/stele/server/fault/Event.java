@@ -47,6 +47,6 @@ sealed interface Event {
 
   /** Whether an entry, or a message with entries, commits a load. */
   static boolean commitsLoad(byte[] bytes) {
-    return mentions(bytes, "\"label\":{");
+    return mentions(bytes, "\"labels\":[{");
   }
 }

@@ -54,7 +54,7 @@ class ArrowJdbcDriverTest {
 
   @Test
   void refusesAWrongPassword() {
-    assertThatThrownBy(() -> DriverManager.getConnection(URL, "root", "x"))
+    assertThatThrownBy(() -> DriverManager.getConnection(URL, "root", "wrong"))
         .isInstanceOf(SQLException.class)
         .hasMessageContaining("UNAUTHENTICATED");
   }
