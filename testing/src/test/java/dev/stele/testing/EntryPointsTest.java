@@ -108,10 +108,8 @@ class EntryPointsTest {
   @ParameterizedTest
   @MethodSource("entries")
   void admitsOnlyAUserWhoHasTheRight(Entry entry) throws Exception {
-    // Each has a user of its own, so that its failures throttle no other.
-    String user = "user" + System.nanoTime();
-    assertRefused(entry, user, "");
-    root.execute("CREATE USER " + user + " IDENTIFIED BY 'pw'");
+    String user = "ann";
+    assertRefused(entry, "nobody", "");
     assertRefused(entry, user, "pw");
     root.execute("GRANT SELECT, LOAD ON guarded.t TO " + user);
     assertRefused(entry, user, "wrong");
