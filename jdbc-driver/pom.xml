@@ -132,7 +132,7 @@
     <dependency>
       <groupId>org.scala-lang</groupId>
       <artifactId>scala-library</artifactId>
-      <version>2.12.7</version>
+      <version>2.12.18</version>
       <scope>provided</scope>
       <exclusions>
         <exclusion>
