@@ -44,6 +44,7 @@ final class UnnestOperator implements Operator {
     int[] rows = scratch.ints();
     Scratch.Mark mark = scratch.mark();
     while (cursor.row < batch.size()) {
+      worker.checkpoint();
       List<Vector> added = cursor.read(rows);
       int count = added.getFirst().size();
       if (count > 0
