@@ -80,6 +80,17 @@ class WorkloadTest {
   }
 
   @Test
+  void aTimeoutStopsNestedUnnests() {
+    CompletableFuture<List<List<Literal>>> query =
+        start(
+            "/*+ query_timeout=2 */ SELECT sum(a.n % (b.n + 1))"
+                + " FROM unnest(sequence(0, 900000)) a(n), unnest(sequence(0, 900000)) b(n)");
+    TestCluster.await(() -> listed("CpuMillis").stream().anyMatch(cpu -> !cpu.equals("0")));
+    pass(2);
+    assertFails(query, ErrorCode.CANCELLED, "limit of 2 seconds");
+  }
+
+  @Test
   void aQueryAndAWriteEachHaveTheirTimeout() {
     CompletableFuture<List<List<Literal>>> query = start("/*+ query_timeout=2 */" + ENDLESS);
     CompletableFuture<List<List<Literal>>> write =
