@@ -1,5 +1,10 @@
 package dev.stele.testing;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -149,6 +154,24 @@ class EntryPointsTest {
             api.send(api.request(schema.getPath()).header("Origin", api.server().toString()))
                 .statusCode())
         .isEqualTo(200);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "rebound.example, Origin: http://rebound.example, 403",
+    "rebound.example, Accept-Language: en, 403",
+    "localhost, Accept-Language: en, 401",
+    "proxy.example, Accept: */*, 401"
+  })
+  void aBrowserMustCallTheLoopbackAddressByItsOwnName(String host, String header, String status)
+      throws IOException {
+    URI own = server.http().server();
+    try (Socket socket = new Socket(own.getHost(), own.getPort())) {
+      String request = "GET /api/guarded/t/_schema HTTP/1.1\r\nHost: %s\r\n%s\r\n\r\n";
+      socket.getOutputStream().write(request.formatted(host, header).getBytes(StandardCharsets.UTF_8));
+      assertThat(new String(socket.getInputStream().readNBytes(12), StandardCharsets.UTF_8))
+          .endsWith(status);
+    }
   }
 
   private static void assertRefused(Entry entry, String user, String password) {

@@ -48,7 +48,9 @@ public final class AuditLog implements AutoCloseable {
 
   /** The detail must hold no secret. */
   public void record(Event event, String user, String origin, String detail) {
-    Line line = new Line(clock.instant().toString(), event, user, origin, shortened(detail));
+    // Cut short, a change could hide behind padding.
+    String kept = event == Event.CHANGE ? detail : shortened(detail);
+    Line line = new Line(clock.instant().toString(), event, user, origin, kept);
     files.publish(new LogRecord(Level.INFO, new String(Json.write(line), UTF_8)));
   }
 

@@ -1,5 +1,11 @@
 package dev.stele.engine.access;
 
+import java.util.concurrent.ConcurrentHashMap;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import java.util.concurrent.locks.Lock;
+import java.util.Map;
+import java.util.concurrent.locks.ReentrantLock;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.stele.api.error.ErrorCode;
@@ -34,6 +40,13 @@ public final class Authenticator {
 
   private final Cache<Guesser, Failures> failures = newCache();
 
+  /** How many passwords of each are waiting to be hashed. */
+  private final Map<Guesser, Integer> pending = new ConcurrentHashMap<>();
+
+  /** An address has one place in the queue for {@link #hashing}, so it cannot hold up the others. */
+  private final LoadingCache<String, Lock> turns =
+      Caffeine.newBuilder().executor(Runnable::run).weakValues().build(_ -> new ReentrantLock(true));
+
   /** Others go on logging in as the user, from other addresses. */
   private record Guesser(String user, String origin) {}
 
@@ -66,10 +79,25 @@ public final class Authenticator {
       hashed = account == null ? NOBODY : Objects.requireNonNull(account.password());
     }
     String fingerprint = HashedPassword.fingerprint(hashed, password);
-    if (accepted.getIfPresent(fingerprint) == null) {
-      verify(guesser, hashed, password, fingerprint);
+    // A right guess in a burst must wait until the wrong ones before it have been counted.
+    if (pending.containsKey(guesser) || accepted.getIfPresent(fingerprint) == null) {
+      verifyInTurn(guesser, hashed, password, fingerprint);
+    } else {
+      refuseIfThrottled(guesser);
     }
     return new Principal(user, account == null ? 0 : account.id(), origin);
+  }
+
+  private void verifyInTurn(Guesser guesser, String hashed, String password, String fingerprint) {
+    pending.merge(guesser, 1, Integer::sum);
+    Lock turn = turns.get(guesser.origin());
+    turn.lock();
+    try {
+      verify(guesser, hashed, password, fingerprint);
+    } finally {
+      turn.unlock();
+      pending.computeIfPresent(guesser, (_, count) -> count == 1 ? null : count - 1);
+    }
   }
 
   private void verify(Guesser guesser, String hashed, String password, String fingerprint) {

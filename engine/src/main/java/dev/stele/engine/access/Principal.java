@@ -1,5 +1,7 @@
 package dev.stele.engine.access;
 
+import dev.stele.engine.metadata.UserId;
+
 /**
  * Somebody who has logged in.
  *
@@ -11,6 +13,10 @@ public record Principal(String user, long accountId, String origin) {
 
   /** The server itself. */
   public static final Principal SERVER = new Principal(ROOT, 0, "local");
+
+  public UserId id() {
+    return new UserId(user, accountId);
+  }
 
   public boolean isRoot() {
     return accountId == 0;

@@ -1,5 +1,7 @@
 package dev.stele.engine.metadata;
 
+import dev.stele.engine.metadata.CatalogCommand.Disposal;
+
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.transaction.WriteMode;
@@ -33,7 +35,7 @@ public record OpenTransaction(
    * @param partitionIds the only partitions that rows may belong to; null for any
    */
   public record Terms(
-      String user,
+      UserId user,
       long nonce,
       long timeoutSeconds,
       WriteMode mode,

@@ -243,7 +243,9 @@ public final class Session {
   /** Like {@link #beginLoad(TableName, String, List)}, for any kind of load. */
   public Load beginLoad(TableName table, LoadOptions options) {
     rights().require(Privilege.LOAD, table);
-    return loader.begin(metadata.snapshot(), table, options);
+    Load load = loader.begin(metadata.snapshot(), table, options);
+    load.checkAtCommit(() -> require(Privilege.LOAD, table));
+    return load;
   }
 
   /** Binds the expressions of a load that begins now. */
@@ -254,7 +256,7 @@ public final class Session {
   /** This user's transactions, whichever session or node began them. */
   public Transactions transactions() {
     return loader.transactions(
-        user(), table -> statements.rightsOf(state).require(Privilege.LOAD, table));
+        state.principal().id(), this::require);
   }
 
   /** Begins a transaction that creates its table; see {@link TableFromWriters#begin}. */
@@ -299,5 +301,9 @@ public final class Session {
   public Snapshot snapshot() {
     metadata.sync();
     return metadata.snapshot();
+  }
+
+  private void require(Privilege privilege, TableName table) {
+    statements.rightsOf(state).require(privilege, table);
   }
 }

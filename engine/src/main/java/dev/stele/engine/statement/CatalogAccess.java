@@ -1,5 +1,7 @@
 package dev.stele.engine.statement;
 
+import dev.stele.engine.metadata.Snapshot;
+
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.TableName;
@@ -37,10 +39,12 @@ public final class CatalogAccess {
   /** Removes a view, which must still be as given, and adds another. */
   public void changeView(@Nullable ViewDescriptor removed, @Nullable ViewDescriptor added) {
     if (removed != null) {
+      Snapshot.requireInternal(removed.name().catalog());
       boolean stays = added != null && added.name().equals(removed.name());
       rights.require(stays ? Privilege.ALTER : Privilege.DROP, removed.name());
     }
     if (added != null) {
+      Snapshot.requireInternal(added.name().catalog());
       rights.require(Privilege.CREATE, added.name());
       Names.checked("view", added.name().table());
       if (added.inOwnSql()) {
@@ -59,6 +63,8 @@ public final class CatalogAccess {
   }
 
   public void moveTable(TableName name, TableName newName) {
+    Snapshot.requireInternal(name.catalog());
+    Snapshot.requireInternal(newName.catalog());
     Names.checked("table", name.table());
     Names.checked("table", newName.table());
     Requirements.checkMove(rights, name, newName);

@@ -72,6 +72,7 @@ final class DataStatements {
       try (SnapshotLease lease = metadata.lease()) {
         StatementScope scope = scopes.open(session, lease.snapshot());
         scope.rights().requireAdmin("have the server write a file");
+        scope.rights().noteChange(session.audited(sql));
         AnalyzedQuery query = (AnalyzedQuery) scope.analyze(outfile.query(), parameters);
         session.transaction().requireSettled(query.plan());
         return Export.run(outfile, query, scope, scopes.catalogs().lakes(), cancellation);
@@ -233,9 +234,9 @@ final class DataStatements {
     if (transaction.defers()) {
       Transactions transactions =
           loader.transactions(
-              scope.rights().user(),
-              table ->
-                  scopes.access().apply(scope.rights().principal()).require(Privilege.LOAD, table));
+              scope.rights().principal().id(),
+              (privilege, table) ->
+                  scopes.access().apply(scope.rights().principal()).require(privilege, table));
       return transaction.insert(
           first.table(),
           options,

@@ -1,5 +1,7 @@
 package dev.stele.engine.statement;
 
+import dev.stele.engine.metadata.UserId;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.stele.api.expression.Literal;
@@ -46,7 +48,7 @@ public final class PlanCache {
   private record Key(
       String sql,
       List<Literal> parameters,
-      String user,
+      UserId user,
       String catalog,
       @Nullable String database,
       ZoneId zone,
@@ -56,7 +58,7 @@ public final class PlanCache {
       return new Key(
           sql,
           List.copyOf(parameters),
-          session.user(),
+          scope.rights().principal().id(),
           session.catalog(),
           session.database(),
           session.zone(),
@@ -117,7 +119,7 @@ public final class PlanCache {
             "plan_cache",
             scan ->
                 plans.asMap().entrySet().stream()
-                    .filter(row -> row.getKey().user().equals(scan.session().user())))
+                    .filter(row -> row.getKey().user().equals(scan.browser().rights().principal().id())))
         .text("DB", row -> row.getKey().database())
         .text("SQL_TEXT", row -> row.getKey().sql())
         .text("PARAMETERS", row -> row.getKey().parameters())

@@ -73,6 +73,8 @@ record Requirements(Rights rights, SessionState session, String catalog) {
         checkMove(rights, name(replace.table()), other);
       }
       case Statement.Truncate truncate -> on(LOAD, truncate.table());
+      case Statement.RecoverDatabase _, Statement.RecoverTable _, Statement.RecoverPartition _, Statement.Erase _ ->
+          rights.requireAdmin("use the recycle bin");
       case Statement.TableChange alter -> on(ALTER, alter.table());
       case Statement.AddRollup add -> on(ALTER, add.table());
       case Statement.BuildIndex build -> on(ALTER, build.table());
@@ -80,13 +82,11 @@ record Requirements(Rights rights, SessionState session, String catalog) {
       case Statement.AnalyzeTable analyze -> on(SELECT, analyze.table());
       case Statement.AnalyzeDatabase analyze -> onDatabase(SELECT, analyze.name());
       case Statement.DropStatistics drop -> on(ALTER, drop.table());
-      case Statement.Routine(RoutineStatement.Control control) -> onJobs(control.job());
+      case Statement.Routine(RoutineStatement.Control control) when control.order() != RoutineStatement.Order.RESUME -> onJobs(control.job());
       case Statement.Routine _ -> rights.requireAdmin("have the server connect to Kafka");
       case Statement.Switch to -> rights.requireSight(to.catalog(), null, null);
       case Statement.CatalogChange _ -> rights.requireAdmin("change a catalog");
       case Statement.ClusterChange _ -> rights.requireAdmin("change the cluster");
-      case Statement.RecoverDatabase _, Statement.RecoverTable _, Statement.Erase _ ->
-          rights.requireAdmin("use the recycle bin");
       case Statement.AccountChange(AccountStatement.SetPassword set)
           when set.user() == null || rights.user().equals(set.user()) -> {}
       case Statement.AccountChange _ -> rights.requireAdmin("change users, roles or privileges");

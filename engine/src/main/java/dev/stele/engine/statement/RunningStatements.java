@@ -116,7 +116,7 @@ final class RunningStatements {
   SystemTable<QueryStatus> processes() {
     return SystemTable.of("processlist", scan -> queries(scan.browser().rights()))
         .number("Id", query -> query.label().session())
-        .text("User", query -> query.label().user())
+        .text("User", query -> query.label().user().name())
         .text("Db", query -> query.label().database())
         .text("Command", _ -> "Query")
         .number("Time", query -> query.elapsedMillis() / 1000)
@@ -145,7 +145,7 @@ final class RunningStatements {
   private Stream<QueryStatus> queries(Rights rights) {
     return cluster
         .queries()
-        .filter(it -> rights.isAdmin() || it.label().user().equals(rights.user()));
+        .filter(it -> rights.isAdmin() || it.label().user().equals(rights.principal().id()));
   }
 
   private Stream<TaskStatus> tasks(Rights rights) {

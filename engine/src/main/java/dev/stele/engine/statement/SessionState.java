@@ -1,5 +1,7 @@
 package dev.stele.engine.statement;
 
+import dev.stele.engine.sql.parse.Secrets;
+
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.scan.ScanOrigin;
@@ -37,6 +39,7 @@ public final class SessionState {
 
   private final Shared shared;
   private final @Nullable Running running;
+  private final @Nullable Place pinned;
 
   /** The state itself, which the views that statements have of it share. */
   private static final class Shared {
@@ -44,8 +47,7 @@ public final class SessionState {
     volatile long id;
     volatile boolean mySql;
     final Principal principal;
-    volatile String catalog = TableName.INTERNAL;
-    volatile @Nullable String database;
+    volatile Place place = new Place(TableName.INTERNAL, null);
     volatile Settings settings = Settings.DEFAULT;
     volatile List<String> warnings = List.of();
 
@@ -56,6 +58,9 @@ public final class SessionState {
     }
   }
 
+  /** What names without a catalog or a database refer to. */
+  private record Place(String catalog, @Nullable String database) {}
+
   /** The statement that has this view. */
   private record Running(String queryId, String text, Setting timeout) {}
 
@@ -65,10 +70,11 @@ public final class SessionState {
   }
 
   SessionState(long id, Principal principal) {
-    this(new Shared(id, principal, new SessionTransaction()), null);
+    this(new Shared(id, principal, new SessionTransaction()), null, null);
   }
 
-  private SessionState(Shared shared, @Nullable Running running) {
+  private SessionState(Shared shared, @Nullable Running running, @Nullable Place pinned) {
+    this.pinned = pinned;
     this.shared = shared;
     this.running = running;
   }
@@ -116,18 +122,18 @@ public final class SessionState {
   }
 
   public String catalog() {
-    return shared.catalog;
+    return place().catalog();
   }
 
   public Optional<String> database() {
-    return Optional.ofNullable(shared.database);
+    return Optional.ofNullable(place().database());
   }
 
   /** The settings that have been set and the current catalog, as {@link #restore} takes them. */
   public Map<String, String> changedSettings() {
     Map<String, String> changed = new HashMap<>(shared.settings.asText());
-    if (!shared.catalog.equals(TableName.INTERNAL)) {
-      changed.put(TableName.CURRENT_CATALOG, shared.catalog);
+    if (!catalog().equals(TableName.INTERNAL)) {
+      changed.put(TableName.CURRENT_CATALOG, catalog());
     }
     return changed;
   }
@@ -140,14 +146,17 @@ public final class SessionState {
     enter(itsSettings.getOrDefault(TableName.CURRENT_CATALOG, TableName.INTERNAL), itsDatabase);
   }
 
-  /** This session if that is its current database, and otherwise a copy that is in it. */
+  /** This session, as if that were its current database. */
   public SessionState in(@Nullable String wanted) {
-    if (Objects.equals(shared.database, wanted)) {
-      return this;
-    }
-    SessionState copy = copy();
-    copy.shared.database = wanted;
-    return copy;
+    return new SessionState(shared, running, new Place(catalog(), wanted));
+  }
+
+  /**
+   * This session, in the catalog and database that it is in now. Its other calls may move it, but a
+   * statement's names must mean the same when it runs as when its privileges were checked.
+   */
+  SessionState pinned() {
+    return pinned != null ? this : new SessionState(shared, running, shared.place);
   }
 
   /** A copy that is in a transaction which the client holds. New attempts go to the list. */
@@ -166,7 +175,7 @@ public final class SessionState {
 
   /** This session as one statement sees it. What the statement changes, it changes in both. */
   SessionState running(String queryId, String text, Setting timeout) {
-    return new SessionState(shared, new Running(queryId, text, timeout));
+    return new SessionState(shared, new Running(queryId, text, timeout), place());
   }
 
   /** That of the statement that has this view; for any other work, a new one. */
@@ -175,7 +184,7 @@ public final class SessionState {
         running != null ? running : new Running(QueryLabel.newId(), "", Setting.INSERT_TIMEOUT);
     Settings all = settings(snapshot);
     return new QueryLabel(
-        of.queryId(), shared.id, user(), shared.database, of.text(), all, all.number(of.timeout()));
+        of.queryId(), shared.id, principal().id(), place().database(), of.text(), all, all.number(of.timeout()));
   }
 
   /**
@@ -220,14 +229,13 @@ public final class SessionState {
   }
 
   void enter(String newCatalog, @Nullable String newDatabase) {
-    shared.catalog = newCatalog;
-    shared.database = newDatabase;
+    shared.place = new Place(newCatalog, newDatabase);
   }
 
   /** Leaves a database that has been dropped, if it is the current one. */
   void leave(String itsCatalog, String dropped) {
-    if (shared.catalog.equals(itsCatalog) && dropped.equals(shared.database)) {
-      shared.database = null;
+    if (shared.place.equals(new Place(itsCatalog, dropped))) {
+      enter(itsCatalog, null);
     }
   }
 
@@ -253,19 +261,30 @@ public final class SessionState {
     }
   }
 
+  /** A statement as the audit log has it: after the database that it ran in, and with no secret. */
+  String audited(String sql) {
+    String database = place().database();
+    return "In %s%s: %s"
+        .formatted(catalog(), database == null ? "" : "." + database, Secrets.hideIn(sql));
+  }
+
   TableName resolve(Statement.Name name) {
     return TableName.internal(resolveDatabase(name.database()), name.table());
   }
 
   /** The named database, or else the current one. */
   String resolveDatabase(@Nullable String named) {
-    String chosen = named == null ? shared.database : named;
+    String chosen = named == null ? place().database() : named;
     if (chosen == null) {
       throw new SteleException(
           ErrorCode.DATABASE_NOT_FOUND,
           "No database is selected. Name one in the statement, or choose one with USE.");
     }
     return chosen;
+  }
+
+  private Place place() {
+    return pinned != null ? pinned : shared.place;
   }
 
   private SessionState copy() {
@@ -275,9 +294,8 @@ public final class SessionState {
   private SessionState copy(SessionTransaction transaction) {
     Shared copy = new Shared(shared.id, shared.principal, transaction);
     copy.mySql = shared.mySql;
-    copy.catalog = shared.catalog;
-    copy.database = shared.database;
+    copy.place = place();
     copy.settings = shared.settings;
-    return new SessionState(copy, running);
+    return new SessionState(copy, running, pinned);
   }
 }

@@ -143,7 +143,8 @@ public final class StatementRunner {
   }
 
   public Result execute(
-      String sql, List<Literal> parameters, SessionState session, Cancellation cancellation) {
+      String sql, List<Literal> parameters, SessionState state, Cancellation cancellation) {
+    SessionState session = state.pinned();
     Result found = lookUp(sql, parameters, session, () -> true);
     if (found != null) {
       return found;
@@ -162,7 +163,9 @@ public final class StatementRunner {
           ErrorCode.INVALID_STATEMENT, "Only a query, INSERT, UPDATE or DELETE takes parameters");
     }
     if (reachesBeyondSession(statement.statement())) {
-      rightsOf(session).noteChange(Secrets.hideIn(sql));
+      Rights rights = rightsOf(session);
+      new Requirements(rights, session, statement.catalog()).check(statement.statement());
+      rights.noteChange(session.audited(sql));
       if (statement.statement() instanceof Statement.Change) {
         session.transaction().requireWritable();
         session.transaction().requireNoWrites("a definition");
@@ -176,7 +179,7 @@ public final class StatementRunner {
   /** Runs a statement only if it is a key lookup of a shape that has been run before. */
   public Result.@Nullable LookedUp lookUp(
       String sql, List<Literal> parameters, SessionState session, BooleanSupplier goOn) {
-    Result.LookedUp found = data.lookUp(sql, parameters, session.hinted(sql), goOn);
+    Result.LookedUp found = data.lookUp(sql, parameters, session.pinned().hinted(sql), goOn);
     if (found != null) {
       session.begin(sql);
     }
@@ -184,7 +187,8 @@ public final class StatementRunner {
   }
 
   /** Runs a statement that has been parsed. */
-  public Result execute(Addressed addressed, SessionState session, Cancellation cancellation) {
+  public Result execute(Addressed addressed, SessionState state, Cancellation cancellation) {
+    SessionState session = state.pinned();
     Statement statement = addressed.statement();
     String catalog = addressed.catalog();
     Rights rights = rightsOf(session);
@@ -277,7 +281,8 @@ public final class StatementRunner {
     return creations;
   }
 
-  public StatementShape describe(String sql, SessionState session) {
+  public StatementShape describe(String sql, SessionState state) {
+    SessionState session = state.pinned();
     if (DataStatements.accepts(sql)) {
       return data.describe(sql, session.hinted(sql));
     }

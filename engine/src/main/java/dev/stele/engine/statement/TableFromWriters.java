@@ -60,7 +60,7 @@ public final class TableFromWriters {
     TableName name = session.resolve(create.name());
     rights.require(Privilege.CREATE, name);
     rights.require(replaces ? Privilege.DROP : Privilege.CREATE, name);
-    rights.noteChange(Secrets.hideIn(sql));
+    rights.noteChange(session.audited(sql));
     Names.checked("table", name.table());
     Snapshot snapshot = metadata.snapshot();
     refuseRerun(snapshot, name, options.label());
@@ -73,7 +73,7 @@ public final class TableFromWriters {
     TableName draft = drafts.begin(name);
     try {
       new TableCreation(metadata, occasion).define(draft, create.table(), false);
-      return loader.transactions(session.user(), _ -> {}).begin(draft, options, nonce, creation);
+      return loader.transactions(session.principal().id(), (_, _) -> {}).begin(draft, options, nonce, creation);
     } catch (SteleException e) {
       throw new SteleException(e.code(), e.getMessage().replace(draft.table(), name.table()), e);
     } finally {

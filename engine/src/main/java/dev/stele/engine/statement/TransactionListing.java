@@ -40,7 +40,7 @@ final class TransactionListing {
         Literal.of(open.transaction().label()),
         Literal.of(open.transaction().table().table()),
         Literal.of(open.standing().state().name()),
-        Literal.of(open.terms().user()),
+        Literal.of(open.terms().user().name()),
         Literal.of(TimeUnit.SECONDS.toMillis(open.terms().timeoutSeconds())),
         Literal.of((long) open.attempts().size()),
         Literal.of(open.segments().mapToLong(SegmentRef::rowCount).sum()));

@@ -1,7 +1,16 @@
 package dev.stele.engine.access;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.CompletableFuture;
+import dev.stele.engine.load.commit.Load;
+import java.util.Map;
+import dev.stele.api.table.TableName;
+import dev.stele.api.transaction.TransactionHandle;
+import dev.stele.api.transaction.TransactionOptions;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.stele.api.error.ErrorCode;
@@ -27,6 +36,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What each statement needs. The user {@code ann} starts each test with nothing. */
 class RightsTest {
+  private static final TableName T = TableName.internal("d", "t");
+
   private static TestEngine db;
   private static Session ann;
 
@@ -125,6 +136,8 @@ class RightsTest {
         "SET GLOBAL enable_pruning = false",
         "ALTER SYSTEM DECOMMISSION BACKEND 1",
         "RECOVER TABLE d.gone",
+        "RECOVER PARTITION p FROM d.t",
+        "RESUME ROUTINE LOAD FOR d.j",
         "SHOW CATALOG RECYCLE BIN",
         "CREATE USER bob IDENTIFIED BY 'x'",
         "ALTER USER bob IDENTIFIED BY 'x'",
@@ -184,6 +197,75 @@ class RightsTest {
 
     db.execute("DROP USER bob", "CREATE USER bob IDENTIFIED BY 'two'", "GRANT ADMIN ON *.* TO bob");
     assertThatThrownBy(() -> bob.execute("SELECT * FROM d.t")).hasMessageContaining("dropped");
+  }
+
+  @Test
+  void aNamesakeGetsNothingOfADroppedUser() {
+    String[] create = {"CREATE USER cy IDENTIFIED BY 'pw'", "GRANT ALL ON d.* TO cy"};
+    db.execute(create);
+    Session first = db.engine().login("cy", "pw");
+    first.execute("SELECT v + 1 FROM d.t").close();
+    TransactionHandle open = first.transactions().begin(T, TransactionOptions.DEFAULT);
+    db.execute("DROP USER cy");
+    db.execute(create);
+    Session second = db.engine().login("cy", "pw");
+    Result plans = second.execute("SELECT 1 FROM information_schema.plan_cache WHERE sql_text LIKE '%d.t'");
+    assertThat(TestEngine.values((Result.Rows) plans)).isEmpty();
+    assertThatThrownBy(() -> second.transactions().abort(open)).hasMessageContaining("another user");
+    TransactionHandle newer = second.transactions().begin(T, TransactionOptions.DEFAULT);
+    assertThatThrownBy(() -> first.transactions().abort(newer)).hasMessageContaining("another user");
+  }
+
+  @Test
+  void aWriteThatIsOpenAtARevokeCannotCommit() {
+    db.execute("GRANT ALL ON d.* TO ROLE staff");
+    TransactionHandle replacing =
+        ann.beginCreation("CREATE TABLE d.t (k INT)", true, TransactionOptions.DEFAULT, 1);
+    db.execute("REVOKE DROP ON d.* FROM ROLE staff");
+    assertThatThrownBy(() -> ann.transactions().commit(replacing, List.of()))
+        .hasMessageContaining("DROP_PRIV");
+    try (Load load = ann.beginLoad(T, null, List.of())) {
+      db.execute("REVOKE LOAD ON d.* FROM ROLE staff");
+      assertThatThrownBy(load::commit).hasMessageContaining("LOAD_PRIV");
+    }
+    assertThat(db.rows("SELECT v FROM d.t")).containsExactly("10");
+  }
+
+  @Test
+  void aTableCannotBeMovedByAGrantOnAnotherCatalog() {
+    db.execute("GRANT ALL ON d.t TO ROLE staff", "GRANT CREATE ON lake.*.* TO ROLE staff");
+    assertThatThrownBy(() -> ann.catalog().moveTable(T, new TableName("lake", "d", "moved")))
+        .hasMessageContaining("the catalog is 'lake'");
+  }
+
+  @Test
+  void aStatementRunsInTheDatabaseThatItWasCheckedIn() {
+    db.execute("CREATE DATABASE IF NOT EXISTS mine", "GRANT ALL ON mine.* TO ROLE staff");
+    Session session = db.engine().login("ann", "pw");
+    AtomicBoolean done = new AtomicBoolean();
+    CompletableFuture<?> moving =
+        CompletableFuture.runAsync(
+            () -> {
+              for (int i = 0; !done.get(); i++) {
+                session.restore(i % 2 == 0 ? "mine" : "d", Map.of());
+              }
+            });
+    for (int i = 0; i < 200; i++) {
+      var _ = catchThrowable(() -> session.execute("DROP TABLE IF EXISTS t FORCE"));
+    }
+    done.set(true);
+    moving.join();
+    assertThat(db.rows("SELECT v FROM d.t")).containsExactly("10");
+  }
+
+  @Test
+  void paddingHidesNoChangeFromTheAuditLog() throws IOException {
+    db.execute("/*" + " ".repeat(10_000) + "*/ CREATE ROLE padded");
+    var _ = catchThrowable(() -> db.execute("CREATE CATALOG n PROPERTIES ('password' = 48151623)"));
+    assertDenied("CREATE ROLE refused");
+    assertThat(audit(db))
+        .contains("CREATE ROLE padded", "CREATE CATALOG n")
+        .doesNotContain("48151623", "CREATE ROLE refused");
   }
 
   @Test

@@ -25,6 +25,10 @@ import java.util.Optional;
 final class Request {
   private static final String BASIC = "Basic ";
 
+  /** A browser sends at least one of these with every request, and no page can leave it out. */
+  private static final List<String> BROWSER_HEADERS =
+      List.of("Origin", "Sec-Fetch-Site", "Accept-Language");
+
   private final HttpExchange exchange;
 
   Request(HttpExchange exchange) {
@@ -94,8 +98,7 @@ final class Request {
     boolean foreignPage = header("Origin").filter(page -> !page.equals(origin())).isPresent();
     boolean foreignName =
         exchange.getLocalAddress().getAddress().isLoopbackAddress()
-            && (header("Sec-Fetch-Site").isPresent()
-                || header("User-Agent").orElse("").startsWith("Mozilla/"))
+            && BROWSER_HEADERS.stream().anyMatch(exchange.getRequestHeaders()::containsKey)
             && !header("Host").orElse("").matches("(localhost|127\\.[\\d.]+|\\[::1])(:\\d+)?");
     if (foreignPage || foreignName) {
       throw new SteleException(

@@ -1,5 +1,7 @@
 package dev.stele.engine.exec.workload;
 
+import dev.stele.engine.metadata.UserId;
+
 import dev.stele.engine.settings.Settings;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record QueryLabel(
     String id,
     long session,
-    String user,
+    UserId user,
     @Nullable String database,
     String text,
     Settings settings,

@@ -32,6 +32,7 @@ public final class Load implements AutoCloseable {
   private final AtomicReference<CompletableFuture<Boolean>> lastPart =
       new AtomicReference<>(CompletableFuture.completedFuture(true));
 
+  private volatile Runnable lastCheck = () -> {};
   private volatile boolean rejects;
   private volatile boolean lostRows;
   private boolean closed;
@@ -85,6 +86,11 @@ public final class Load implements AutoCloseable {
     rejects = true;
   }
 
+  /** Has the commit first run a check, whose failure aborts the load. */
+  public void checkAtCommit(Runnable check) {
+    lastCheck = check;
+  }
+
   /**
    * Converts, checks and takes a batch's rows. Calls from several threads convert in parallel, and
    * give their rows an order only through {@link #nextPart}. The batch is not used after the call.
@@ -135,6 +141,7 @@ public final class Load implements AutoCloseable {
             ErrorCode.INVALID_STATEMENT,
             "The load labelled " + label() + " has already failed or ended, so it cannot commit");
       }
+      lastCheck.run();
       ending.finish(writer);
       return writer.rowCount();
     } finally {

@@ -1,5 +1,9 @@
 package dev.stele.engine.load.commit;
 
+import java.util.function.BiConsumer;
+import dev.stele.engine.metadata.Privilege;
+import dev.stele.engine.metadata.UserId;
+
 import dev.stele.api.table.KeyModel;
 import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableDescriptor;
@@ -137,8 +141,8 @@ public final class Loader {
     }
   }
 
-  /** The transactions of a user. The guard fails unless the user may load a table. */
-  public Transactions transactions(String user, Consumer<TableName> guard) {
+  /** The transactions of a user. The guard fails unless the user has the privilege. */
+  public Transactions transactions(UserId user, BiConsumer<Privilege, TableName> guard) {
     return new Transactions(user, guard, metadata, claims, this);
   }
 

@@ -1,5 +1,9 @@
 package dev.stele.engine.load.commit;
 
+import java.util.function.BiConsumer;
+import dev.stele.engine.metadata.Privilege;
+import dev.stele.engine.metadata.UserId;
+
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.LabelState;
@@ -34,14 +38,14 @@ import org.jspecify.annotations.Nullable;
  * OUTCOME_UNKNOWN. Thread-safe.
  */
 public final class Transactions {
-  private final String user;
-  private final Consumer<TableName> guard;
+  private final UserId user;
+  private final BiConsumer<Privilege, TableName> guard;
   private final Metadata metadata;
   private final Claims claims;
   private final Loader loader;
 
   Transactions(
-      String user, Consumer<TableName> guard, Metadata metadata, Claims claims, Loader loader) {
+      UserId user, BiConsumer<Privilege, TableName> guard, Metadata metadata, Claims claims, Loader loader) {
     this.user = user;
     this.guard = guard;
     this.metadata = metadata;
@@ -67,7 +71,7 @@ public final class Transactions {
       OpenTransaction.@Nullable Creation creation) {
     metadata.sync();
     Snapshot snapshot = metadata.snapshot();
-    guard.accept(name);
+    guard.accept(Privilege.LOAD, name);
     OpenTransaction.Terms terms = terms(snapshot.table(name), options, nonce, creation);
     long databaseId = snapshot.database(name.database()).id();
     Optional<OpenTransaction> begun =
@@ -283,7 +287,14 @@ public final class Transactions {
                 .orElseThrow(() -> latest(found).refuseStep()));
     TableName table = open.transaction().table();
     OpenTransaction.Creation creation = open.terms().creation();
-    guard.accept(creation == null ? table : TableName.internal(table.database(), creation.table()));
+    if (creation != null) {
+      table = TableName.internal(table.database(), creation.table());
+      guard.accept(Privilege.CREATE, table);
+      if (creation.replaced() != null) {
+        guard.accept(Privilege.DROP, table);
+      }
+    }
+    guard.accept(Privilege.LOAD, table);
     return open;
   }
 
@@ -300,7 +311,7 @@ public final class Transactions {
     if (!open.terms().user().equals(user)) {
       throw new SteleException(
           ErrorCode.ACCESS_DENIED,
-          "Transaction %d was begun by another user than %s.".formatted(open.id(), user));
+          "Transaction %d was begun by another user than %s.".formatted(open.id(), user.name()));
     }
     return open;
   }

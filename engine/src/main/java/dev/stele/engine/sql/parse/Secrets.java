@@ -18,12 +18,14 @@ public final class Secrets {
     boolean afterPassword = false;
     for (Token token = lexer.next(); token.kind() != Token.Kind.END; token = lexer.next()) {
       boolean quoted = token.kind() == Token.Kind.STRING;
-      if ((afterName || afterPassword) && (quoted || token.kind() == Token.Kind.UNTERMINATED)) {
+      boolean value =
+          quoted || token.kind() == Token.Kind.NUMBER || token.kind() == Token.Kind.UNTERMINATED;
+      if ((afterName || afterPassword) && value) {
         shown.append(sql, copied, token.start()).append("'" + SecretProperties.HIDDEN + "'");
         copied = token.end();
       }
       afterPassword = announcesPassword(token) || (afterPassword && isFiller(token));
-      afterName = quoted || (afterName && token.is("="));
+      afterName = quoted || (afterName && (token.is("=") || token.is("-")));
     }
     return shown.append(sql, copied, sql.length()).toString();
   }

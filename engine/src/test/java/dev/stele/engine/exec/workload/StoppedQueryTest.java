@@ -1,5 +1,7 @@
 package dev.stele.engine.exec.workload;
 
+import dev.stele.engine.metadata.UserId;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stele.api.error.ErrorCode;
@@ -29,7 +31,7 @@ class StoppedQueryTest {
   }
 
   private Activity runPart(String id) {
-    QueryLabel label = new QueryLabel(id, 1, "root", null, "", Settings.DEFAULT, 0);
+    QueryLabel label = new QueryLabel(id, 1, new UserId("root", 0), null, "", Settings.DEFAULT, 0);
     try (Activity part = workload.open(label, Activity.Role.RESUMABLE_PART)) {
       part.task(new ScanTask.Key("t", List.of(), false));
       return part;

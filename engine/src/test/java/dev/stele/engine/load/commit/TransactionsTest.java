@@ -1,5 +1,7 @@
 package dev.stele.engine.load.commit;
 
+import dev.stele.engine.metadata.UserId;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stele.api.error.ErrorCode;
@@ -305,7 +307,7 @@ class TransactionsTest extends ClusterFixture {
             TABLE,
             metadata.snapshot().table(TABLE).descriptor().id());
     OpenTransaction.Terms terms =
-        new OpenTransaction.Terms("other", 0, 60, WriteMode.WHOLE_ROWS, null, null, null, null);
+        new OpenTransaction.Terms(new UserId("other", 1), 0, 60, WriteMode.WHOLE_ROWS, null, null, null, null);
     metadata.submit(new TransactionCommand.Begin(transaction, terms));
     TransactionHandle handle = transaction.handle();
 
