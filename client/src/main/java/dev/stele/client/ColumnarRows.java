@@ -1,5 +1,7 @@
 package dev.stele.client;
 
+import dev.stele.client.wire.FlightData;
+
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.TableName;
 import dev.stele.api.type.DataType;
@@ -24,15 +26,20 @@ final class ColumnarRows {
   private final TableName table;
   private final List<Column> columns;
   private final BatchWriter writer;
-  private final Literal[] fitted;
-  private final List<ArrowMessage> batches = new ArrayList<>();
+  private final DataType[] types;
+  private final @Nullable Literal[] converted;
+
+  /** As {@link FlightData}. */
+  private final List<byte[]> batches = new ArrayList<>();
+
   private int size;
 
   ColumnarRows(TableName table, List<Column> columns) {
     this.table = table;
     this.columns = columns;
     writer = new BatchWriter(columns);
-    fitted = new Literal[columns.size()];
+    types = columns.stream().map(Column::type).toArray(DataType[]::new);
+    converted = new Literal[types.length];
   }
 
   TableName table() {
@@ -44,18 +51,28 @@ final class ColumnarRows {
   }
 
   /** Adds the row, or else returns false and adds none of it. */
-  boolean offer(List<Literal> row) {
-    if (row.size() != fitted.length) {
+  boolean offer(ParameterRow row) {
+    if (row.size() != types.length) {
       return false;
     }
-    for (int i = 0; i < fitted.length; i++) {
-      Literal value = exactly(row.get(i), columns.get(i).type());
-      if (value == null) {
+    for (int i = 0; i < types.length; i++) {
+      if (isHeldAlike(row, i)) {
+        converted[i] = null;
+      } else if ((converted[i] = exactly(row.literal(i), types[i])) == null) {
         return false;
       }
-      fitted[i] = value;
     }
-    writer.append(Arrays.asList(fitted));
+    for (int i = 0; i < types.length; i++) {
+      Literal value = converted[i];
+      String text = row.text(i);
+      if (value != null) {
+        writer.column(i).append(value);
+      } else if (text != null) {
+        writer.column(i).appendText(text);
+      } else {
+        writer.column(i).appendInteger(row.integer(i));
+      }
+    }
     size++;
     if (writer.isFull()) {
       seal();
@@ -81,8 +98,9 @@ final class ColumnarRows {
 
   void forEachRow(Consumer<List<Literal>> action) {
     seal();
-    for (ArrowMessage message : batches) {
-      RowBatch batch = RowBatch.of(columns, message);
+    for (byte[] message : batches) {
+      FlightData data = FlightData.parse(message);
+      RowBatch batch = RowBatch.of(columns, new ArrowMessage(data.header(), List.of(data.body())));
       for (int row = 0; row < batch.rowCount(); row++) {
         action.accept(batch.row(row));
       }
@@ -91,25 +109,27 @@ final class ColumnarRows {
 
   private void seal() {
     if (!writer.isEmpty()) {
-      batches.add(writer.drain().copy());
+      batches.add(FlightData.encode(writer.drain()));
     }
+  }
+
+  private boolean isHeldAlike(ParameterRow row, int column) {
+    DataType from = row.type(column);
+    DataType to = types[column];
+    return row.holdsInteger(column)
+        ? from.scale() == to.scale() && widens(from, to) && Literals.fits(to, row.integer(column))
+        : row.text(column) != null && to.kind().isText();
   }
 
   /** The same value, held as the type holds its values; null if it is not one of them. */
   private static @Nullable Literal exactly(Literal value, DataType type) {
-    TypeKind from = value.type().kind();
-    TypeKind to = type.kind();
-    if (value.isNull() || (from.isText() && to.isText())) {
+    if (value.isNull() || (value.type().kind().isText() && type.kind().isText())) {
       return value;
     }
-    int moreDigits = type.scale() - value.type().scale();
-    boolean exact =
-        to == TypeKind.DECIMAL
-            ? (from == to || from.isInteger()) && moreDigits >= 0
-            : from == to || (from.isInteger() && to.isInteger());
-    if (!exact) {
+    if (!widens(value.type(), type)) {
       return null;
     }
+    int moreDigits = type.scale() - value.type().scale();
     Literal converted =
         new Literal(
             type,
@@ -117,5 +137,12 @@ final class ColumnarRows {
                 ? value.value()
                 : value.asBigInteger().multiply(BigInteger.TEN.pow(moreDigits)));
     return Literals.fits(converted) ? converted : null;
+  }
+
+  /** Whether a value of one type that is in the range of the other is exactly a value of it. */
+  private static boolean widens(DataType from, DataType to) {
+    return from.kind().isInteger()
+        ? to.kind().isInteger() || to.kind() == TypeKind.DECIMAL
+        : from.kind() == to.kind() && to.scale() >= from.scale();
   }
 }

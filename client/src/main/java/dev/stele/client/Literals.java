@@ -1,5 +1,7 @@
 package dev.stele.client;
 
+import java.util.stream.LongStream;
+
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
@@ -25,7 +27,9 @@ public final class Literals {
   private static final long FIRST_DAY = LocalDate.of(0, 1, 1).toEpochDay();
   private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
   private static final long MICROS_PER_DAY = 86_400_000_000L;
-  private static final long[] MICROS_PER_STEP = {1_000_000, 100_000, 10_000, 1000, 100, 10, 1};
+
+  /** All that a long holds. */
+  private static final long[] POWERS_OF_TEN = LongStream.iterate(1, n -> n * 10).limit(19).toArray();
 
   private Literals() {}
 
@@ -41,25 +45,43 @@ public final class Literals {
   /** Whether the value is NULL or within the range of its type. */
   public static boolean fits(Literal literal) {
     DataType type = literal.type();
+    if (literal.value() instanceof Long integer) {
+      return fits(type, integer);
+    }
     return literal.isNull()
         || switch (type.kind()) {
-          case BOOLEAN -> isBetween(literal, 0, 1);
-          case TINYINT -> isBetween(literal, Byte.MIN_VALUE, Byte.MAX_VALUE);
-          case SMALLINT -> isBetween(literal, Short.MIN_VALUE, Short.MAX_VALUE);
-          case INT -> isBetween(literal, Integer.MIN_VALUE, Integer.MAX_VALUE);
-          case BIGINT -> isBetween(literal, Long.MIN_VALUE, Long.MAX_VALUE);
           case LARGEINT -> literal.asBigInteger().bitLength() < 2 * Long.SIZE;
           case FLOAT -> Double.compare((float) literal.asDouble(), literal.asDouble()) == 0;
           case DOUBLE -> true;
-          case DECIMAL -> digitsOf(literal) <= type.precision();
-          case DATE -> isBetween(literal, FIRST_DAY, LAST_DAY);
-          case DATETIME, TIMESTAMPTZ ->
-              isBetween(literal, FIRST_DAY * MICROS_PER_DAY, (LAST_DAY + 1) * MICROS_PER_DAY - 1)
-                  && literal.asLong() % MICROS_PER_STEP[type.precision()] == 0;
+          case DECIMAL -> new BigDecimal(literal.asBigInteger()).precision() <= type.precision();
           case CHAR, VARCHAR, STRING -> !hasLoneSurrogate(literal.asString());
           case ARRAY, MAP, STRUCT -> NestedParameters.fits(literal);
-          case UNSUPPORTED -> false;
+          default -> false;
         };
+  }
+
+  /** Whether the type is held as an integer, and has this one. */
+  static boolean fits(DataType type, long value) {
+    int precision = type.precision();
+    return switch (type.kind()) {
+      case BOOLEAN -> value == 0 || value == 1;
+      case TINYINT -> value == (byte) value;
+      case SMALLINT -> value == (short) value;
+      case INT -> value == (int) value;
+      case BIGINT, LARGEINT -> true;
+      case DECIMAL ->
+          precision >= POWERS_OF_TEN.length
+              || (value > -POWERS_OF_TEN[precision] && value < POWERS_OF_TEN[precision]);
+      case DATE -> value >= FIRST_DAY && value <= LAST_DAY;
+      case DATETIME, TIMESTAMPTZ ->
+          fits(DataType.DATE, Math.floorDiv(value, MICROS_PER_DAY))
+              && value % POWERS_OF_TEN[DataType.MAX_DATETIME_PRECISION - precision] == 0;
+      default -> false;
+    };
+  }
+
+  static String checkText(String text) {
+    return hasLoneSurrogate(text) ? check(Literal.of(text)).asString() : text;
   }
 
   /** Returns the literal if it {@link #fits}, and otherwise throws. */
@@ -85,7 +107,9 @@ public final class Literals {
   }
 
   private static Literal convert(Object value) {
-    if (value instanceof Boolean truth) {
+    if (value instanceof String text) {
+      return Literal.of(text);
+    } else if (value instanceof Boolean truth) {
       return Literal.of(truth);
     } else if (value instanceof Byte || value instanceof Short || value instanceof Integer) {
       return new Literal(DataType.INT, value);
@@ -99,8 +123,6 @@ public final class Literals {
       return new Literal(DataType.DOUBLE, value);
     } else if (value instanceof BigDecimal number) {
       return decimal(number);
-    } else if (value instanceof String text) {
-      return Literal.of(text);
     } else if (value instanceof LocalDate date) {
       return new Literal(DataType.DATE, date.toEpochDay());
     } else if (value instanceof LocalDateTime time) {
@@ -135,8 +157,10 @@ public final class Literals {
           "The value " + given + " has more digits than a DECIMAL's 38. Round it first.");
     }
     int scale = Math.max(number.scale(), 0);
+    BigDecimal unscaled = number.scaleByPowerOfTen(scale);
     return new Literal(
-        DataType.decimal((int) digits, scale), number.setScale(scale).unscaledValue());
+        DataType.decimal((int) digits, scale),
+        digits < POWERS_OF_TEN.length ? (Object) unscaled.longValue() : unscaled.toBigInteger());
   }
 
   private static long digits(BigDecimal number) {
@@ -162,17 +186,6 @@ public final class Literals {
           ErrorCode.INVALID_VALUE, instant + " is finer than a microsecond. Round it first.");
     }
     return new Literal(DataType.timestamptz(utc.type().precision()), utc.value());
-  }
-
-  private static int digitsOf(Literal decimal) {
-    return (decimal.value() instanceof Long narrow
-            ? BigDecimal.valueOf(narrow)
-            : new BigDecimal(decimal.asBigInteger()))
-        .precision();
-  }
-
-  private static boolean isBetween(Literal literal, long least, long most) {
-    return literal.value() instanceof Long value && value >= least && value <= most;
   }
 
   private static boolean hasLoneSurrogate(String text) {

@@ -27,13 +27,14 @@ public final class ParameterBatch {
     this.sql = sql;
   }
 
-  public void add(List<Literal> row) {
+  /** Copies a row that has no gap. */
+  public void add(ParameterRow row) {
     keep(row);
     if (++size == LEAST_COLUMNAR_ROWS && StatementKind.of(sql) == StatementKind.INSERT) {
       columnar = askForColumns();
       List<List<Literal>> first = List.copyOf(rows);
       rows.clear();
-      first.forEach(this::keep);
+      first.stream().map(ParameterRow::of).forEach(this::keep);
     }
   }
 
@@ -55,10 +56,10 @@ public final class ParameterBatch {
     return columnar;
   }
 
-  private void keep(List<Literal> row) {
+  private void keep(ParameterRow row) {
     if (columnar == null || !columnar.offer(row)) {
       leaveColumns();
-      rows.add(row);
+      rows.add(row.literals());
     }
   }
 

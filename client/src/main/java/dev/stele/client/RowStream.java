@@ -77,15 +77,15 @@ public abstract sealed class RowStream implements AutoCloseable permits LoadStre
   public void flush() {
     checkOpen();
     if (!writer.isEmpty()) {
-      send(writer.drain());
+      send(FlightData.encode(writer.drain()));
     }
   }
 
-  /** Sends a record batch of the stream's columns. */
-  final void send(ArrowMessage batch) {
+  /** Sends a record batch of the stream's columns, as {@link FlightData}. */
+  final void send(byte[] batch) {
     try {
       call.awaitRoom();
-      call.send(FlightData.encode(batch));
+      call.send(batch);
     } catch (RuntimeException e) {
       close();
       throw e;

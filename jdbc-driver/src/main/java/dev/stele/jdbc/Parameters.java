@@ -1,5 +1,7 @@
 package dev.stele.jdbc;
 
+import dev.stele.api.error.SteleException;
+
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.expression.Literal;
 import dev.stele.client.Literals;
@@ -23,7 +25,11 @@ final class Parameters {
   private Parameters() {}
 
   static Literal literal(@Nullable Object value) throws SQLException {
-    return SqlErrors.translate(() -> Literals.of(modern(value)));
+    try {
+      return Literals.of(modern(value));
+    } catch (SteleException e) {
+      throw SqlErrors.of(e);
+    }
   }
 
   /**

@@ -1,5 +1,11 @@
 package dev.stele.jdbc;
 
+import dev.stele.client.ParameterRow;
+import dev.stele.api.error.SteleException;
+
+import java.util.BitSet;
+import dev.stele.client.Literals;
+
 import dev.stele.api.expression.Literal;
 import dev.stele.client.Description;
 import dev.stele.client.ParameterBatch;
@@ -29,7 +35,7 @@ public final class StelePreparedStatement extends SteleStatement implements Para
   private static final int MAX_PARAMETERS = 1_000_000;
 
   private final String sql;
-  private final List<@Nullable Literal> parameters = new ArrayList<>();
+  private final ParameterRow parameters = new ParameterRow();
   private ParameterBatch batch;
 
   StelePreparedStatement(SteleConnection connection, String sql) {
@@ -40,7 +46,7 @@ public final class StelePreparedStatement extends SteleStatement implements Para
 
   @Override
   public boolean execute() throws SQLException {
-    return run(sql, boundParameters());
+    return run(sql, boundParameters().literals());
   }
 
   @Override
@@ -87,20 +93,45 @@ public final class StelePreparedStatement extends SteleStatement implements Para
     }
     try {
       List<UpdateCount> counts = run.await(() -> sender.executeBatch(taken, run.cancellation()));
-      return counts.stream().mapToLong(this::accept).toArray();
+      long[] rows = new long[counts.size()];
+      Arrays.setAll(rows, i -> accept(counts.get(i)));
+      return rows;
     } catch (SQLException e) {
       throw batchFailure(e, new long[0]);
     }
   }
 
   @Override
+  public void setInt(int index, int value) throws SQLException {
+    parameters.setInt(place(index), value);
+  }
+
+  @Override
+  public void setLong(int index, long value) throws SQLException {
+    parameters.setLong(place(index), value);
+  }
+
+  @Override
+  public void setString(int index, @Nullable String value) throws SQLException {
+    if (value == null) {
+      setObject(index, null);
+      return;
+    }
+    try {
+      parameters.setText(place(index), value);
+    } catch (SteleException e) {
+      throw SqlErrors.of(e);
+    }
+  }
+
+  @Override
   public void setObject(int index, @Nullable Object value) throws SQLException {
-    set(index, Parameters.literal(value));
+    parameters.set(place(index), Parameters.literal(value));
   }
 
   @Override
   public void setObject(int index, @Nullable Object value, int sqlType) throws SQLException {
-    set(index, Parameters.literal(value, sqlType));
+    parameters.set(place(index), Parameters.literal(value, sqlType));
   }
 
   @Override
@@ -150,24 +181,18 @@ public final class StelePreparedStatement extends SteleStatement implements Para
     return SqlErrors.translate(() -> client.describe(sql));
   }
 
-  private void set(int position, Literal value) throws SQLException {
+  private int place(int position) throws SQLException {
     checkOpen();
-    int index = SqlErrors.index(position, MAX_PARAMETERS, "parameter");
-    while (parameters.size() <= index) {
-      parameters.add(null);
-    }
-    parameters.set(index, value);
+    return SqlErrors.index(position, MAX_PARAMETERS, "parameter");
   }
 
-  private List<Literal> boundParameters() throws SQLException {
+  private ParameterRow boundParameters() throws SQLException {
     checkOpen();
-    int missing = parameters.indexOf(null);
+    int missing = parameters.firstGap();
     if (missing >= 0) {
       throw new SQLException("Parameter " + (missing + 1) + " has no value", "07001");
     }
-    Literal[] values = new Literal[parameters.size()];
-    Arrays.setAll(values, i -> Objects.requireNonNull(parameters.get(i)));
-    return List.of(values);
+    return parameters;
   }
 
   private static SQLException takesNoSql() {

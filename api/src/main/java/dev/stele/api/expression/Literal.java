@@ -145,7 +145,7 @@ public record Literal(DataType type, @Nullable Object value)
     if (value instanceof BigInteger wide && wide.bitLength() >= Long.SIZE) {
       return wide;
     }
-    return ((Number) value).longValue();
+    return value instanceof Long ? value : (Object) ((Number) value).longValue();
   }
 
   /** Code point order is the order of the UTF-8 bytes; String's own order is not. */

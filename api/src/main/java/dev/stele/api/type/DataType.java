@@ -71,9 +71,13 @@ public record DataType(
       }
       case CHAR -> checkRange("CHAR length", precision, 1, MAX_CHAR_BYTES);
       case VARCHAR -> checkRange("VARCHAR length", precision, 1, MAX_VARCHAR_BYTES);
-      default -> checkRange(kind + " precision", precision, 0, 0);
+      default -> checkRange("The precision of such a type", precision, 0, 0);
     }
-    checkRange(kind + " scale", scale, 0, kind == TypeKind.DECIMAL ? precision : 0);
+    if (kind == TypeKind.DECIMAL) {
+      checkRange("DECIMAL scale", scale, 0, precision);
+    } else {
+      checkRange("The scale of such a type", scale, 0, 0);
+    }
     members =
         members.isEmpty()
             ? List.of()

@@ -22,6 +22,7 @@ public final class ColumnWriter {
 
   private final TypeKind kind;
   private final int width;
+  private final boolean hasOffsets;
   private final List<ColumnWriter> children;
   private final DataType type;
   private @Nullable ItemAppender items;
@@ -36,6 +37,7 @@ public final class ColumnWriter {
     this.type = type;
     kind = type.kind();
     width = ArrowTypes.width(kind);
+    hasOffsets = kind.isByteString();
     children =
         kind.isNested()
             ? ArrowTypes.children(type).stream()
@@ -132,20 +134,43 @@ public final class ColumnWriter {
     advance(nulls, from, to);
   }
 
+  /** Appends one value of a type that is held as an integer. */
+  public void appendInteger(long value) {
+    ByteBuffer out = reserve(1);
+    switch (width) {
+      case 0 -> setBit(out, size, value != 0);
+      case 1 -> out.put(size, (byte) value);
+      case 2 -> out.putShort(size * 2, (short) value);
+      case 4 -> out.putInt(size * 4, (int) value);
+      case 8 -> out.putLong(size * 8, value);
+      default -> putWide(out, size, value >> 63, value);
+    }
+    advanceByOne();
+  }
+
+  public void appendText(String value) {
+    byte[] bytes = value.getBytes(StandardCharsets.UTF_8);
+    putText(bytes, 0, bytes.length);
+    reserve(1).putInt((size + 1) * Integer.BYTES, textLength);
+    advanceByOne();
+  }
+
   /** Appends NULL, or one value of the column's type. */
   public void append(Literal literal) {
-    boolean absent = literal.isNull();
-    boolean[] nulls = absent ? ONE_NULL : null;
-    if (kind.isByteString()) {
-      byte[] bytes = absent ? new byte[0] : literal.asString().getBytes(StandardCharsets.UTF_8);
-      appendTexts(bytes, new int[] {0}, new int[] {bytes.length}, nulls, 0, 1);
+    if (literal.isNull()) {
+      appendNull();
+    } else if (kind.isText()) {
+      appendText(literal.asString());
+    } else if (kind.isNested()) {
+      byte[] bytes = literal.asString().getBytes(StandardCharsets.UTF_8);
+      appendNested(bytes, new int[] {0}, new int[] {bytes.length}, null, 0, 1);
     } else if (kind.isFloatingPoint()) {
-      appendDoubles(new double[] {absent ? 0 : literal.asDouble()}, nulls, 0, 1);
+      appendDoubles(new double[] {literal.asDouble()}, null, 0, 1);
     } else if (literal.value() instanceof BigInteger wide) {
       long[] high = {wide.shiftRight(Long.SIZE).longValue()};
       appendInt128s(high, new long[] {wide.longValue()}, null, 0, 1);
     } else {
-      appendLongs(new long[] {absent ? 0 : literal.asLong()}, nulls, 0, 1);
+      appendInteger(literal.asLong());
     }
   }
 
@@ -193,6 +218,22 @@ public final class ColumnWriter {
     textLength = 0;
   }
 
+  private void appendNull() {
+    if (hasOffsets) {
+      appendTexts(new byte[0], new int[1], new int[1], ONE_NULL, 0, 1);
+    } else {
+      appendLongs(new long[1], ONE_NULL, 0, 1);
+    }
+  }
+
+  private void advanceByOne() {
+    if (size % Byte.SIZE == 0) {
+      advance(null, 0, 1);
+    } else {
+      size++;
+    }
+  }
+
   private void appendNested(
       byte[] bytes, int[] starts, int[] lengths, boolean @Nullable [] nulls, int from, int to) {
     if (items == null) {
@@ -213,9 +254,7 @@ public final class ColumnWriter {
   }
 
   private int valueBytes(int rows) {
-    return width == 0
-        ? bitmapBytes(rows)
-        : Math.multiplyExact(kind.isByteString() ? rows + 1 : rows, width);
+    return width == 0 ? bitmapBytes(rows) : Math.multiplyExact(hasOffsets ? rows + 1 : rows, width);
   }
 
   private void putText(byte[] source, int from, int to) {
@@ -238,7 +277,7 @@ public final class ColumnWriter {
     validity = grow(validity, bitmapBytes(end));
     fill(validity, bitmapBytes(size), bitmapBytes(end), (byte) -1);
     if (nulls != null) {
-      int wiped = kind.isByteString() ? 0 : width;
+      int wiped = hasOffsets ? 0 : width;
       for (int i = from; i < to; i++) {
         if (nulls[i]) {
           int row = size + i - from;

@@ -47,16 +47,6 @@ public interface ParameterSetters extends PreparedStatement {
   }
 
   @Override
-  default void setInt(int index, int value) throws SQLException {
-    setObject(index, value);
-  }
-
-  @Override
-  default void setLong(int index, long value) throws SQLException {
-    setObject(index, value);
-  }
-
-  @Override
   default void setFloat(int index, float value) throws SQLException {
     setObject(index, value);
   }
@@ -68,11 +58,6 @@ public interface ParameterSetters extends PreparedStatement {
 
   @Override
   default void setBigDecimal(int index, @Nullable BigDecimal value) throws SQLException {
-    setObject(index, value);
-  }
-
-  @Override
-  default void setString(int index, @Nullable String value) throws SQLException {
     setObject(index, value);
   }
 

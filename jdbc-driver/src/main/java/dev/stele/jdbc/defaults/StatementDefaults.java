@@ -85,7 +85,10 @@ public interface StatementDefaults extends Statement {
 
   @Override
   default int[] executeBatch() throws SQLException {
-    return Arrays.stream(executeLargeBatch()).mapToInt(StatementDefaults::saturate).toArray();
+    long[] large = executeLargeBatch();
+    int[] counts = new int[large.length];
+    Arrays.setAll(counts, i -> saturate(large[i]));
+    return counts;
   }
 
   @Override
