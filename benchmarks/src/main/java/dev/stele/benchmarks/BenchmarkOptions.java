@@ -46,6 +46,9 @@ final class BenchmarkOptions {
           "An option for the server's JVM, such as -J-XX:StartFlightRecording=filename=f.jfr.")
   List<String> javaOptions = new ArrayList<>();
 
+  @Option(names = "--headlines", hidden = true)
+  @Nullable Path headlines;
+
   void check() {
     if (runs < 1) {
       throw new IllegalArgumentException("--runs must be at least 1, but is " + runs);
@@ -96,6 +99,18 @@ final class BenchmarkOptions {
     String share = Runtime.getRuntime().maxMemory() / count / (1 << 20) + "m";
     List<String> serverOptions = List.of("--memory", memory == null ? share : memory);
     return Nodes.of(ClusterProcess.start(count, folder, javaOptions, serverOptions));
+  }
+
+  /** Hands one of the suite's main figures to {@code bench all}, if that is running it. */
+  void headline(String name, Timings times) {
+    if (headlines != null) {
+      new Headline(name, times.peer() / times.stele()).appendTo(headlines);
+    }
+  }
+
+  /** What a headline says of a scale other than the usual one. */
+  String atScale() {
+    return scale.compareTo(BigDecimal.ONE) == 0 ? "" : ", scale " + scale.toPlainString();
   }
 
   String describe() {

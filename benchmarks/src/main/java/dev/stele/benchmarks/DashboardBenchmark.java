@@ -1,111 +1,94 @@
 package dev.stele.benchmarks;
 
-import dev.stele.benchmarks.tpch.DataSet;
-import dev.stele.benchmarks.tpch.TableDefinition;
-import dev.stele.benchmarks.tpch.TpchQueries;
-import dev.stele.testing.Folders;
-import java.io.IOException;
-import java.math.BigDecimal;
-import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import java.util.Collections;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
+import dev.stele.benchmarks.tpch.DataSet;
+import org.duckdb.DuckDBConnection;
+import java.util.List;
+import picocli.CommandLine.Option;
+import java.util.regex.Pattern;
+import java.sql.SQLException;
+import java.util.SplittableRandom;
 
 @Command(
     name = "dashboard",
-    description = "Times short queries that repeat, with the plan cache on and off.",
+    description = "Times a dashboard's queries on 20 million events, from one client and from many.",
     sortOptions = false)
-final class DashboardBenchmark implements Callable<Integer> {
-  /** The TPC-H scale at {@code --scale 1}, which leaves the queries about a millisecond long. */
-  private static final BigDecimal SHARE = new BigDecimal("0.01");
+final class DashboardBenchmark extends QuerySuite {
+  private static final int ROWS_AT_SCALE_ONE = 20_000_000;
+  private static final List<NamedQuery> QUERIES = NamedQuery.readAll("dashboard.txt");
+  private static final Pattern PARAMETER = Pattern.compile("\\{(\\w+)}");
 
-  private static final int PASSES_PER_RUN = 10;
-  private static final int WARM_UP_PATIENCE = 4;
+  private final SplittableRandom random = new SplittableRandom(1);
 
-  /** Every query reads one of these. */
-  private static final List<String> LOADED = List.of("nation", "part", "orders", "lineitem");
+  @Option(names = "--clients", paramLabel = "N", description = "For the second part. Default: 16.")
+  int clients = 16;
 
-  @Mixin BenchmarkOptions options = new BenchmarkOptions();
-
-  /** Another session on the server. */
-  private record Viewer(Connection connection) implements SqlSession {
-    @Override
-    public void close() throws SQLException {
-      connection.close();
-    }
+  DashboardBenchmark() {
+    super("Dashboard", "dashboard", QUERIES.size());
   }
 
   @Override
-  public Integer call() throws SQLException, IOException {
-    options.scale = options.scale.multiply(SHARE);
-    DataSet data = options.data();
-    Path folder = options.folder("dashboard");
-    Folders.delete(folder);
-    TpchQueries texts = new TpchQueries(options.scale.doubleValue(), 1);
-    List<String> fixed = IntStream.rangeClosed(1, TpchQueries.COUNT).mapToObj(texts::draw).toList();
-    try (Stele stele = Stele.connect(options.startServer(folder));
-        Viewer cached = new Viewer(stele.connectAgain())) {
-      for (TableDefinition table : data.tables()) {
-        stele.create(table);
-        stele.load(table, data);
-      }
-      cached.execute("SET enable_plan_cache = true");
-      int[] drawn = {0};
-      // The comment keeps a text from recurring where a query has few possible parameters.
-      IntFunction<String> varied = number -> "/* " + drawn[0]++ + " */ " + texts.draw(number);
-      IntFunction<String> repeated = number -> fixed.get(number - 1);
-      Measurement times =
-          Measurement.take(
-              options,
-              WARM_UP_PATIENCE,
-              cachedFirst ->
-                  List.of(
-                      run(repeated, false, cached, stele, cachedFirst),
-                      run(repeated, true, cached, stele, cachedFirst),
-                      run(varied, false, cached, stele, cachedFirst)));
-      System.out.printf("The geometric mean of TPC-H's queries: %s.%n%n", options.describe());
-      print(times.warm());
-    }
-    return 0;
+  DataSet data() {
+    return options.generated(
+        new HitData(options.folder("dashboard-csv"), options.scaled(ROWS_AT_SCALE_ONE)));
   }
 
-  /** The geometric mean of some passes over the queries. The peer's is that without the cache. */
-  private static Timings run(
-      IntFunction<String> queries, boolean loads, Viewer cached, Stele plain, boolean cachedFirst)
-      throws SQLException {
-    List<Timings> times = new ArrayList<>();
-    for (int pass = 0; pass < PASSES_PER_RUN; pass++) {
-      if (loads) {
-        for (String table : LOADED) {
-          plain.execute("INSERT INTO %s SELECT * FROM %s LIMIT 1".formatted(table, table));
-        }
-      }
-      for (int number = 1; number <= TpchQueries.COUNT; number++) {
-        times.add(QuerySuite.compare(queries.apply(number), cached, plain, cachedFirst));
-      }
-    }
-    return Timings.geometricMean(times);
+  @Override
+  List<Task> tasks(List<Integer> numbers) {
+    return numbers.stream()
+        .map(number -> QUERIES.get(number - 1))
+        .map(query -> new Task(query.name(), () -> draw(query)))
+        .toList();
   }
 
-  private static void print(List<Timings> times) {
-    List<String> names = List.of("The same text", "The same text, after a load", "New constants");
-    Report report = new Report(List.of("", "Cache on ms", "Cache off ms", "Ratio"));
-    for (int i = 0; i < names.size(); i++) {
-      Timings each = times.get(i);
-      report.add(
-          List.of(
-              names.get(i),
-              "%.2f".formatted(each.stele()),
-              "%.2f".formatted(each.peer()),
-              "%.2f".formatted(each.peer() / each.stele())));
+  /** Both sides are warm by now. A run is every query once, shared out among the clients. */
+  @Override
+  void timeMore(List<Task> tasks, Stele stele, DuckDb duckDb) throws SQLException {
+    if (clients < 2) {
+      return;
     }
+    DuckDBConnection peer = duckDb.connection().unwrap(DuckDBConnection.class);
+    List<Timings> runs = new ArrayList<>();
+    for (int run = 0; run < options.runs; run++) {
+      List<String> texts = new ArrayList<>(tasks.stream().map(task -> task.text().get()).toList());
+      Collections.shuffle(texts, random);
+      boolean steleFirst = run % 2 == 0;
+      Crowd first = Crowd.ask(texts, clients, steleFirst ? stele::connectAgain : peer::duplicate);
+      Crowd second = Crowd.ask(texts, clients, steleFirst ? peer::duplicate : stele::connectAgain);
+      for (int i = 0; i < texts.size(); i++) {
+        AnswerCheck.verify(
+            texts.get(i),
+            (steleFirst ? first : second).answers().get(i),
+            (steleFirst ? second : first).answers().get(i),
+            duckDb);
+      }
+      runs.add(Timings.inTurn(steleFirst, first.millis(), second.millis()));
+    }
+    Report report = new Report(Timings.HEADINGS);
+    report.add(Timings.median(runs).cells("All the queries, from " + clients + " clients"));
+    System.out.println();
     report.print();
-    System.out.printf("%nEvery answer was the same with the cache as without.%n");
+    options.headline("Dashboard, " + clients + " clients", Timings.median(runs));
+  }
+
+  private String draw(NamedQuery query) {
+    return PARAMETER.matcher(query.text()).replaceAll(found -> draw(found.group(1)));
+  }
+
+  /** Values come from narrow ranges of rank, so that a query's work is alike in every run. */
+  private String draw(String parameter) {
+    return switch (parameter) {
+      case "site" -> Integer.toString(random.nextInt(10, 20));
+      case "country" -> "'" + HitData.country(random.nextInt(5, 10)) + "'";
+      case "word" -> HitData.word(random.nextInt(400, 800));
+      case "number" -> Integer.toString(random.nextInt(80, 100));
+      case "day" -> "TIMESTAMP '" + HitData.FIRST_DAY.plusDays(random.nextInt(10, 15)) + " 00:00:00'";
+      case "user" -> Long.toString(HitData.user(random.nextInt(1000, 2000)));
+      case "session" ->
+          Long.toString(HitData.session(random.nextInt(100), random.nextInt(HitData.DAYS * 86_400)));
+      default -> throw new IllegalStateException("No parameter is called " + parameter);
+    };
   }
 }

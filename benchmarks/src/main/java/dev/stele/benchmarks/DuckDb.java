@@ -53,6 +53,10 @@ record DuckDb(Connection connection) implements Contender {
 
   /** Loads a table in the order in which Stele keeps it. */
   void loadSorted(TableDefinition table, DataSet data) throws SQLException {
+    if (data.isSorted()) {
+      load(table, data);
+      return;
+    }
     execute("CREATE TEMPORARY TABLE unsorted " + table.columns());
     copy("unsorted", table, data);
     execute("INSERT INTO " + table.name() + " FROM unsorted ORDER BY " + table.sortKey());

@@ -15,14 +15,13 @@ final class FunctionsBenchmark extends QuerySuite {
   private static final long ROWS_AT_SCALE_ONE = 2_000_000;
 
   private static final List<Query> QUERIES =
-      SqlFiles.read("/dev/stele/benchmarks/functions.txt").lines().map(Query::parse).toList();
+      NamedQuery.readAll("functions.txt").stream().map(Query::parse).toList();
 
   private record Query(String name, String ours, String theirs) {
-    /** A name, a colon, a select list and, after {@code <>}, DuckDB's if that differs. */
-    static Query parse(String line) {
-      String[] named = line.split(": ", 2);
-      String[] lists = named[1].split(" <> ", 2);
-      return new Query(named[0], select(lists[0]), select(lists[lists.length - 1]));
+    /** The text is a select list and, after {@code <>}, DuckDB's if that differs. */
+    static Query parse(NamedQuery line) {
+      String[] lists = line.text().split(" <> ", 2);
+      return new Query(line.name(), select(lists[0]), select(lists[lists.length - 1]));
     }
 
     private static String select(String list) {

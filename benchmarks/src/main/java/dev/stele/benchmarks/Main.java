@@ -27,7 +27,9 @@ public final class Main {
       subcommands = {
         TpchBenchmark.class,
         TpcdsBenchmark.class,
+        DashboardBenchmark.class,
         FunctionsBenchmark.class,
+        OperatorsBenchmark.class,
         TrinoBenchmark.class,
         SparkBenchmark.class,
         LakeBenchmark.class,
@@ -44,7 +46,7 @@ public final class Main {
         MixedBenchmark.class,
         StopBenchmark.class,
         Soak.class,
-        DashboardBenchmark.class,
+        PlanCacheBenchmark.class,
         ReplicationBenchmark.class,
         FailoverBenchmark.class,
         MetadataBenchmark.class

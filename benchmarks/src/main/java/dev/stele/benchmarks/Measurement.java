@@ -76,6 +76,11 @@ record Measurement(List<Timings> cold, List<Timings> warm) {
         List.of(Timings.geometricMean(cold)), List.of(Timings.geometricMean(warm)));
   }
 
+  /** All the tasks, one after another. */
+  Measurement total() {
+    return new Measurement(List.of(Timings.sum(cold)), List.of(Timings.sum(warm)));
+  }
+
   private static List<Timings> logged(String name, List<Timings> times) {
     System.err.println(name + ": " + Timings.geometricMean(times));
     return times;

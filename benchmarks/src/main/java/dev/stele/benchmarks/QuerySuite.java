@@ -62,6 +62,9 @@ abstract class QuerySuite implements Callable<Integer> {
     return duckDb;
   }
 
+  /** Whatever a suite measures after its queries, on the same databases. */
+  void timeMore(List<Task> tasks, Stele stele, DuckDb duckDb) throws SQLException {}
+
   @Override
   public Integer call() throws SQLException, IOException {
     List<Integer> numbers =
@@ -93,6 +96,8 @@ abstract class QuerySuite implements Callable<Integer> {
           "%s on %s against %s: %s.%n%n",
           title, nodes == 1 ? "one node" : nodes + " nodes", duckDb.version(), options.describe());
       print(tasks, times);
+      options.headline(title + options.atScale(), times.geometricMean().warm().getFirst());
+      timeMore(tasks, stele, duckDb);
       System.out.printf("%nEvery answer matched DuckDB's. %s%n", memory.describe(stele));
     }
     return 0;
@@ -172,6 +177,7 @@ abstract class QuerySuite implements Callable<Integer> {
       report.add(times.cells(i, tasks.get(i).name()));
     }
     report.add(times.geometricMean().cells(0, "Geomean"));
+    report.add(times.total().cells(0, "Total"));
     report.print();
   }
 }

@@ -6,6 +6,14 @@ import java.sql.Statement;
 
 /** One side of a comparison, as a JDBC connection. */
 interface SqlSession extends AnswerCheck.Peer, AutoCloseable {
+  /** A connection that it closes, and nothing else. */
+  record Plain(Connection connection) implements SqlSession {
+    @Override
+    public void close() throws SQLException {
+      connection.close();
+    }
+  }
+
   Connection connection();
 
   default void execute(String sql) throws SQLException {

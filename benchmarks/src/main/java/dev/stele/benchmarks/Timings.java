@@ -24,6 +24,12 @@ record Timings(double stele, double peer) {
     return new Timings(geometricMean(runs, Timings::stele), geometricMean(runs, Timings::peer));
   }
 
+  static Timings sum(List<Timings> runs) {
+    return new Timings(
+        runs.stream().mapToDouble(Timings::stele).sum(),
+        runs.stream().mapToDouble(Timings::peer).sum());
+  }
+
   /** A row of a report, under {@link #HEADINGS}. A ratio above 1 favours Stele. */
   List<String> cells(String name) {
     return List.of(

@@ -28,6 +28,11 @@ public interface DataSet {
   /** The names of a file's fields in order, separated by commas. */
   String fields(String table);
 
+  /** Whether each file is in the order of its table's key. */
+  default boolean isSorted() {
+    return false;
+  }
+
   default Path file(String table) {
     return folder().resolve(table + ".csv");
   }

@@ -1,0 +1,30 @@
+package dev.stele.benchmarks;
+
+import picocli.CommandLine.Command;
+import dev.stele.benchmarks.tpch.DataSet;
+import java.util.List;
+
+@Command(
+    name = "operators",
+    description = "Times each kind of join, grouping, sort and window, and checks every answer.",
+    sortOptions = false)
+final class OperatorsBenchmark extends QuerySuite {
+  private static final List<NamedQuery> QUERIES = NamedQuery.readAll("operators.txt");
+
+  OperatorsBenchmark() {
+    super("Operators", "tpch", QUERIES.size());
+  }
+
+  @Override
+  DataSet data() {
+    return options.data();
+  }
+
+  @Override
+  List<Task> tasks(List<Integer> numbers) {
+    return numbers.stream()
+        .map(number -> QUERIES.get(number - 1))
+        .map(query -> new Task(query.name(), query::text))
+        .toList();
+  }
+}
