@@ -1,5 +1,10 @@
 package dev.stele.engine.exec;
 
+import java.util.function.Consumer;
+import dev.stele.engine.exec.scan.Cutoff;
+import dev.stele.api.expression.Literal;
+import dev.stele.api.plan.Sort;
+
 import dev.stele.engine.exec.aggregate.AggregateOperator;
 import dev.stele.engine.exec.exchange.Backends;
 import dev.stele.engine.exec.exchange.GatherOperator;
@@ -54,6 +59,7 @@ final class OperatorTree implements OperatorFactory, Explain.Measurements {
       new IdentityHashMap<>();
   private final IdentityHashMap<PhysicalPlan, GatherOperator> gathers = new IdentityHashMap<>();
   private final IdentityHashMap<PhysicalPlan, Spiller> spillers = new IdentityHashMap<>();
+  private final IdentityHashMap<PhysicalPlan, Cutoff> cutoffs = new IdentityHashMap<>();
   private final IdentityHashMap<PhysicalPlan, Operator> substitutes = new IdentityHashMap<>();
 
   /**
@@ -179,7 +185,7 @@ final class OperatorTree implements OperatorFactory, Explain.Measurements {
   private Operator operator(PhysicalPlan plan, boolean inUnits) {
     return switch (plan) {
       case TableScan node -> {
-        ScanOperator scan = new ScanOperator(execution, node, tablets, runtimeFilters);
+        ScanOperator scan = new ScanOperator(execution, node, tablets, runtimeFilters, cutoffs.get(node));
         scans.put(node, scan.report());
         yield scan;
       }
@@ -200,7 +206,10 @@ final class OperatorTree implements OperatorFactory, Explain.Measurements {
           new AggregateOperator(spiller(node), node, build(node.input(), inUnits));
       case Rollup node -> new RollupOperator(spiller(node), node, build(node.input(), false));
       case Windowing node -> new WindowOperator(spiller(node), node, build(node.input(), false));
-      case TopN node -> new SortOperator(spiller(node), node, build(node.input(), false));
+      case TopN node -> {
+        Consumer<Literal> cutoff = cutoffFor(node);
+        yield new SortOperator(spiller(node), node, build(node.input(), false), cutoff);
+      }
       case RowLimit node ->
           new LimitOperator(build(node.input(), false), node.offset(), node.end());
       case Concatenation node -> {
@@ -214,5 +223,17 @@ final class OperatorTree implements OperatorFactory, Explain.Measurements {
       }
       case Broadcast _ -> throw new IllegalStateException("A broadcast is part of a fragment");
     };
+  }
+
+  /** Takes the last key within the limit, for the scan that the key comes from if there is one. */
+  private Consumer<Literal> cutoffFor(TopN node) {
+    TableScan scan = node.prunedScan();
+    if (scan == null) {
+      return _ -> {};
+    }
+    Sort.Key key = node.keys().getFirst();
+    Cutoff cutoff = new Cutoff(scan.scan().columnId(key.variable()), key);
+    cutoffs.put(scan, cutoff);
+    return cutoff::offer;
   }
 }

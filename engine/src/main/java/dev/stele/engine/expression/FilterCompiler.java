@@ -1,5 +1,7 @@
 package dev.stele.engine.expression;
 
+import dev.stele.engine.function.scalar.Selections;
+
 import dev.stele.api.expression.Call;
 import dev.stele.api.expression.Expression;
 import dev.stele.api.expression.InList;
@@ -112,7 +114,25 @@ final class FilterCompiler {
         && Interval.expresses(operator, literal)) {
       return new ColumnRange(layout.indexOf(column), Interval.of(operator, literal));
     }
-    return test(Call.predicate(operator, left, right), true);
+    RowFilter unpacked = test(Call.predicate(operator, left, right), true);
+    if (operator.equals(Operators.NOT_EQUAL)
+        && left instanceof Variable column
+        && right instanceof Literal literal
+        && Interval.expresses(Operators.EQUAL, literal)) {
+      return outside(layout.indexOf(column), Interval.of(Operators.EQUAL, literal), unpacked);
+    }
+    return unpacked;
+  }
+
+  private static RowFilter outside(int column, Interval interval, RowFilter unpacked) {
+    return (batch, out) -> {
+      if (!(batch.untouchedSource(column) instanceof PackedLongs page)) {
+        return unpacked.select(batch, out);
+      }
+      int inside = interval.select(page, out, batch.scratch());
+      return page.withoutNulls(
+          out, Selections.complement(out, inside, batch.size(), out, batch.scratch()));
+    };
   }
 
   private RowFilter test(Expression predicate, boolean wanted) {

@@ -116,7 +116,8 @@ public final class PackedLongs implements Page {
     return row == size;
   }
 
-  private int withoutNulls(int[] rows, int count) {
+  /** Removes the NULL ones from a list of rows, and returns how many are left. */
+  public int withoutNulls(int[] rows, int count) {
     return nullBits == null ? count : nullBits.removeFrom(rows, count);
   }
 }

@@ -16,7 +16,11 @@ final class PackedKeyTable {
 
   private static final int DIRECT_BITS_IN_CACHE = 19;
   private static final int DIRECT_SLOTS_PER_KEY = 16;
-  private static final int SLOTS_IN_CACHE = 1 << 17;
+
+  /** What so many rows' lookups read stays in the nearest cache until they are made. */
+  static final int ROWS_PER_PREFETCH = 256;
+
+  private static final int ROWS_PER_RUN = 4;
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
   private enum Mode {
@@ -43,8 +47,9 @@ final class PackedKeyTable {
 
   private int slotBits;
 
-  @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads that it sums.
-  private long prefetched;
+  // Room for the work of adding some rows.
+  private int[] hashes = new int[0];
+  private int[] unfound = new int[0];
 
   /**
    * Starts empty.
@@ -85,11 +90,13 @@ final class PackedKeyTable {
       addDirect(packed[0], count, ids);
       return;
     }
-    hash(packed, count, ids);
-    if (slots.length > SLOTS_IN_CACHE) {
-      prefetch(ids, count);
+    if (comesInRuns(packed, count)) {
+      addRuns(packed, count, ids);
+      return;
     }
-    addHashed(packed, count, ids);
+    for (int from = 0; from < count; from += ROWS_PER_PREFETCH) {
+      addHashed(packed, from, Math.min(ROWS_PER_PREFETCH, count - from), ids);
+    }
   }
 
   /** Readies the table for {@link #find}, which any number of threads may then call. */
@@ -137,16 +144,61 @@ final class PackedKeyTable {
     return found;
   }
 
-  /** Reads what the rows' lookups will, with no branch that waits for each cache miss. */
-  private void prefetch(int[] hashes, int count) {
-    long sum = 0;
-    for (int row = 0; row < count; row++) {
-      int entry = slots[home(hashes[row])];
-      int number = entry ^ (hashes[row] << slotBits);
-      int ifMatching = ((number >>> slotBits) - 1) >> 31;
-      sum += keys[Math.max(0, (number & ifMatching) - 1) * words];
+  /**
+   * Most known keys are in their first slot. Passes with no branch find those, with many cache
+   * misses under way at once, and leave the slots of the others in the cache.
+   */
+  private void addHashed(long[][] packed, int from, int count, int[] ids) {
+    if (hashes.length == 0) {
+      hashes = new int[ROWS_PER_PREFETCH];
+      unfound = new int[ROWS_PER_PREFETCH];
     }
-    prefetched = sum;
+    for (int i = 0; i < count; i++) {
+      hashes[i] = hash(packed, from + i);
+    }
+    for (int i = 0; i < count; i++) {
+      int number = slots[home(hashes[i])] ^ (hashes[i] << slotBits);
+      ids[from + i] = (number & (((number >>> slotBits) - 1) >> 31)) - 1;
+    }
+    int left = 0;
+    for (int i = 0; i < count; i++) {
+      int id = ids[from + i];
+      long difference = difference(id & ~(id >> 31), packed, from + i);
+      unfound[left] = i;
+      left += (int) ((difference | -difference | id) >>> 63);
+    }
+    for (int k = 0; k < left; k++) {
+      int i = unfound[k];
+      ids[from + i] = addHashed(packed, from + i, hashes[i]);
+    }
+  }
+
+  /** Judges by the first rows. Times that have been cut to hours or days come like this. */
+  private static boolean comesInRuns(long[][] packed, int count) {
+    int sample = Math.min(count, Long.SIZE);
+    int changes = 0;
+    for (int row = 1; row < sample; row++) {
+      changes += repeats(packed, row) ? 0 : 1;
+    }
+    return changes * ROWS_PER_RUN < sample;
+  }
+
+  private static boolean repeats(long[][] packed, int row) {
+    long difference = packed[0][row] ^ packed[0][row - 1];
+    for (int word = 1; word < packed.length; word++) {
+      difference |= packed[word][row] ^ packed[word][row - 1];
+    }
+    return difference == 0;
+  }
+
+  private void addRuns(long[][] packed, int count, int[] ids) {
+    int id = 0;
+    for (int row = 0; row < count; row++) {
+      if (row == 0 || !repeats(packed, row)) {
+        id = addHashed(packed, row, hash(packed, row));
+      }
+      ids[row] = id;
+    }
   }
 
   private boolean ascends(long[] batch, int count) {
@@ -188,18 +240,16 @@ final class PackedKeyTable {
     }
   }
 
-  /** Replaces each row's hash by its number. */
-  private void addHashed(long[][] packed, int count, int[] ids) {
-    for (int i = 0; i < count; i++) {
-      int slot = slotOf(packed, i, ids[i]);
-      if (slots[slot] == 0) {
-        for (int word = 0; word < words; word++) {
-          keys[size * words + word] = packed[word][i];
-        }
-        slots[slot] = (ids[i] << slotBits) | ++size;
+  /** The number of a row's key, which is added if it is new. */
+  private int addHashed(long[][] packed, int row, int hash) {
+    int slot = slotOf(packed, row, hash);
+    if (slots[slot] == 0) {
+      for (int word = 0; word < words; word++) {
+        keys[size * words + word] = packed[word][row];
       }
-      ids[i] = idAt(slot);
+      slots[slot] = (hash << slotBits) | ++size;
     }
+    return idAt(slot);
   }
 
   /** The slot that holds the row's key, or the free one where it belongs. */
@@ -208,7 +258,7 @@ final class PackedKeyTable {
     int tag = hash << slotBits;
     int slot = home(hash);
     for (int entry = slots[slot]; entry != 0; entry = slots[slot]) {
-      if ((entry & ~mask) == tag && matches((entry & mask) - 1, packed, row)) {
+      if ((entry & ~mask) == tag && difference((entry & mask) - 1, packed, row) == 0) {
         break;
       }
       slot = (slot + 1) & mask;
@@ -224,29 +274,27 @@ final class PackedKeyTable {
     return (slots[slot] & (slots.length - 1)) - 1;
   }
 
-  private void hash(long[][] packed, int count, int[] hashes) {
-    for (int row = 0; row < count; row++) {
-      hashes[row] = hash(packed, row);
-    }
-  }
-
   private int hash(long[][] packed, int row) {
     long hash = mix(0, packed[0][row]);
-    for (int word = 1; word < words; word++) {
-      hash = mix(hash, packed[word][row]);
+    if (words > 1) {
+      hash = mix(hash, packed[1][row]);
+      for (int word = 2; word < words; word++) {
+        hash = mix(hash, packed[word][row]);
+      }
     }
     return (int) (hash >>> Integer.SIZE);
   }
 
-  private boolean matches(int id, long[][] packed, int row) {
+  /** 0 exactly if the row has this key. */
+  private long difference(int id, long[][] packed, int row) {
     if (words == 1) {
-      return keys[id] == packed[0][row];
+      return keys[id] ^ packed[0][row];
     }
-    long difference = 0;
-    for (int word = 0; word < words; word++) {
+    long difference = (keys[id * words] ^ packed[0][row]) | (keys[id * words + 1] ^ packed[1][row]);
+    for (int word = 2; word < words; word++) {
       difference |= keys[id * words + word] ^ packed[word][row];
     }
-    return difference == 0;
+    return difference;
   }
 
   /** Makes sure that there is an index with room for this many more keys. */

@@ -1,5 +1,7 @@
 package dev.stele.engine.exec.hash;
 
+import dev.stele.engine.vector.Batch;
+
 import dev.stele.engine.vector.DictionaryVector;
 import dev.stele.engine.vector.LongVector;
 import dev.stele.engine.vector.Scratch;
@@ -32,25 +34,37 @@ final class TextCoder {
       int[] codes = coded.codes();
       StringVector entries = coded.dictionary();
       int[] known =
-          (entries.size() <= EAGER_DICTIONARY_SIZE ? small : large).learn(entries, codes, size);
+          (entries.size() <= EAGER_DICTIONARY_SIZE ? small : large).learn(entries, codes, size, scratch);
       for (int i = 0; i < size; i++) {
         numbers[i] = known[codes[i]];
       }
     } else {
-      StringVector plain = (StringVector) text;
-      int[] starts = plain.starts();
-      int[] lengths = plain.lengths();
-      for (int i = 0; i < size; i++) {
-        // A join repeats a row's slice for each of its matches.
-        boolean repeated = i > 0 && starts[i] == starts[i - 1] && lengths[i] == lengths[i - 1];
-        numbers[i] = repeated ? numbers[i - 1] : number(plain, i);
-      }
+      encodePlain((StringVector) text, numbers, scratch);
     }
     return new LongVector(size, numbers, null, add ? 0 : StringPool.ABSENT, pool.size() - 1L);
   }
 
-  private int number(StringVector text, int row) {
-    return pool.number(text.bytes(), text.starts()[row], text.lengths()[row], add);
+  /** A join repeats a row's slice for each of its matches, and only the first is looked up. */
+  private void encodePlain(StringVector text, long[] numbers, Scratch scratch) {
+    int[] starts = text.starts();
+    int[] lengths = text.lengths();
+    Scratch.Mark mark = scratch.mark();
+    int[] firsts = scratch.ints();
+    firsts[0] = 0;
+    numbers[0] = 0;
+    int last = 0;
+    for (int i = 1; i < text.size(); i++) {
+      int change = (starts[i] ^ starts[i - 1]) | (lengths[i] ^ lengths[i - 1]);
+      last += -change >>> 31;
+      firsts[last] = i;
+      numbers[i] = last;
+    }
+    int[] found = scratch.ints();
+    pool.number(text, firsts, Math.min(last + 1, text.size()), add, found);
+    for (int i = 0; i < text.size(); i++) {
+      numbers[i] = found[(int) numbers[i]];
+    }
+    scratch.release(mark);
   }
 
   /** The numbers of the latest dictionary's entries, as far as rows have used them. */
@@ -60,29 +74,40 @@ final class TextCoder {
     private int unknownEntries;
 
     @SuppressWarnings("ReferenceEquality") // Dictionaries are told apart by identity.
-    int[] learn(StringVector entries, int[] codes, int size) {
+    int[] learn(StringVector entries, int[] codes, int size, Scratch scratch) {
       if (entries != dictionary) {
         dictionary = entries;
         unknownEntries = entries.size();
         entryNumbers = new int[unknownEntries];
         Arrays.fill(entryNumbers, UNKNOWN);
-        for (int entry = 0;
-            entries.size() <= EAGER_DICTIONARY_SIZE && unknownEntries > 0;
-            entry++) {
-          learn(entries, entry);
+        if (entries.size() <= EAGER_DICTIONARY_SIZE) {
+          pool.number(entries, Batch.allRows(), entries.size(), add, entryNumbers);
+          unknownEntries = 0;
         }
       }
-      for (int i = 0; i < size && unknownEntries > 0; i++) {
-        if (entryNumbers[codes[i]] == UNKNOWN) {
-          learn(entries, codes[i]);
-        }
+      if (unknownEntries > 0) {
+        learnUsed(entries, codes, size, scratch);
       }
       return entryNumbers;
     }
 
-    private void learn(StringVector entries, int entry) {
-      entryNumbers[entry] = number(entries, entry);
-      unknownEntries--;
+    private void learnUsed(StringVector entries, int[] codes, int size, Scratch scratch) {
+      Scratch.Mark mark = scratch.mark();
+      int[] wanted = scratch.ints();
+      int count = 0;
+      for (int i = 0; i < size; i++) {
+        if (entryNumbers[codes[i]] == UNKNOWN) {
+          entryNumbers[codes[i]] = StringPool.ABSENT;
+          wanted[count++] = codes[i];
+        }
+      }
+      int[] found = scratch.ints();
+      pool.number(entries, wanted, count, add, found);
+      for (int i = 0; i < count; i++) {
+        entryNumbers[wanted[i]] = found[i];
+      }
+      unknownEntries -= count;
+      scratch.release(mark);
     }
   }
 }

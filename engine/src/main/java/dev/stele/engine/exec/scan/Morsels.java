@@ -1,5 +1,10 @@
 package dev.stele.engine.exec.scan;
 
+import java.util.function.BinaryOperator;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import dev.stele.engine.source.ZoneMap;
+
 import dev.stele.engine.plan.prune.Constraints;
 import dev.stele.engine.plan.prune.KeyRange;
 import dev.stele.engine.plan.prune.ValueSet;
@@ -77,6 +82,19 @@ final class Morsels {
     for (int from = range.from(); from < range.to(); from += BLOCKS_PER_MORSEL) {
       morsels.add(new Morsel(split, from, Math.min(range.to(), from + BLOCKS_PER_MORSEL), null));
     }
+  }
+
+  /** Puts first those that may have the first rows, after which most others can be passed over. */
+  void orderFor(Cutoff cutoff) {
+    Comparator<ZoneMap> order = cutoff.mostPromisingFirst();
+    IdentityHashMap<Morsel, ZoneMap> best = new IdentityHashMap<>();
+    for (Morsel morsel : morsels) {
+      SplitColumn column = morsel.split().column(cutoff.columnId());
+      for (int block = morsel.from(); block < morsel.to(); block++) {
+        best.merge(morsel, column.zoneMap(block), BinaryOperator.minBy(order));
+      }
+    }
+    morsels.sort(Comparator.comparing(best::get, order));
   }
 
   /** Forgets the morsels, and keeps what has been required. */

@@ -49,6 +49,7 @@ public final class ScanOperator implements Operator {
   private final TableScan node;
   private final Predicate<Tablet> wanted;
   private final RuntimeFilters runtimeFilters;
+  private final @Nullable Cutoff cutoff;
   private final ScanTask task;
   private final ScanReport report;
   private final IndexFilters indexes;
@@ -71,12 +72,15 @@ public final class ScanOperator implements Operator {
    * Scans some of the planned tablets.
    *
    * @param wanted says which
+   * @param cutoff that of a top-N which all the rows go to
    */
   public ScanOperator(
       Execution execution,
       TableScan node,
       Predicate<Tablet> wanted,
-      RuntimeFilters runtimeFilters) {
+      RuntimeFilters runtimeFilters,
+      @Nullable Cutoff cutoff) {
+    this.cutoff = cutoff;
     this.execution = execution;
     this.node = node;
     this.wanted = wanted;
@@ -128,6 +132,9 @@ public final class ScanOperator implements Operator {
       morsels.clear();
       for (int i = 0; i < some.size(); i++) {
         add(some.get(i), splits.apply(i), scope.unit(), keys, morsels, origins);
+      }
+      if (cutoff != null && scope.unit() == null) {
+        morsels.orderFor(cutoff);
       }
       more =
           scope.forEachSplit(
@@ -284,6 +291,10 @@ public final class ScanOperator implements Operator {
     for (int block = morsel.from(); block < morsel.to(); block++) {
       LiveBlock live = origin == null ? null : origin.rows().block(block);
       if ((live != null && live.liveRows() == 0) || !morsels.mayMatch(split, block)) {
+        continue;
+      }
+      if (cutoff != null && cutoff.excludes(split.column(cutoff.columnId()).zoneMap(block))) {
+        report.blocksPastCutoff.increment();
         continue;
       }
       // A sink that had to wait has given the slot up.

@@ -60,6 +60,7 @@ public final class ScanReport {
   final LongAdder blocksRead = new LongAdder();
   final LongAdder rowsRead = new LongAdder();
   final LongAdder blocksOutsideKeyRange = new LongAdder();
+  final LongAdder blocksPastCutoff = new LongAdder();
 
   private final TableScan node;
   private final RuntimeFilters runtimeFilters;
@@ -87,6 +88,9 @@ public final class ScanReport {
     }
     if (blocksOutsideKeyRange.sum() > 0) {
       lines.add("key range: removed blocks=" + blocksOutsideKeyRange);
+    }
+    if (blocksPastCutoff.sum() > 0) {
+      lines.add("top-N: removed blocks=" + blocksPastCutoff);
     }
     indexes.forEach((names, use) -> lines.add(names + ": " + use));
     node.predicates().forEach(predicate -> lines.add(predicate + ": " + removedBy(predicate)));
@@ -121,7 +125,7 @@ public final class ScanReport {
   }
 
   private List<LongAdder> counters(List<String> searches) {
-    List<LongAdder> all = new ArrayList<>(List.of(blocksRead, rowsRead, blocksOutsideKeyRange));
+    List<LongAdder> all = new ArrayList<>(List.of(blocksRead, rowsRead, blocksOutsideKeyRange, blocksPastCutoff));
     Stream.concat(node.predicates().stream(), node.runtimeFilters().stream())
         .distinct()
         .map(this::removedBy)

@@ -1,5 +1,9 @@
 package dev.stele.engine.exec.sort;
 
+import java.util.function.Consumer;
+import dev.stele.api.expression.Literal;
+import dev.stele.engine.vector.LongVector;
+
 import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Sort;
 import dev.stele.api.type.DataType;
@@ -31,12 +35,14 @@ final class SortBuffer implements AutoCloseable {
   private final List<DataType> types;
   private final long limit;
   private final MemoryReservation reservation;
+  private final Consumer<Literal> cutoff;
   private RowBuffer rows;
 
   /** The buffer's columns when it was last trimmed; empty before that. */
   private List<Vector> trimmed = List.of();
 
-  SortBuffer(TopN node, MemoryReservation reservation) {
+  SortBuffer(TopN node, MemoryReservation reservation, Consumer<Literal> cutoff) {
+    this.cutoff = cutoff;
     this.keys = node.keys();
     this.keyColumns =
         keys.stream().map(Sort.Key::variable).mapToInt(node.outputs()::indexOf).toArray();
@@ -58,6 +64,7 @@ final class SortBuffer implements AutoCloseable {
       best.append(rows, order(worker), (int) limit);
       rows = best;
       trimmed = best.columns();
+      cutoff.accept(trimmed.get(keyColumns[0]).literal((int) limit - 1, types.get(keyColumns[0])));
     }
   }
 
@@ -119,9 +126,15 @@ final class SortBuffer implements AutoCloseable {
     Vector values = batch.column(keyColumns[0]);
     Vector kept = trimmed.get(keyColumns[0]);
     int last = (int) limit - 1;
+    int[] selected = batch.scratch().ints();
+    if (values instanceof LongVector longs
+        && longs.nulls() == null
+        && kept instanceof LongVector bounds
+        && !bounds.isNull(last)) {
+      return batch.filter(selected, select(longs, bounds.values()[last], key.descending(), selected));
+    }
     RowComparator comparator =
         RowComparator.inOrder(values, kept, key.descending(), key.nullsFirst());
-    int[] selected = batch.scratch().ints();
     int count = 0;
     for (int row = 0; row < batch.size(); row++) {
       int order = comparator.compare(row, last);
@@ -130,5 +143,22 @@ final class SortBuffer implements AutoCloseable {
       }
     }
     return batch.filter(selected, count);
+  }
+
+  /** Few rows pass, so a branch is the quickest test. */
+  private int select(LongVector values, long bound, boolean descending, int[] out) {
+    // Flipping every bit reverses the order.
+    long flip = descending ? -1 : 0;
+    long worst = bound ^ flip;
+    boolean ties = keys.size() > 1;
+    long[] all = values.values();
+    int size = ((descending ? values.max() : values.min()) ^ flip) > worst ? 0 : values.size();
+    int count = 0;
+    for (int row = 0; row < size; row++) {
+      if ((all[row] ^ flip) <= worst && (ties || all[row] != bound)) {
+        out[count++] = row;
+      }
+    }
+    return count;
   }
 }

@@ -1,5 +1,8 @@
 package dev.stele.engine.exec.sort;
 
+import java.util.function.Consumer;
+import dev.stele.api.expression.Literal;
+
 import dev.stele.engine.exec.schedule.Operator;
 import dev.stele.engine.exec.schedule.PerWorker;
 import dev.stele.engine.exec.schedule.Scope;
@@ -16,8 +19,15 @@ public final class SortOperator implements Operator {
   private final Spiller spiller;
   private final TopN node;
   private final Operator input;
+  private final Consumer<Literal> cutoff;
 
-  public SortOperator(Spiller spiller, TopN node, Operator input) {
+  /**
+   * Sorts what an operator pushes.
+   *
+   * @param cutoff is told the first key of the last row within the limit, whenever that improves
+   */
+  public SortOperator(Spiller spiller, TopN node, Operator input, Consumer<Literal> cutoff) {
+    this.cutoff = cutoff;
     this.spiller = spiller;
     this.node = node;
     this.input = input;
@@ -27,7 +37,7 @@ public final class SortOperator implements Operator {
   public boolean run(Scope scope, Sink sink) {
     int[] columns = node.outputs().stream().mapToInt(node.input().outputs()::indexOf).toArray();
     PerWorker<SortBuffer> buffers =
-        spiller.execution().perWorker(_ -> new SortBuffer(node, spiller.newReservation()));
+        spiller.execution().perWorker(_ -> new SortBuffer(node, spiller.newReservation(), cutoff));
     try (SortedRuns runs = new SortedRuns(spiller, node)) {
       input.run(
           scope,

@@ -101,7 +101,7 @@ final class SpilledWindow {
     PhysicalPlan kept = new Projection(node.input(), node.kept(), List.copyOf(node.kept()));
     List<SpilledColumn> columns =
         types.stream().map(type -> new SpilledColumn(file, type)).toList();
-    new SortOperator(spiller, new TopN(kept, node.kept(), keys, Long.MAX_VALUE), spilled)
+    new SortOperator(spiller, new TopN(kept, node.kept(), keys, Long.MAX_VALUE), spilled, _ -> {})
         .run(
             scope,
             (_, batch) -> {

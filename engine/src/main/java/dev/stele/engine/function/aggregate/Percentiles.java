@@ -95,10 +95,10 @@ final class Percentiles extends Summaries<Percentiles.Sample> {
       if (digest != null) {
         return digest.isEmpty() ? Double.NaN : digest.getQuantile(fraction);
       }
-      Arrays.sort(values, 0, size);
       double position = fraction * (size - 1);
-      double below = values[(int) position];
-      double above = values[(int) Math.ceil(position)];
+      double below = Ranks.select(values, 0, size, (int) position);
+      int next = (int) Math.ceil(position);
+      double above = next == (int) position ? below : Ranks.select(values, next, size, next);
       double weight = position - (int) position;
       return weight == 0 || below == above ? below : below * (1 - weight) + above * weight;
     }

@@ -34,6 +34,9 @@ final class ByteSearch {
 
   /** The first position of the needle within {@code bytes[from..to)}, or -1. */
   static int indexOf(byte[] bytes, int from, int to, byte[] needle, int start, int length) {
+    if (length == 1) {
+      return indexOf(bytes, from, to, needle[start]);
+    }
     int last = to - length;
     for (int at = from; at <= last; at++) {
       at = length == 0 ? at : skipImpossible(bytes, at, last, needle, start, length);
@@ -42,6 +45,27 @@ final class ByteSearch {
       }
     }
     return -1;
+  }
+
+  private static int indexOf(byte[] bytes, int from, int to, byte wanted) {
+    long each = Utf8.LOW_BITS * (wanted & 0xFF);
+    int at = from;
+    for (int limit = Math.min(to, bytes.length - Long.BYTES + 1); at < limit; at += Long.BYTES) {
+      long zeros = zeroBytes(Utf8.word(bytes, at) ^ each);
+      if (zeros != 0) {
+        at += Long.numberOfTrailingZeros(zeros) >> 3;
+        return at < to ? at : -1;
+      }
+    }
+    while (at < to && bytes[at] != wanted) {
+      at++;
+    }
+    return at < to ? at : -1;
+  }
+
+  /** The lowest bit set, if any, is in the first byte that is zero. */
+  private static long zeroBytes(long word) {
+    return (word - Utf8.LOW_BITS) & ~word & Utf8.HIGH_BITS;
   }
 
   /**
@@ -62,8 +86,7 @@ final class ByteSearch {
           (Utf8.word(bytes, at) ^ firstBytes)
               | (Utf8.word(bytes, at + middle) ^ middleBytes)
               | (Utf8.word(bytes, at + end) ^ endBytes);
-      // The lowest bit set, if any, is in the first byte that is zero.
-      long zeros = (differences - Utf8.LOW_BITS) & ~differences & Utf8.HIGH_BITS;
+      long zeros = zeroBytes(differences);
       if (zeros != 0) {
         return at + (Long.numberOfTrailingZeros(zeros) >> 3);
       }

@@ -123,9 +123,7 @@ public final class DateArithmeticFunctions {
     return in -> {
       long[] times = in.longs(0);
       long[] out = in.scratch().longs();
-      for (int i = 0; i < in.size(); i++) {
-        out[i] = unit.truncate(times[i] * step);
-      }
+      unit.truncate(times, step, in.size(), out);
       return checked(call, in, out);
     };
   }

@@ -84,6 +84,19 @@ enum DateUnit {
         : time - Math.floorMod(time, micros);
   }
 
+  /** Truncates times that count in steps. One in the same unit as the last needs no division. */
+  void truncate(long[] times, long step, int size, long[] out) {
+    long sure = months > 0 ? 28 * Calendar.DAY : micros;
+    long start = truncate(times[0] * step);
+    for (int i = 0; i < size; i++) {
+      long time = times[i] * step;
+      if (Long.compareUnsigned(time - start, sure) >= 0) {
+        start = truncate(time);
+      }
+      out[i] = start;
+    }
+  }
+
   private static int dayOf(long time) {
     return (int) Math.floorDiv(time, Calendar.DAY);
   }

@@ -82,6 +82,9 @@ public final class Interval implements Condition.Unary {
       return Selections.all(in.size(), out);
     }
     long span = mostLong - leastLong;
+    if (span == 0 && Long.compareUnsigned(keys.max() - keys.min(), Integer.MAX_VALUE) > 0) {
+      return selectRare(keys.values(), in.size(), leastLong, out);
+    }
     // A span that overflows is tested as the rest of the circle of longs.
     return span >= 0
         ? selectSpan(keys.values(), in.size(), leastLong, span, 1, out)
@@ -96,6 +99,17 @@ public final class Interval implements Condition.Unary {
       long distance = values[i] - from;
       out[count] = i;
       count += (int) ((distance | (span - distance)) >>> 63) ^ inside;
+    }
+    return count;
+  }
+
+  /** For one among widely scattered values, such as ids, where a branch is seldom taken. */
+  private static int selectRare(long[] values, int size, long wanted, int[] out) {
+    int count = 0;
+    for (int i = 0; i < size; i++) {
+      if (values[i] == wanted) {
+        out[count++] = i;
+      }
     }
     return count;
   }

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Operations on ascending lists of rows. Those that write a list return its length. */
 public final class Selections {
+  /** With longer runs than this, copying each is quicker than testing each row. */
+  private static final int ROWS_PER_GAP = 24;
+
   private Selections() {}
 
   public static int all(int size, int[] out) {
@@ -20,6 +23,9 @@ public final class Selections {
   public static int complement(int[] rows, int count, int size, int[] out, Scratch scratch) {
     if (count == 0 || count == size) {
       return all(size - count, out);
+    }
+    if (count <= size / ROWS_PER_GAP) {
+      return between(Arrays.copyOf(rows, count), size, out);
     }
     Scratch.Mark mark = scratch.mark();
     byte[] absent = scratch.bytes(size);
@@ -62,5 +68,15 @@ public final class Selections {
       values[rows[i]] = 1;
     }
     return new LongVector(size, values, nulls, 0, 1);
+  }
+
+  private static int between(int[] gaps, int size, int[] out) {
+    int from = 0;
+    for (int i = 0; i <= gaps.length; i++) {
+      int to = i < gaps.length ? gaps[i] : size;
+      System.arraycopy(Batch.allRows(), from, out, from - i, to - from);
+      from = to + 1;
+    }
+    return size - gaps.length;
   }
 }

@@ -1,5 +1,7 @@
 package dev.stele.engine.plan.physical;
 
+import dev.stele.engine.plan.group.DistinctValues;
+
 import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Aggregate;
 import dev.stele.api.plan.AggregateCall;
@@ -20,6 +22,8 @@ import java.util.function.BiFunction;
 
 /** Plans aggregates and grouping sets, in one step or in several. */
 final class AggregatePlanner {
+  private static final double MANY_DISTINCT_VALUES = 1 << 17;
+
   private final BiFunction<Plan, Demand, PhysicalPlan> inputs;
   private final Estimator estimator;
   private final boolean rewrites;
@@ -57,7 +61,7 @@ final class AggregatePlanner {
                     HashAggregate.Step.FINAL,
                     HashAggregate.statesOf(aggregate.calls()),
                     estimator.rows(aggregate)))
-        .orElseGet(() -> whole(aggregate, demand));
+        .orElseGet(() -> withoutDistinct(aggregate, whole(aggregate, demand)));
   }
 
   PhysicalPlan plan(GroupingSets sets, Demand demand) {
@@ -78,6 +82,26 @@ final class AggregatePlanner {
         aggregate.keys(),
         aggregate.calls(),
         estimator.rows(aggregate));
+  }
+
+  /** Two aggregates in place of one with DISTINCT calls, where the first needs no serial merge. */
+  private HashAggregate withoutDistinct(Aggregate aggregate, HashAggregate whole) {
+    if (!rewrites || whole.colocated()) {
+      return whole;
+    }
+    return DistinctValues.of(aggregate, this::newVariable)
+        .flatMap(
+            steps -> {
+              double values = estimator.groups(steps.keys(), estimator.rows(aggregate.input()));
+              HashAggregate first =
+                  HashAggregate.whole(whole.input(), steps.keys(), steps.first(), values);
+              return first.colocated() || values >= MANY_DISTINCT_VALUES
+                  ? Optional.of(
+                      HashAggregate.whole(
+                          first, whole.keys(), steps.second(), whole.estimatedRows()))
+                  : Optional.empty();
+            })
+        .orElse(whole);
   }
 
   /** What the aggregate's final step reads, if its first step is best done beneath some joins. */

@@ -1,5 +1,8 @@
 package dev.stele.engine.plan.physical;
 
+import org.jspecify.annotations.Nullable;
+import dev.stele.api.plan.Scan;
+
 import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Sort;
 import java.util.List;
@@ -15,6 +18,23 @@ public record TopN(PhysicalPlan input, List<Variable> outputs, List<Sort.Key> ke
   @Override
   public List<PhysicalPlan> inputs() {
     return List.of(input);
+  }
+
+  /** The scan beneath it whose blocks can be ruled out by the first key, if there is one. */
+  public @Nullable TableScan prunedScan() {
+    PhysicalPlan below = input;
+    while (below instanceof Projection || below instanceof Selection) {
+      below = below.inputs().getFirst();
+    }
+    Variable key = keys.getFirst().variable();
+    return limit < Long.MAX_VALUE
+            && !key.type().kind().isNested()
+            && below instanceof TableScan scan
+            && scan.pruning()
+            && scan.outputs().contains(key)
+            && scan.scan().columnId(key) != Scan.ROW_ID
+        ? scan
+        : null;
   }
 
   @Override

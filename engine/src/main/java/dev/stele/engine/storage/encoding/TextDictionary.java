@@ -69,7 +69,7 @@ public final class TextDictionary {
     return true;
   }
 
-  int size() {
+  public int size() {
     return entries.size();
   }
 

@@ -1,5 +1,7 @@
 package dev.stele.engine.storage.segment;
 
+import dev.stele.engine.vector.Nulls;
+
 import dev.stele.api.type.DataType;
 import dev.stele.engine.storage.encoding.TextDictionary;
 import dev.stele.engine.vector.Batch;
@@ -21,7 +23,10 @@ import org.jspecify.annotations.Nullable;
  * Text with few distinct values gets a sorted dictionary of just those values.
  */
 final class ColumnAssembler {
-  private static final int MAX_DICTIONARY_ENTRIES = Batch.MAX_ROWS;
+  private static final int MAX_DICTIONARY_ENTRIES = 60_000;
+
+  /** Past a batch's worth of entries, a dictionary is given up unless this share of values repeat. */
+  private static final double LEAST_REPEATS = 0.05;
 
   private final Scratch scratch;
   private final VectorBuilder integers = new IntegerVectorBuilder();
@@ -61,6 +66,7 @@ final class ColumnAssembler {
     boolean[] nulls = null;
     Scratch.Mark mark = scratch.mark();
     int at = 0;
+    int values = 0;
     for (UnsortedRows.Piece piece : rows.pieces()) {
       Vector text = piece.read(position, scratch);
       if (text.nulls() != null) {
@@ -69,8 +75,9 @@ final class ColumnAssembler {
         Arrays.fill(codes, at, at + text.size(), 0);
       }
       boolean fits = dictionary.encode(text, codes, at, scratch);
+      values += text.nulls() == null ? text.size() : Nulls.removeFrom(Batch.allRows(), text.size(), text.nulls(), scratch.ints());
       scratch.release(mark);
-      if (!fits) {
+      if (!fits || dictionary.size() > Math.max(Batch.MAX_ROWS, values * (1 - LEAST_REPEATS))) {
         return null;
       }
       at += text.size();

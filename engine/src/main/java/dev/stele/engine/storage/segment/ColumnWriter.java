@@ -1,5 +1,7 @@
 package dev.stele.engine.storage.segment;
 
+import java.util.List;
+
 import dev.stele.api.type.DataType;
 import dev.stele.engine.storage.encoding.ByteSink;
 import dev.stele.engine.storage.encoding.Lexicon;
@@ -52,8 +54,9 @@ final class ColumnWriter {
     StringVector lexicon = symbols == null ? null : symbols.lexicon();
     if (values instanceof DictionaryVector coded) {
       lexicon = coded.dictionary();
-      if (nullCount < order.length) {
-        sketch.add(lexicon, scratch);
+      for (int from = 0; nullCount < order.length && from < lexicon.size(); from += Batch.MAX_ROWS) {
+        int count = Math.min(Batch.MAX_ROWS, lexicon.size() - from);
+        sketch.add(Batch.slicing(List.of(lexicon), from, count, scratch).column(0), scratch);
         scratch.release(mark);
       }
     }

@@ -1,5 +1,7 @@
 package dev.stele.engine.storage.segment;
 
+import dev.stele.engine.vector.PackedCodes;
+
 import dev.stele.engine.source.ZoneMap;
 import dev.stele.engine.storage.encoding.ByteSource;
 import dev.stele.engine.storage.encoding.Lexicon;
@@ -38,6 +40,9 @@ final class StoredColumn implements SegmentColumn {
   private final @Nullable PageRef lexiconPage;
   private final PageCache.Slots<Page> cached;
 
+  /** Charges the cache for a dictionary while pages that hold it are in use. */
+  private final PageCache.Slots<StringVector> cachedLexicon;
+
   /** Pages hold their dictionary strongly, so all that exist at one time share one object. */
   private SoftReference<@Nullable StringVector> lexicon = new SoftReference<>(null);
 
@@ -60,6 +65,7 @@ final class StoredColumn implements SegmentColumn {
     this.sketchPage = PageRef.read(in);
     this.lexiconPage = in.readByte() == 0 ? null : PageRef.read(in);
     this.cached = cache.newSlots(blocks);
+    this.cachedLexicon = cache.newSlots(1);
   }
 
   @Override
@@ -75,7 +81,14 @@ final class StoredColumn implements SegmentColumn {
   @Override
   public Page page(int block) {
     Page page = cached.get(block);
-    return page != null ? page : load(block);
+    if (page == null) {
+      page = load(block);
+    }
+    if (page instanceof PackedCodes && cachedLexicon.get(0) == null) {
+      StringVector entries = lexicon();
+      cachedLexicon.put(0, entries, entries.retainedBytes());
+    }
+    return page;
   }
 
   @Override
@@ -91,6 +104,7 @@ final class StoredColumn implements SegmentColumn {
   @Override
   public void evict() {
     cached.clear();
+    cachedLexicon.clear();
   }
 
   private Page load(int block) {
