@@ -131,8 +131,14 @@ abstract class QuerySuite implements Callable<Integer> {
   }
 
   private Stele loadedServer(Path folder) throws SQLException, IOException {
-    prepare(folder, data());
-    return Stele.connect(options.startServer(folder.resolve("stele")));
+    DataSet data = data();
+    prepare(folder, data);
+    long launch = System.nanoTime();
+    Stele stele = Stele.connect(options.startServer(folder.resolve("stele")));
+    stele.query("SELECT count(*) FROM " + data.tables().getLast().name());
+    System.out.printf(
+        "Stele answered its first query %.2f s after its launch.%n", Timings.millisSince(launch) / 1e3);
+    return stele;
   }
 
   /** Restarts each node once the replicas are in place, so that the first query finds it cold. */

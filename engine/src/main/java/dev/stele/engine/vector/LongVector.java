@@ -30,6 +30,20 @@ public final class LongVector extends Vector {
     return new LongVector(size, values, nulls, min, max);
   }
 
+  /** Longs that compare as the values of a LongVector or a DoubleVector do. */
+  public static LongVector sortable(Vector vector, Scratch scratch) {
+    if (vector instanceof LongVector longs) {
+      return longs;
+    }
+    double[] values = ((DoubleVector) vector).values();
+    long[] keys = scratch.longs();
+    int size = vector.size();
+    for (int i = 0; i < size; i++) {
+      keys[i] = DoubleVector.sortable(values[i]);
+    }
+    return new LongVector(size, keys, vector.nulls(), Long.MIN_VALUE, Long.MAX_VALUE);
+  }
+
   public long[] values() {
     return values;
   }

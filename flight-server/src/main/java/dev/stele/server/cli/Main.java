@@ -17,7 +17,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "stele",
     description = "A real-time analytical database.",
-    subcommands = {ServerCommand.class, SqlCommand.class, LoadCommand.class},
+    subcommands = {ServerCommand.class, SqlCommand.class, LoadCommand.class, RehearseCommand.class},
     footer = {
       "  demo    Loads sample data into a temporary server, and shows a few queries.",
       "  bench   Runs a benchmark side by side with DuckDB."

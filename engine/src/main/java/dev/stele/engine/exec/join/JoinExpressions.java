@@ -22,6 +22,7 @@ record JoinExpressions(
     Projector buildColumns,
     RowFilter residualFilter,
     Evaluator residualValue,
+    RangeBounds ranges,
     NullRow nullBuildRow) {
 
   static JoinExpressions compile(HashJoin node) {
@@ -35,6 +36,7 @@ record JoinExpressions(
         new ExpressionCompiler(node.build().outputs()).projector(storedColumns(node)),
         pairs.filter(mark ? Literal.TRUE : node.residual()),
         pairs.evaluator(mark ? node.residual() : Literal.TRUE),
+        RangeBounds.of(node),
         new NullRow(node.mode().keepsUnmatchedProbeRows() ? node.payload() : List.of()));
   }
 

@@ -77,6 +77,7 @@ final class JoinSteps {
         rows.size(),
         storedKeys.stream().map(columns::get).toList(),
         columns.subList(0, node.payload().size()),
+        expressions(worker).ranges(),
         reservation.spareBytes(),
         worker);
   }

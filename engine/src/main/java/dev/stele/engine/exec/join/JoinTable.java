@@ -34,11 +34,14 @@ final class JoinTable {
   /** Where each key's rows start, and at the end their count; null if every key has one row. */
   private final int @Nullable [] starts;
 
+  private final @Nullable RangeIndex ranges;
+
   JoinTable(
       HashJoin node,
       int rowCount,
       List<Vector> keys,
       List<Vector> payload,
+      RangeBounds bounds,
       long spareBytes,
       Worker worker) {
     this.joinKeys = node.keys();
@@ -64,6 +67,10 @@ final class JoinTable {
       starts = keyCount == rowCount ? null : countRows(ids, keyCount);
       rows = starts == null ? invert(ids) : listRows(ids, starts);
     }
+    ranges =
+        starts != null && rows.length / RangeIndex.LEAST_ROWS_PER_KEY >= Math.max(1, keyCount)
+            ? RangeIndex.build(bounds, this.payload, rows, starts, worker)
+            : null;
   }
 
   int rowCount() {
@@ -91,6 +98,10 @@ final class JoinTable {
     return starts;
   }
 
+  @Nullable RangeIndex ranges() {
+    return ranges;
+  }
+
   /** A lookup for one thread, in which NULL matches only on null-safe keys. */
   KeyLookup newLookup() {
     KeyBitmap exact = bitmap;
@@ -114,6 +125,7 @@ final class JoinTable {
   long indexBytes() {
     return index.retainedBytes()
         + (bitmap == null ? 0 : bitmap.retainedBytes())
+        + (ranges == null ? 0 : ranges.retainedBytes())
         + ((long) rows.length + (starts == null ? 0 : starts.length)) * Integer.BYTES;
   }
 

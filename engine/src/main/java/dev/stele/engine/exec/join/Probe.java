@@ -24,6 +24,8 @@ final class Probe {
     ALWAYS
   }
 
+  private static final int LEAST_COPIED_PAIRS = 16;
+
   private final HashJoin node;
   private final UnknownMark unknownMark;
   private final JoinTable table;
@@ -137,16 +139,41 @@ final class Probe {
       markKeys(ids, count, starts, listed, matchedBuildRows);
       return true;
     }
+    int[] from = Gather.ints(starts, ids, count, scratch);
+    int[] to = scratch.ints();
+    for (int i = 0; i < count; i++) {
+      to[i] = starts[ids[i] + 1];
+    }
+    RangeIndex ranges = table.ranges();
+    List<LongVector> bounds =
+        ranges == null ? null : RangeBounds.evaluate(expressions.ranges().probeSide(), batch);
+    if (ranges != null && bounds != null) {
+      ranges.narrow(bounds, rows, count, from, to);
+    }
+    return joinStretches(batch, rows, count, from, to);
+  }
+
+  /** Pairs probe row {@code rows[i]} with the listed build rows in {@code [from[i], to[i])}. */
+  private boolean joinStretches(Batch batch, int[] rows, int count, int[] from, int[] to) {
+    Scratch scratch = batch.scratch();
+    int[] listed = table.rows();
     boolean needsOneMatch = node.mode().tracksProbeRows() && !node.mode().outputsPairs();
     int[] probeRows = scratch.ints();
     int[] buildRows = scratch.ints();
     Scratch.Mark mark = scratch.mark();
     int pairs = 0;
     for (int i = 0; i < count; i++) {
-      int end = starts[ids[i] + 1];
-      for (int at = starts[ids[i]]; at < end; at++) {
-        probeRows[pairs] = rows[i];
-        buildRows[pairs++] = listed[at];
+      for (int at = from[i], end = to[i]; at < end; ) {
+        if (end - at < LEAST_COPIED_PAIRS) {
+          probeRows[pairs] = rows[i];
+          buildRows[pairs++] = listed[at++];
+        } else {
+          int run = Math.min(end - at, Batch.MAX_ROWS - pairs);
+          Arrays.fill(probeRows, pairs, pairs + run, rows[i]);
+          System.arraycopy(listed, at, buildRows, pairs, run);
+          pairs += run;
+          at += run;
+        }
         if (pairs == Batch.MAX_ROWS) {
           if (!joinPairs(batch.select(probeRows, pairs), probeRows, buildRows)) {
             return false;

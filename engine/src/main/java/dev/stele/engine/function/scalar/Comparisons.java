@@ -58,8 +58,8 @@ final class Comparisons {
       return selectWide(
           Int128Vector.widen(left, scratch), Int128Vector.widen(right, scratch), accepted, out);
     }
-    long[] a = keys(left, scratch).values();
-    long[] b = keys(right, scratch).values();
+    long[] a = LongVector.sortable(left, scratch).values();
+    long[] b = LongVector.sortable(right, scratch).values();
     int size = left.size();
     return switch (accepted) {
       case BELOW -> selectLess(a, b, size, 0, out);
@@ -68,20 +68,6 @@ final class Comparisons {
       case BELOW | SAME -> selectLess(b, a, size, 1, out);
       default -> selectDifferent(a, b, size, accepted == SAME ? 1 : 0, out);
     };
-  }
-
-  /** Longs that compare as the values of a LongVector or a DoubleVector do. */
-  static LongVector keys(Vector vector, Scratch scratch) {
-    if (vector instanceof LongVector longs) {
-      return longs;
-    }
-    double[] values = ((DoubleVector) vector).values();
-    long[] keys = scratch.longs();
-    int size = vector.size();
-    for (int i = 0; i < size; i++) {
-      keys[i] = DoubleVector.sortable(values[i]);
-    }
-    return new LongVector(size, keys, vector.nulls(), Long.MIN_VALUE, Long.MAX_VALUE);
   }
 
   private static int selectLess(long[] left, long[] right, int size, int invert, int[] out) {

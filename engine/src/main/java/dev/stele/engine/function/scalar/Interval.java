@@ -74,7 +74,7 @@ public final class Interval implements Condition.Unary {
     if (in.get(0) instanceof Int128Vector wide) {
       return selectWide(wide, out);
     }
-    LongVector keys = Comparisons.keys(in.get(0), in.scratch());
+    LongVector keys = LongVector.sortable(in.get(0), in.scratch());
     if (leastLong > mostLong || leastLong > keys.max() || mostLong < keys.min()) {
       return 0;
     }

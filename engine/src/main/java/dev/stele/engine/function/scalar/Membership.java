@@ -45,7 +45,7 @@ public final class Membership {
     return (in, out) ->
         in.get(0) instanceof Int128Vector values
             ? selectWide(values, longs, wide, out)
-            : longs.select(Comparisons.keys(in.get(0), in.scratch()), out);
+            : longs.select(LongVector.sortable(in.get(0), in.scratch()), out);
   }
 
   private static Longs longs(long[] keys) {

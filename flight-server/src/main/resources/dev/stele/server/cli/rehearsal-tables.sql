@@ -1,0 +1,11 @@
+CREATE DATABASE shop;
+CREATE TABLE shop.places (id INT NOT NULL, name VARCHAR(20), zone INT) DUPLICATE KEY (id) DISTRIBUTED BY HASH (id) BUCKETS 1;
+CREATE TABLE shop.people (id INT NOT NULL, name VARCHAR(30), place INT, tier VARCHAR(10), credit DECIMAL(12,2), about STRING) UNIQUE KEY (id) DISTRIBUTED BY HASH (id) BUCKETS 4;
+CREATE TABLE shop.carts (id BIGINT NOT NULL, person INT NOT NULL, opened DATE, seen DATETIME, state VARCHAR(8), score DOUBLE, note STRING) DUPLICATE KEY (id) DISTRIBUTED BY HASH (id) BUCKETS 4;
+CREATE TABLE shop.items (cart BIGINT NOT NULL, place INT NOT NULL, product INT, amount INT, price DECIMAL(12,2), rebate DECIMAL(4,2), sent DATE, way VARCHAR(8)) DUPLICATE KEY (cart) DISTRIBUTED BY HASH (cart) BUCKETS 4;
+INSERT INTO shop.places SELECT n, concat('place ', n), n % 6 FROM unnest(sequence(0, 39)) AS s (n);
+INSERT INTO shop.people SELECT n, concat('person ', n), crc32(concat('p', n)) % 40, concat('tier ', n % 7), crc32(concat('c', n)) % 900000 / 100, concat(md5(concat('a', n)), ' likes ', n % 97) FROM unnest(sequence(1, 30000)) AS s (n);
+INSERT INTO shop.carts SELECT n * 3, crc32(concat('p', n)) % 30000, days_add(DATE '2020-01-01', crc32(concat('d', n)) % 2000), seconds_add(TIMESTAMP '2024-01-01 00:00:00', n * 20), concat('s', crc32(concat('s', n)) % 4), IF(n % 9 = 0, NULL, n % 1000 / 8), concat('word', n * 7 % 61, ' and word', n * 11 % 83, ' then word', n % 101, ' later') FROM unnest(sequence(1, 100000)) AS s (n);
+INSERT INTO shop.items SELECT id, crc32(concat(id, 'l', n)) % 40, crc32(concat(id, 'p', n)) % 100000, crc32(concat(id, 'a', n)) % 40, crc32(concat(id, 'e', n)) % 5000000 / 100, crc32(concat(id, 'r', n)) % 20 / 100, days_add(opened, n * 9), concat('w', crc32(concat(id, 'w', n)) % 6) FROM shop.carts, unnest(sequence(1, 4)) AS s (n);
+UPDATE shop.people SET credit = NULL WHERE id % 50 = 0;
+DELETE FROM shop.people WHERE id % 1000 = 0;
