@@ -39,8 +39,10 @@ final class BatchBenchmark implements Callable<Integer> {
               options,
               /* patience= */ 2,
               batchFirst -> {
-                Outcome first = batchFirst ? insert(table, stele, accounts) : stream(table, stele, file);
-                Outcome second = batchFirst ? stream(table, stele, file) : insert(table, stele, accounts);
+                Outcome first =
+                    batchFirst ? insert(table, stele, accounts) : stream(table, stele, file);
+                Outcome second =
+                    batchFirst ? stream(table, stele, file) : insert(table, stele, accounts);
                 if (!first.summary().equals(second.summary())) {
                   throw new IllegalStateException("The rows differ: " + first + " and " + second);
                 }
@@ -58,7 +60,8 @@ final class BatchBenchmark implements Callable<Integer> {
     return 0;
   }
 
-  private static Outcome insert(PointTable table, Stele stele, List<PointTable.Account> accounts) throws SQLException {
+  private static Outcome insert(PointTable table, Stele stele, List<PointTable.Account> accounts)
+      throws SQLException {
     table.create(stele);
     long start = System.nanoTime();
     try (PreparedStatement insert = stele.connection().prepareStatement(PointTable.INSERT)) {

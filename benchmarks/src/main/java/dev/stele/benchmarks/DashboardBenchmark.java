@@ -1,19 +1,20 @@
 package dev.stele.benchmarks;
 
+import dev.stele.benchmarks.tpch.DataSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
-import picocli.CommandLine.Command;
-import dev.stele.benchmarks.tpch.DataSet;
-import org.duckdb.DuckDBConnection;
 import java.util.List;
-import picocli.CommandLine.Option;
-import java.util.regex.Pattern;
-import java.sql.SQLException;
 import java.util.SplittableRandom;
+import java.util.regex.Pattern;
+import org.duckdb.DuckDBConnection;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "dashboard",
-    description = "Times a dashboard's queries on 20 million events, from one client and from many.",
+    description =
+        "Times a dashboard's queries on 20 million events, from one client and from many.",
     sortOptions = false)
 final class DashboardBenchmark extends QuerySuite {
   private static final int ROWS_AT_SCALE_ONE = 20_000_000;
@@ -84,10 +85,12 @@ final class DashboardBenchmark extends QuerySuite {
       case "country" -> "'" + HitData.country(random.nextInt(5, 10)) + "'";
       case "word" -> HitData.word(random.nextInt(400, 800));
       case "number" -> Integer.toString(random.nextInt(80, 100));
-      case "day" -> "TIMESTAMP '" + HitData.FIRST_DAY.plusDays(random.nextInt(10, 15)) + " 00:00:00'";
+      case "day" ->
+          "TIMESTAMP '" + HitData.FIRST_DAY.plusDays(random.nextInt(10, 15)) + " 00:00:00'";
       case "user" -> Long.toString(HitData.user(random.nextInt(1000, 2000)));
       case "session" ->
-          Long.toString(HitData.session(random.nextInt(100), random.nextInt(HitData.DAYS * 86_400)));
+          Long.toString(
+              HitData.session(random.nextInt(100), random.nextInt(HitData.DAYS * 86_400)));
       default -> throw new IllegalStateException("No parameter is called " + parameter);
     };
   }

@@ -1,7 +1,6 @@
 package dev.stele.benchmarks;
 
 import dev.stele.benchmarks.tpch.DataSet;
-import dev.stele.benchmarks.tpch.SqlFiles;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

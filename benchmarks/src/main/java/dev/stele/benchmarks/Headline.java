@@ -1,11 +1,11 @@
 package dev.stele.benchmarks;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.io.UncheckedIOException;
+import java.util.List;
 
 /**
  * One of a suite's main figures.

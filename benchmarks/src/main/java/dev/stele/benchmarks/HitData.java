@@ -1,17 +1,17 @@
 package dev.stele.benchmarks;
 
-import java.math.BigDecimal;
 import dev.stele.benchmarks.tpch.DataSet;
-import java.time.format.DateTimeFormatter;
+import dev.stele.benchmarks.tpch.TableDefinition;
 import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.time.LocalDate;
+import java.io.Writer;
+import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.StringJoiner;
-import dev.stele.benchmarks.tpch.TableDefinition;
-import java.io.Writer;
+import java.util.stream.IntStream;
 
 /**
  * A month of web events in one wide table, in the order of their times. Sites, users, pages and
@@ -103,7 +103,13 @@ record HitData(Path folder, long rows) implements DataSet {
       int site = skewed(page, SITES);
       line.add(Integer.toString(site));
       addVisitor(line, random, second);
-      line.add("https://" + word(site) + ".example/" + text(page, 4, "/") + "?p=" + page.nextInt(99_999));
+      line.add(
+          "https://"
+              + word(site)
+              + ".example/"
+              + text(page, 4, "/")
+              + "?p="
+              + page.nextInt(99_999));
       line.add(text(page, 3 + page.nextInt(6), " "));
       addOrigin(line, random);
       addMeasures(line, random);

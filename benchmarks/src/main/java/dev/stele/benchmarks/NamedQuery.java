@@ -1,7 +1,7 @@
 package dev.stele.benchmarks;
 
-import java.util.List;
 import dev.stele.benchmarks.tpch.SqlFiles;
+import java.util.List;
 
 /** A line of a suite's file: a name, a colon and the query. */
 record NamedQuery(String name, String text) {

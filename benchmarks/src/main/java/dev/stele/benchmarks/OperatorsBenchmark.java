@@ -1,8 +1,8 @@
 package dev.stele.benchmarks;
 
-import picocli.CommandLine.Command;
 import dev.stele.benchmarks.tpch.DataSet;
 import java.util.List;
+import picocli.CommandLine.Command;
 
 @Command(
     name = "operators",

@@ -7,7 +7,6 @@ import dev.stele.testing.Folders;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,7 +68,11 @@ final class PlanCacheBenchmark implements Callable<Integer> {
 
   /** The geometric mean of some passes over the queries. The peer's is that without the cache. */
   private static Timings run(
-      IntFunction<String> queries, boolean loads, SqlSession cached, Stele plain, boolean cachedFirst)
+      IntFunction<String> queries,
+      boolean loads,
+      SqlSession cached,
+      Stele plain,
+      boolean cachedFirst)
       throws SQLException {
     List<Timings> times = new ArrayList<>();
     for (int pass = 0; pass < PASSES_PER_RUN; pass++) {

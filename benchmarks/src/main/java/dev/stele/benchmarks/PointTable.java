@@ -1,8 +1,5 @@
 package dev.stele.benchmarks;
 
-import java.util.stream.IntStream;
-import java.util.List;
-
 import dev.stele.testing.StreamLoadConnection;
 import java.io.IOException;
 import java.io.Reader;
@@ -15,9 +12,11 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
 import org.postgresql.PGConnection;
 
 /**

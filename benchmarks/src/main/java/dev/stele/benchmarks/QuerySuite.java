@@ -137,7 +137,8 @@ abstract class QuerySuite implements Callable<Integer> {
     Stele stele = Stele.connect(options.startServer(folder.resolve("stele")));
     stele.query("SELECT count(*) FROM " + data.tables().getLast().name());
     System.out.printf(
-        "Stele answered its first query %.2f s after its launch.%n", Timings.millisSince(launch) / 1e3);
+        "Stele answered its first query %.2f s after its launch.%n",
+        Timings.millisSince(launch) / 1e3);
     return stele;
   }
 

@@ -1,7 +1,5 @@
 package dev.stele.client;
 
-import dev.stele.client.wire.FlightData;
-
 import dev.stele.api.expression.Literal;
 import dev.stele.api.table.TableName;
 import dev.stele.api.type.DataType;
@@ -10,9 +8,9 @@ import dev.stele.client.arrow.ArrowMessage;
 import dev.stele.client.arrow.BatchWriter;
 import dev.stele.client.arrow.Column;
 import dev.stele.client.arrow.RowBatch;
+import dev.stele.client.wire.FlightData;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,7 +1,5 @@
 package dev.stele.client;
 
-import java.util.stream.LongStream;
-
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
@@ -20,6 +18,7 @@ import java.time.temporal.TemporalAccessor;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes SQL values from Java ones, for parameters and loads, and checks that they are sound. */
@@ -29,7 +28,8 @@ public final class Literals {
   private static final long MICROS_PER_DAY = 86_400_000_000L;
 
   /** All that a long holds. */
-  private static final long[] POWERS_OF_TEN = LongStream.iterate(1, n -> n * 10).limit(19).toArray();
+  private static final long[] POWERS_OF_TEN =
+      LongStream.iterate(1, n -> n * 10).limit(19).toArray();
 
   private Literals() {}
 

@@ -3,7 +3,6 @@ package dev.stele.client;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
-import dev.stele.client.arrow.ArrowMessage;
 import dev.stele.client.arrow.ArrowTypes;
 import dev.stele.client.arrow.BatchWriter;
 import dev.stele.client.arrow.Column;

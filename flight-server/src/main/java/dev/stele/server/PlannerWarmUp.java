@@ -1,7 +1,6 @@
 package dev.stele.server;
 
 import dev.stele.engine.session.Session;
-import dev.stele.engine.sql.analyze.QueryAnalyzer;
 import dev.stele.engine.statement.Result;
 import dev.stele.engine.vector.BatchStream;
 import java.util.concurrent.CompletableFuture;
@@ -36,7 +35,6 @@ final class PlannerWarmUp {
 
   private static void run(Supplier<Session> login) {
     try {
-      QueryAnalyzer.warmUp();
       try (Result.Rows rows = (Result.Rows) login.get().execute(QUERY);
           BatchStream batches = rows.open()) {
         batches.next();

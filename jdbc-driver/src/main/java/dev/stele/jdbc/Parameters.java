@@ -1,8 +1,7 @@
 package dev.stele.jdbc;
 
-import dev.stele.api.error.SteleException;
-
 import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
 import dev.stele.client.Literals;
 import java.math.BigDecimal;

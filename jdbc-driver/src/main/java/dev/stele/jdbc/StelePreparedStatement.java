@@ -1,14 +1,9 @@
 package dev.stele.jdbc;
 
-import dev.stele.client.ParameterRow;
 import dev.stele.api.error.SteleException;
-
-import java.util.BitSet;
-import dev.stele.client.Literals;
-
-import dev.stele.api.expression.Literal;
 import dev.stele.client.Description;
 import dev.stele.client.ParameterBatch;
+import dev.stele.client.ParameterRow;
 import dev.stele.client.StatementSender;
 import dev.stele.client.SteleClient;
 import dev.stele.client.UpdateCount;
@@ -20,11 +15,9 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLType;
 import java.sql.Timestamp;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Calendar;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,10 +1,5 @@
 package dev.stele.testing;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.IOException;
-import java.net.Socket;
-import java.nio.charset.StandardCharsets;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,9 +13,12 @@ import dev.stele.client.Endpoint;
 import dev.stele.client.PinnedSnapshot;
 import dev.stele.client.SteleClient;
 import dev.stele.client.arrow.Column;
+import java.io.IOException;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.util.List;
@@ -33,6 +31,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every way in, against users who have the right, lack it, have lost it or cannot log in. */
@@ -168,7 +167,9 @@ class EntryPointsTest {
     URI own = server.http().server();
     try (Socket socket = new Socket(own.getHost(), own.getPort())) {
       String request = "GET /api/guarded/t/_schema HTTP/1.1\r\nHost: %s\r\n%s\r\n\r\n";
-      socket.getOutputStream().write(request.formatted(host, header).getBytes(StandardCharsets.UTF_8));
+      socket
+          .getOutputStream()
+          .write(request.formatted(host, header).getBytes(StandardCharsets.UTF_8));
       assertThat(new String(socket.getInputStream().readNBytes(12), StandardCharsets.UTF_8))
           .endsWith(status);
     }

@@ -1,22 +1,23 @@
 package dev.stele.engine.access;
 
-import java.util.concurrent.ConcurrentHashMap;
-import com.github.benmanes.caffeine.cache.LoadingCache;
-import java.util.concurrent.locks.Lock;
-import java.util.Map;
-import java.util.concurrent.locks.ReentrantLock;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.engine.metadata.Account;
 import dev.stele.engine.metadata.Metadata;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** Checks passwords, and slows down whoever keeps guessing. Thread-safe. */
 public final class Authenticator {
@@ -25,12 +26,16 @@ public final class Authenticator {
   private static final int REMEMBERED = 100_000;
 
   /** Stands in for the hash of a user who does not exist, so that refusing one takes as long. */
-  private static final String NOBODY = "210000:00:";
+  private static final String NOBODY = HashedPassword.unmatchable();
 
   private final Metadata metadata;
   private final AuditLog audit;
   private final InstantSource stopwatch;
-  private final String rootPassword;
+
+  /** Root's password is never stored, so it needs no slow hash. Wrong guesses at it do get one. */
+  private final String rootSalt = HashedPassword.unmatchable();
+
+  private final byte[] rootFingerprint;
 
   /** Keeps a flood of guesses to one core, so that heartbeats go on. */
   private final Semaphore hashing = new Semaphore(1, true);
@@ -43,9 +48,14 @@ public final class Authenticator {
   /** How many passwords of each are waiting to be hashed. */
   private final Map<Guesser, Integer> pending = new ConcurrentHashMap<>();
 
-  /** An address has one place in the queue for {@link #hashing}, so it cannot hold up the others. */
+  /**
+   * An address has one place in the queue for {@link #hashing}, so it cannot hold up the others.
+   */
   private final LoadingCache<String, Lock> turns =
-      Caffeine.newBuilder().executor(Runnable::run).weakValues().build(_ -> new ReentrantLock(true));
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .weakValues()
+          .build(_ -> new ReentrantLock(true));
 
   /** Others go on logging in as the user, from other addresses. */
   private record Guesser(String user, String origin) {}
@@ -64,7 +74,8 @@ public final class Authenticator {
     this.metadata = metadata;
     this.audit = audit;
     this.stopwatch = stopwatch;
-    this.rootPassword = HashedPassword.of(rootPassword);
+    this.rootFingerprint =
+        HashedPassword.fingerprint(rootSalt, rootPassword).getBytes(StandardCharsets.UTF_8);
   }
 
   /** Fails with AUTHENTICATION_FAILED, without saying whether the user or the password is wrong. */
@@ -72,7 +83,7 @@ public final class Authenticator {
     Guesser guesser = new Guesser(AuditLog.shortened(user), origin);
     refuseIfThrottled(guesser);
     Account account = null;
-    String hashed = rootPassword;
+    String hashed = rootSalt;
     if (!user.equals(Principal.ROOT)) {
       metadata.sync();
       account = metadata.snapshot().accounts().users().get(user);
@@ -80,12 +91,17 @@ public final class Authenticator {
     }
     String fingerprint = HashedPassword.fingerprint(hashed, password);
     // A right guess in a burst must wait until the wrong ones before it have been counted.
-    if (pending.containsKey(guesser) || accepted.getIfPresent(fingerprint) == null) {
+    if (pending.containsKey(guesser) || !isKnown(fingerprint)) {
       verifyInTurn(guesser, hashed, password, fingerprint);
     } else {
       refuseIfThrottled(guesser);
     }
     return new Principal(user, account == null ? 0 : account.id(), origin);
+  }
+
+  private boolean isKnown(String fingerprint) {
+    return MessageDigest.isEqual(rootFingerprint, fingerprint.getBytes(StandardCharsets.UTF_8))
+        || accepted.getIfPresent(fingerprint) != null;
   }
 
   private void verifyInTurn(Guesser guesser, String hashed, String password, String fingerprint) {
@@ -107,8 +123,7 @@ public final class Authenticator {
       refuseIfThrottled(guesser);
       Failures before = failures.getIfPresent(guesser);
       if (before == null || !before.lastFingerprint().equals(fingerprint)) {
-        if (accepted.getIfPresent(fingerprint) != null
-            || HashedPassword.matches(hashed, password)) {
+        if (isKnown(fingerprint) || HashedPassword.matches(hashed, password)) {
           accepted.put(fingerprint, true);
           return;
         }

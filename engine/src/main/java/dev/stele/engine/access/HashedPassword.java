@@ -19,16 +19,19 @@ public final class HashedPassword {
 
   private HashedPassword() {}
 
-  /** The text for a password; empty for an empty one. */
+  /** The text for a password. */
   public static String of(String password) {
-    byte[] salt = new byte[SALT_BYTES];
-    new SecureRandom().nextBytes(salt);
-    return password.isEmpty() ? "" : text(password, ITERATIONS, salt);
+    return text(password, ITERATIONS, newSalt());
+  }
+
+  /** A text that no password matches, though each takes the usual time to be refused. */
+  static String unmatchable() {
+    return ITERATIONS + ":" + HexFormat.of().formatHex(newSalt()) + ":";
   }
 
   static boolean matches(String hashed, String password) {
-    if (hashed.isEmpty() || password.isEmpty()) {
-      return hashed.isEmpty() && password.isEmpty();
+    if (password.isEmpty()) {
+      return false;
     }
     String[] parts = hashed.split(":", 3);
     String again = text(password, Integer.parseInt(parts[0]), HexFormat.of().parseHex(parts[1]));
@@ -43,6 +46,12 @@ public final class HashedPassword {
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("Every JDK has SHA-256", e);
     }
+  }
+
+  private static byte[] newSalt() {
+    byte[] salt = new byte[SALT_BYTES];
+    new SecureRandom().nextBytes(salt);
+    return salt;
   }
 
   private static String text(String password, int iterations, byte[] salt) {

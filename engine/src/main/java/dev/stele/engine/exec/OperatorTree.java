@@ -1,15 +1,13 @@
 package dev.stele.engine.exec;
 
-import java.util.function.Consumer;
-import dev.stele.engine.exec.scan.Cutoff;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.plan.Sort;
-
 import dev.stele.engine.exec.aggregate.AggregateOperator;
 import dev.stele.engine.exec.exchange.Backends;
 import dev.stele.engine.exec.exchange.GatherOperator;
 import dev.stele.engine.exec.exchange.OperatorFactory;
 import dev.stele.engine.exec.join.JoinOperator;
+import dev.stele.engine.exec.scan.Cutoff;
 import dev.stele.engine.exec.scan.RuntimeFilters;
 import dev.stele.engine.exec.scan.ScanOperator;
 import dev.stele.engine.exec.scan.ScanReport;
@@ -41,6 +39,7 @@ import dev.stele.engine.settings.QueryOptions;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -185,7 +184,8 @@ final class OperatorTree implements OperatorFactory, Explain.Measurements {
   private Operator operator(PhysicalPlan plan, boolean inUnits) {
     return switch (plan) {
       case TableScan node -> {
-        ScanOperator scan = new ScanOperator(execution, node, tablets, runtimeFilters, cutoffs.get(node));
+        ScanOperator scan =
+            new ScanOperator(execution, node, tablets, runtimeFilters, cutoffs.get(node));
         scans.put(node, scan.report());
         yield scan;
       }

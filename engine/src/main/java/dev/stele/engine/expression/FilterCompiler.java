@@ -1,7 +1,5 @@
 package dev.stele.engine.expression;
 
-import dev.stele.engine.function.scalar.Selections;
-
 import dev.stele.api.expression.Call;
 import dev.stele.api.expression.Expression;
 import dev.stele.api.expression.InList;
@@ -10,6 +8,7 @@ import dev.stele.api.expression.Operators;
 import dev.stele.api.expression.Variable;
 import dev.stele.engine.function.scalar.Condition;
 import dev.stele.engine.function.scalar.Interval;
+import dev.stele.engine.function.scalar.Selections;
 import dev.stele.engine.vector.PackedLongs;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,7 +1,5 @@
 package dev.stele.engine.metadata;
 
-import dev.stele.engine.metadata.CatalogCommand.Disposal;
-
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.transaction.WriteMode;

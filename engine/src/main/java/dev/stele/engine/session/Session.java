@@ -255,8 +255,7 @@ public final class Session {
 
   /** This user's transactions, whichever session or node began them. */
   public Transactions transactions() {
-    return loader.transactions(
-        state.principal().id(), this::require);
+    return loader.transactions(state.principal().id(), this::require);
   }
 
   /** Begins a transaction that creates its table; see {@link TableFromWriters#begin}. */

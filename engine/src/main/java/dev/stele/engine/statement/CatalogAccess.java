@@ -1,7 +1,5 @@
 package dev.stele.engine.statement;
 
-import dev.stele.engine.metadata.Snapshot;
-
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.TableName;
@@ -10,6 +8,7 @@ import dev.stele.engine.access.Rights;
 import dev.stele.engine.metadata.CatalogCommand;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.Privilege;
+import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.statement.definition.Names;
 import java.util.List;
 import java.util.Locale;

@@ -1,7 +1,5 @@
 package dev.stele.engine.statement;
 
-import dev.stele.engine.metadata.UserId;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.stele.api.expression.Literal;
@@ -9,6 +7,7 @@ import dev.stele.api.table.ViewDescriptor;
 import dev.stele.engine.metadata.Grant;
 import dev.stele.engine.metadata.Privilege;
 import dev.stele.engine.metadata.Snapshot;
+import dev.stele.engine.metadata.UserId;
 import dev.stele.engine.settings.Setting;
 import dev.stele.engine.settings.Settings;
 import dev.stele.engine.sql.analyze.AnalyzedQuery;
@@ -119,7 +118,9 @@ public final class PlanCache {
             "plan_cache",
             scan ->
                 plans.asMap().entrySet().stream()
-                    .filter(row -> row.getKey().user().equals(scan.browser().rights().principal().id())))
+                    .filter(
+                        row ->
+                            row.getKey().user().equals(scan.browser().rights().principal().id())))
         .text("DB", row -> row.getKey().database())
         .text("SQL_TEXT", row -> row.getKey().sql())
         .text("PARAMETERS", row -> row.getKey().parameters())

@@ -73,7 +73,10 @@ record Requirements(Rights rights, SessionState session, String catalog) {
         checkMove(rights, name(replace.table()), other);
       }
       case Statement.Truncate truncate -> on(LOAD, truncate.table());
-      case Statement.RecoverDatabase _, Statement.RecoverTable _, Statement.RecoverPartition _, Statement.Erase _ ->
+      case Statement.RecoverDatabase _,
+          Statement.RecoverTable _,
+          Statement.RecoverPartition _,
+          Statement.Erase _ ->
           rights.requireAdmin("use the recycle bin");
       case Statement.TableChange alter -> on(ALTER, alter.table());
       case Statement.AddRollup add -> on(ALTER, add.table());
@@ -82,7 +85,9 @@ record Requirements(Rights rights, SessionState session, String catalog) {
       case Statement.AnalyzeTable analyze -> on(SELECT, analyze.table());
       case Statement.AnalyzeDatabase analyze -> onDatabase(SELECT, analyze.name());
       case Statement.DropStatistics drop -> on(ALTER, drop.table());
-      case Statement.Routine(RoutineStatement.Control control) when control.order() != RoutineStatement.Order.RESUME -> onJobs(control.job());
+      case Statement.Routine(RoutineStatement.Control control)
+          when control.order() != RoutineStatement.Order.RESUME ->
+          onJobs(control.job());
       case Statement.Routine _ -> rights.requireAdmin("have the server connect to Kafka");
       case Statement.Switch to -> rights.requireSight(to.catalog(), null, null);
       case Statement.CatalogChange _ -> rights.requireAdmin("change a catalog");

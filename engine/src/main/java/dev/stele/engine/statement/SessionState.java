@@ -1,7 +1,5 @@
 package dev.stele.engine.statement;
 
-import dev.stele.engine.sql.parse.Secrets;
-
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.scan.ScanOrigin;
@@ -17,13 +15,13 @@ import dev.stele.engine.settings.Setting;
 import dev.stele.engine.settings.Settings;
 import dev.stele.engine.settings.SplitLimits;
 import dev.stele.engine.sql.parse.Hints;
+import dev.stele.engine.sql.parse.Secrets;
 import dev.stele.engine.sql.parse.ddl.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -184,7 +182,13 @@ public final class SessionState {
         running != null ? running : new Running(QueryLabel.newId(), "", Setting.INSERT_TIMEOUT);
     Settings all = settings(snapshot);
     return new QueryLabel(
-        of.queryId(), shared.id, principal().id(), place().database(), of.text(), all, all.number(of.timeout()));
+        of.queryId(),
+        shared.id,
+        principal().id(),
+        place().database(),
+        of.text(),
+        all,
+        all.number(of.timeout()));
   }
 
   /**

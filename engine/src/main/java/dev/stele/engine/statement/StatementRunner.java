@@ -22,7 +22,6 @@ import dev.stele.engine.sql.analyze.FormulaBinder;
 import dev.stele.engine.sql.analyze.SessionFacts;
 import dev.stele.engine.sql.analyze.StatementShape;
 import dev.stele.engine.sql.analyze.WriteLabel;
-import dev.stele.engine.sql.parse.Secrets;
 import dev.stele.engine.sql.parse.ddl.Addressed;
 import dev.stele.engine.sql.parse.ddl.Statement;
 import dev.stele.engine.sql.parse.ddl.StatementParser;

@@ -15,7 +15,6 @@ import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.Standing;
 import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.metadata.Transaction;
-import dev.stele.engine.sql.parse.Secrets;
 import dev.stele.engine.sql.parse.ddl.Statement;
 import dev.stele.engine.sql.parse.ddl.StatementParser;
 import dev.stele.engine.statement.definition.Names;
@@ -73,7 +72,9 @@ public final class TableFromWriters {
     TableName draft = drafts.begin(name);
     try {
       new TableCreation(metadata, occasion).define(draft, create.table(), false);
-      return loader.transactions(session.principal().id(), (_, _) -> {}).begin(draft, options, nonce, creation);
+      return loader
+          .transactions(session.principal().id(), (_, _) -> {})
+          .begin(draft, options, nonce, creation);
     } catch (SteleException e) {
       throw new SteleException(e.code(), e.getMessage().replace(draft.table(), name.table()), e);
     } finally {

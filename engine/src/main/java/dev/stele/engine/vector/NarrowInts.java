@@ -22,6 +22,40 @@ abstract sealed class NarrowInts {
     return new Ints(Arrays.copyOf(values, size));
   }
 
+  /** The values' distances from a base. */
+  static NarrowInts of(long[] values, int size, long base, int span) {
+    if (span <= 0xFF) {
+      return new Bytes(bytes(values, size, base));
+    }
+    return span <= 0xFFFF
+        ? new Chars(chars(values, size, base))
+        : new Ints(ints(values, size, base));
+  }
+
+  private static byte[] bytes(long[] values, int size, long base) {
+    byte[] out = new byte[size];
+    for (int i = 0; i < size; i++) {
+      out[i] = (byte) (values[i] - base);
+    }
+    return out;
+  }
+
+  private static char[] chars(long[] values, int size, long base) {
+    char[] out = new char[size];
+    for (int i = 0; i < size; i++) {
+      out[i] = (char) (values[i] - base);
+    }
+    return out;
+  }
+
+  private static int[] ints(long[] values, int size, long base) {
+    int[] out = new int[size];
+    for (int i = 0; i < size; i++) {
+      out[i] = (int) (values[i] - base);
+    }
+    return out;
+  }
+
   /** The values: in {@code out}, unless they are held as ints already. */
   abstract int[] read(int[] out);
 

@@ -36,11 +36,7 @@ public final class PackedLongs implements Page {
       return new PlainPage(
           new LongVector(size, Arrays.copyOf(values, size), vector.nulls(), min, vector.max()));
     }
-    int[] offsets = new int[size];
-    for (int i = 0; i < size; i++) {
-      offsets[i] = (int) (values[i] - min);
-    }
-    return new PackedLongs(vector, NarrowInts.of(offsets, size, (int) span));
+    return new PackedLongs(vector, NarrowInts.of(values, size, min, (int) span));
   }
 
   /**

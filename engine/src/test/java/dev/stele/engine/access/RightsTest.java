@@ -1,13 +1,5 @@
 package dev.stele.engine.access;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.CompletableFuture;
-import dev.stele.engine.load.commit.Load;
-import java.util.Map;
-import dev.stele.api.table.TableName;
-import dev.stele.api.transaction.TransactionHandle;
-import dev.stele.api.transaction.TransactionOptions;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -15,9 +7,13 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
+import dev.stele.api.table.TableName;
+import dev.stele.api.transaction.TransactionHandle;
+import dev.stele.api.transaction.TransactionOptions;
 import dev.stele.engine.Engine;
 import dev.stele.engine.TestCluster;
 import dev.stele.engine.TestEngine;
+import dev.stele.engine.load.commit.Load;
 import dev.stele.engine.session.Session;
 import dev.stele.engine.statement.Result;
 import dev.stele.engine.vector.BatchStream;
@@ -25,6 +21,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -209,11 +208,14 @@ class RightsTest {
     db.execute("DROP USER cy");
     db.execute(create);
     Session second = db.engine().login("cy", "pw");
-    Result plans = second.execute("SELECT 1 FROM information_schema.plan_cache WHERE sql_text LIKE '%d.t'");
+    Result plans =
+        second.execute("SELECT 1 FROM information_schema.plan_cache WHERE sql_text LIKE '%d.t'");
     assertThat(TestEngine.values((Result.Rows) plans)).isEmpty();
-    assertThatThrownBy(() -> second.transactions().abort(open)).hasMessageContaining("another user");
+    assertThatThrownBy(() -> second.transactions().abort(open))
+        .hasMessageContaining("another user");
     TransactionHandle newer = second.transactions().begin(T, TransactionOptions.DEFAULT);
-    assertThatThrownBy(() -> first.transactions().abort(newer)).hasMessageContaining("another user");
+    assertThatThrownBy(() -> first.transactions().abort(newer))
+        .hasMessageContaining("another user");
   }
 
   @Test

@@ -1,33 +1,33 @@
 package dev.stele.server.cli;
 
-import java.util.Base64;
-import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
-import picocli.CommandLine.Command;
-import dev.stele.engine.DataFolders;
 import dev.stele.api.error.ErrorCode;
+import dev.stele.api.error.SteleException;
+import dev.stele.client.Rows;
+import dev.stele.client.SteleClient;
+import dev.stele.engine.DataFolders;
+import dev.stele.engine.metadata.NodeAddress;
+import dev.stele.server.LocalEngine;
+import dev.stele.server.Ports;
+import dev.stele.server.ServerOptions;
+import dev.stele.server.SteleServer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.stream.IntStream;
-import dev.stele.server.LocalEngine;
-import dev.stele.engine.metadata.NodeAddress;
-import java.util.Objects;
-import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import dev.stele.server.Ports;
-import dev.stele.client.Rows;
-import dev.stele.server.ServerOptions;
-import java.util.Set;
 import java.nio.charset.StandardCharsets;
-import dev.stele.client.SteleClient;
-import dev.stele.api.error.SteleException;
-import dev.stele.server.SteleServer;
-import java.util.concurrent.ThreadLocalRandom;
-import java.net.URI;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
 
 /**
  * Does a server's usual work on throw-away data. The launcher has the JVM record this in a cache of
@@ -64,7 +64,8 @@ final class RehearseCommand implements Callable<Integer> {
 
   private void withServer(Scene scene) throws IOException, InterruptedException {
     for (int choice = 1; ; choice++) {
-      NodeAddress address = Ports.at("127.0.0.1", ThreadLocalRandom.current().nextInt(2000, 23_000));
+      NodeAddress address =
+          Ports.at("127.0.0.1", ThreadLocalRandom.current().nextInt(2000, 23_000));
       SteleServer server;
       try {
         server =
@@ -87,7 +88,8 @@ final class RehearseCommand implements Callable<Integer> {
   }
 
   private static void run(String script, SteleClient client) throws IOException {
-    try (InputStream in = Objects.requireNonNull(RehearseCommand.class.getResourceAsStream(script))) {
+    try (InputStream in =
+        Objects.requireNonNull(RehearseCommand.class.getResourceAsStream(script))) {
       for (String sql : new String(in.readAllBytes(), StandardCharsets.UTF_8).lines().toList()) {
         if (client.execute(sql) instanceof Rows rows) {
           try (rows) {
@@ -101,12 +103,14 @@ final class RehearseCommand implements Callable<Integer> {
   private void streamLoad(NodeAddress address) throws IOException, InterruptedException {
     String lines =
         IntStream.range(0, 200_000)
-            .mapToObj(n -> n + "\t" + n % 40 + "\t" + n * 7 + "\t3\t" + n + ".25\t0.10\t2024-02-03\tw1\n")
+            .mapToObj(
+                n -> n + "\t" + n % 40 + "\t" + n * 7 + "\t3\t" + n + ".25\t0.10\t2024-02-03\tw1\n")
             .collect(Collectors.joining());
     byte[] login = (LocalEngine.ROOT_USER + ":" + password).getBytes(StandardCharsets.UTF_8);
     HttpRequest request =
         HttpRequest.newBuilder(
-                URI.create("http://127.0.0.1:" + address.httpPort() + "/api/shop/items/_stream_load"))
+                URI.create(
+                    "http://127.0.0.1:" + address.httpPort() + "/api/shop/items/_stream_load"))
             .header("Authorization", "Basic " + Base64.getEncoder().encodeToString(login))
             .PUT(HttpRequest.BodyPublishers.ofString(lines))
             .build();

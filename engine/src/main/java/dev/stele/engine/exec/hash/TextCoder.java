@@ -1,7 +1,6 @@
 package dev.stele.engine.exec.hash;
 
 import dev.stele.engine.vector.Batch;
-
 import dev.stele.engine.vector.DictionaryVector;
 import dev.stele.engine.vector.LongVector;
 import dev.stele.engine.vector.Scratch;
@@ -34,7 +33,8 @@ final class TextCoder {
       int[] codes = coded.codes();
       StringVector entries = coded.dictionary();
       int[] known =
-          (entries.size() <= EAGER_DICTIONARY_SIZE ? small : large).learn(entries, codes, size, scratch);
+          (entries.size() <= EAGER_DICTIONARY_SIZE ? small : large)
+              .learn(entries, codes, size, scratch);
       for (int i = 0; i < size; i++) {
         numbers[i] = known[codes[i]];
       }

@@ -1,21 +1,21 @@
 package dev.stele.engine.exec.join;
 
-import java.util.ArrayList;
-import dev.stele.engine.vector.Batch;
+import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Call;
 import dev.stele.api.expression.Expression;
-import dev.stele.engine.expression.ExpressionCompiler;
 import dev.stele.api.expression.Expressions;
-import dev.stele.engine.plan.physical.HashJoin;
-import dev.stele.engine.vector.Int128Vector;
-import java.util.List;
-import dev.stele.engine.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import dev.stele.api.expression.Operators;
-import dev.stele.engine.expression.Projector;
-import java.util.Set;
-import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Variable;
+import dev.stele.engine.expression.ExpressionCompiler;
+import dev.stele.engine.expression.Projector;
+import dev.stele.engine.plan.physical.HashJoin;
+import dev.stele.engine.vector.Batch;
+import dev.stele.engine.vector.Int128Vector;
+import dev.stele.engine.vector.LongVector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The inequalities of a join's condition that compare a number or a time of one side with one of
@@ -76,7 +76,10 @@ record RangeBounds(Projector probeSide, Projector buildSide, List<Boolean> capsB
 
   private static boolean isInequality(Call call) {
     return Set.of(
-                Operators.LESS, Operators.LESS_OR_EQUAL, Operators.GREATER, Operators.GREATER_OR_EQUAL)
+                Operators.LESS,
+                Operators.LESS_OR_EQUAL,
+                Operators.GREATER,
+                Operators.GREATER_OR_EQUAL)
             .contains(call.function())
         && !call.argument(0).type().kind().isByteString()
         && ExpressionCompiler.isDeterministic(call);

@@ -1,14 +1,14 @@
 package dev.stele.engine.exec.join;
 
-import java.util.Arrays;
+import dev.stele.engine.exec.schedule.Worker;
 import dev.stele.engine.vector.Batch;
-import java.util.List;
 import dev.stele.engine.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import dev.stele.engine.vector.RowSorter;
 import dev.stele.engine.vector.Scratch;
 import dev.stele.engine.vector.VectorSource;
-import dev.stele.engine.exec.schedule.Worker;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Narrows the build rows of a key to the stretch that a join's inequalities allow. The rows are in
@@ -47,7 +47,8 @@ final class RangeIndex {
     int[] order =
         RowSorter.ascending(
             List.of(
-                LongVector.of(rows.length, keys, null), LongVector.of(rows.length, values[0], null)),
+                LongVector.of(rows.length, keys, null),
+                LongVector.of(rows.length, values[0], null)),
             rows.length);
     int[] listed = rows.clone();
     Arrays.setAll(rows, at -> listed[order[at]]);

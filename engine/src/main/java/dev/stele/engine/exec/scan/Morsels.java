@@ -1,19 +1,18 @@
 package dev.stele.engine.exec.scan;
 
-import java.util.function.BinaryOperator;
-import java.util.Comparator;
-import java.util.IdentityHashMap;
-import dev.stele.engine.source.ZoneMap;
-
 import dev.stele.engine.plan.prune.Constraints;
 import dev.stele.engine.plan.prune.KeyRange;
 import dev.stele.engine.plan.prune.ValueSet;
 import dev.stele.engine.source.Split;
 import dev.stele.engine.source.SplitColumn;
+import dev.stele.engine.source.ZoneMap;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts splits into small pieces of work, and rules out blocks by zone maps and indexes. */

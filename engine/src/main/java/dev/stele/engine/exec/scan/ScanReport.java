@@ -125,7 +125,8 @@ public final class ScanReport {
   }
 
   private List<LongAdder> counters(List<String> searches) {
-    List<LongAdder> all = new ArrayList<>(List.of(blocksRead, rowsRead, blocksOutsideKeyRange, blocksPastCutoff));
+    List<LongAdder> all =
+        new ArrayList<>(List.of(blocksRead, rowsRead, blocksOutsideKeyRange, blocksPastCutoff));
     Stream.concat(node.predicates().stream(), node.runtimeFilters().stream())
         .distinct()
         .map(this::removedBy)

@@ -1,9 +1,6 @@
 package dev.stele.engine.exec.sort;
 
-import java.util.function.Consumer;
 import dev.stele.api.expression.Literal;
-import dev.stele.engine.vector.LongVector;
-
 import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Sort;
 import dev.stele.api.type.DataType;
@@ -12,6 +9,7 @@ import dev.stele.engine.exec.schedule.Worker;
 import dev.stele.engine.memory.MemoryReservation;
 import dev.stele.engine.plan.physical.TopN;
 import dev.stele.engine.vector.Batch;
+import dev.stele.engine.vector.LongVector;
 import dev.stele.engine.vector.RowBuffer;
 import dev.stele.engine.vector.RowComparator;
 import dev.stele.engine.vector.RowSorter;
@@ -19,6 +17,7 @@ import dev.stele.engine.vector.Scratch;
 import dev.stele.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * The rows that may be among the first of an order. Whenever it holds twice the limit it keeps the
@@ -131,7 +130,8 @@ final class SortBuffer implements AutoCloseable {
         && longs.nulls() == null
         && kept instanceof LongVector bounds
         && !bounds.isNull(last)) {
-      return batch.filter(selected, select(longs, bounds.values()[last], key.descending(), selected));
+      return batch.filter(
+          selected, select(longs, bounds.values()[last], key.descending(), selected));
     }
     RowComparator comparator =
         RowComparator.inOrder(values, kept, key.descending(), key.nullsFirst());

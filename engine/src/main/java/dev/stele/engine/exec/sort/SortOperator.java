@@ -1,8 +1,6 @@
 package dev.stele.engine.exec.sort;
 
-import java.util.function.Consumer;
 import dev.stele.api.expression.Literal;
-
 import dev.stele.engine.exec.schedule.Operator;
 import dev.stele.engine.exec.schedule.PerWorker;
 import dev.stele.engine.exec.schedule.Scope;
@@ -13,6 +11,7 @@ import dev.stele.engine.memory.MemoryReservation;
 import dev.stele.engine.plan.physical.TopN;
 import dev.stele.engine.vector.Batch;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Sorts its input, and pushes the first rows in order from one worker. */
 public final class SortOperator implements Operator {

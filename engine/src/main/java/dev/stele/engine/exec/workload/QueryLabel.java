@@ -1,7 +1,6 @@
 package dev.stele.engine.exec.workload;
 
 import dev.stele.engine.metadata.UserId;
-
 import dev.stele.engine.settings.Settings;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;

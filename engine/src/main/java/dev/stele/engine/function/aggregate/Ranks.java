@@ -1,7 +1,6 @@
 package dev.stele.engine.function.aggregate;
 
 import dev.stele.engine.vector.DoubleVector;
-
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 

@@ -3,7 +3,6 @@ package dev.stele.engine.function.scalar;
 import dev.stele.api.expression.Literal;
 import dev.stele.api.expression.Operators;
 import dev.stele.engine.vector.DictionaryVector;
-import dev.stele.engine.vector.DoubleVector;
 import dev.stele.engine.vector.Int128Vector;
 import dev.stele.engine.vector.LongVector;
 import dev.stele.engine.vector.Scratch;

@@ -1,9 +1,5 @@
 package dev.stele.engine.load.commit;
 
-import java.util.function.BiConsumer;
-import dev.stele.engine.metadata.Privilege;
-import dev.stele.engine.metadata.UserId;
-
 import dev.stele.api.table.KeyModel;
 import dev.stele.api.table.LabelState;
 import dev.stele.api.table.TableDescriptor;
@@ -20,6 +16,7 @@ import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.OpenTransaction;
 import dev.stele.engine.metadata.Origin;
 import dev.stele.engine.metadata.Overwrite;
+import dev.stele.engine.metadata.Privilege;
 import dev.stele.engine.metadata.RoutineJob;
 import dev.stele.engine.metadata.SegmentRef;
 import dev.stele.engine.metadata.Snapshot;
@@ -27,6 +24,7 @@ import dev.stele.engine.metadata.SnapshotLease;
 import dev.stele.engine.metadata.Standing;
 import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.metadata.Transaction;
+import dev.stele.engine.metadata.UserId;
 import dev.stele.engine.replication.Replicator;
 import dev.stele.engine.storage.compaction.Compactor;
 import dev.stele.engine.storage.tablet.SegmentStore;
@@ -39,7 +37,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

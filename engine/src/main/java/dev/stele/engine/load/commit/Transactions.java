@@ -1,9 +1,5 @@
 package dev.stele.engine.load.commit;
 
-import java.util.function.BiConsumer;
-import dev.stele.engine.metadata.Privilege;
-import dev.stele.engine.metadata.UserId;
-
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.LabelState;
@@ -19,17 +15,19 @@ import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.OpenTransaction;
 import dev.stele.engine.metadata.Overwrite;
 import dev.stele.engine.metadata.PartitionRules;
+import dev.stele.engine.metadata.Privilege;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.SnapshotLease;
 import dev.stele.engine.metadata.Standing;
 import dev.stele.engine.metadata.TableState;
 import dev.stele.engine.metadata.Transaction;
 import dev.stele.engine.metadata.TransactionCommand;
+import dev.stele.engine.metadata.UserId;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +43,11 @@ public final class Transactions {
   private final Loader loader;
 
   Transactions(
-      UserId user, BiConsumer<Privilege, TableName> guard, Metadata metadata, Claims claims, Loader loader) {
+      UserId user,
+      BiConsumer<Privilege, TableName> guard,
+      Metadata metadata,
+      Claims claims,
+      Loader loader) {
     this.user = user;
     this.guard = guard;
     this.metadata = metadata;

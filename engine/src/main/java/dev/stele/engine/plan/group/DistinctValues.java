@@ -1,16 +1,16 @@
 package dev.stele.engine.plan.group;
 
+import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Aggregate;
 import dev.stele.api.plan.AggregateCall;
-import java.util.ArrayList;
-import java.util.function.BiFunction;
 import dev.stele.api.type.DataType;
+import dev.stele.engine.function.aggregate.StateCalls;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import dev.stele.engine.function.aggregate.StateCalls;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
-import dev.stele.api.expression.Variable;
 
 /**
  * An aggregate with DISTINCT calls, as two without: the first also groups by the calls' arguments,
@@ -31,13 +31,20 @@ public record DistinctValues(
           AggregateCall.MIN,
           AggregateCall.MAX);
 
-  /** Empty unless there are DISTINCT calls, all with the same arguments, and all calls are light. */
+  /**
+   * Empty unless there are DISTINCT calls, all with the same arguments, and all calls are light.
+   */
   public static Optional<DistinctValues> of(
       Aggregate aggregate, BiFunction<String, DataType, Variable> newVariable) {
     List<AggregateCall> calls = aggregate.calls();
     List<List<Variable>> arguments =
-        calls.stream().filter(AggregateCall::distinct).map(AggregateCall::arguments).distinct().toList();
-    if (arguments.size() != 1 || !calls.stream().allMatch(call -> LIGHT.contains(call.function()))) {
+        calls.stream()
+            .filter(AggregateCall::distinct)
+            .map(AggregateCall::arguments)
+            .distinct()
+            .toList();
+    if (arguments.size() != 1
+        || !calls.stream().allMatch(call -> LIGHT.contains(call.function()))) {
       return Optional.empty();
     }
     List<AggregateCall> first = new ArrayList<>();

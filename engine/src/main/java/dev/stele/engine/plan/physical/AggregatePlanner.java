@@ -1,7 +1,5 @@
 package dev.stele.engine.plan.physical;
 
-import dev.stele.engine.plan.group.DistinctValues;
-
 import dev.stele.api.expression.Variable;
 import dev.stele.api.plan.Aggregate;
 import dev.stele.api.plan.AggregateCall;
@@ -11,6 +9,7 @@ import dev.stele.api.plan.Join;
 import dev.stele.api.plan.Plan;
 import dev.stele.api.plan.Project;
 import dev.stele.api.type.DataType;
+import dev.stele.engine.plan.group.DistinctValues;
 import dev.stele.engine.plan.group.EarlyGrouping;
 import dev.stele.engine.plan.group.Pivots;
 import dev.stele.engine.plan.stats.Estimator;

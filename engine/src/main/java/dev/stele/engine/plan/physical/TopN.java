@@ -1,11 +1,10 @@
 package dev.stele.engine.plan.physical;
 
-import org.jspecify.annotations.Nullable;
-import dev.stele.api.plan.Scan;
-
 import dev.stele.api.expression.Variable;
+import dev.stele.api.plan.Scan;
 import dev.stele.api.plan.Sort;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The first rows in some order.

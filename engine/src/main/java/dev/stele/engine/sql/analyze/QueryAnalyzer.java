@@ -69,11 +69,6 @@ public final class QueryAnalyzer {
     return new WriteLabel(table, Objects.requireNonNullElse(target.label(), otherwise));
   }
 
-  /** Loads and exercises the analyzer's code, so that the first statement does not wait for it. */
-  public static void warmUp() {
-    WarmUp.run();
-  }
-
   /** Analyzes a statement, with one value for each of its {@code ?} marks. */
   public AnalyzedStatement analyze(String sql, List<Literal> parameters) {
     return bind(new Tokens(sql), parameters, new ParameterTypes(0));

@@ -59,14 +59,25 @@ final class BitPackedEncoding {
     long mask = -1L >>> -width;
     // Only the last few values can be too near the end of the array for a whole long.
     int whole = Math.clamp((bytes.length - start - Long.BYTES) * 8L / width, 0, size);
-    for (int i = 0, bit = 0; i < whole; i++, bit += width) {
-      out[i] = (Bytes.getLong(bytes, start + (bit >>> 3)) >>> (bit & 7)) & mask;
-    }
+    unpack(bytes, start, width, base, factor, whole, out);
     for (int i = whole, bit = whole * width; i < size; i++, bit += width) {
-      out[i] = (Bytes.getPaddedLong(bytes, start + (bit >>> 3)) >>> (bit & 7)) & mask;
+      out[i] =
+          base + factor * ((Bytes.getPaddedLong(bytes, start + (bit >>> 3)) >>> (bit & 7)) & mask);
     }
-    for (int i = 0; i < size; i++) {
-      out[i] = base + factor * out[i];
+  }
+
+  /** One load serves two values, if they are narrow enough. */
+  private static void unpack(
+      byte[] bytes, int start, int width, long base, long factor, int count, long[] out) {
+    long mask = -1L >>> -width;
+    int paired = 2 * width <= MAX_PARTIAL_WIDTH ? count & -2 : 0;
+    for (int i = 0, bit = 0; i < paired; i += 2, bit += 2 * width) {
+      long word = Bytes.getLong(bytes, start + (bit >>> 3)) >>> (bit & 7);
+      out[i] = base + factor * (word & mask);
+      out[i + 1] = base + factor * ((word >>> width) & mask);
+    }
+    for (int i = paired, bit = paired * width; i < count; i++, bit += width) {
+      out[i] = base + factor * ((Bytes.getLong(bytes, start + (bit >>> 3)) >>> (bit & 7)) & mask);
     }
   }
 

@@ -1,13 +1,12 @@
 package dev.stele.engine.storage.segment;
 
-import dev.stele.engine.vector.Nulls;
-
 import dev.stele.api.type.DataType;
 import dev.stele.engine.storage.encoding.TextDictionary;
 import dev.stele.engine.vector.Batch;
 import dev.stele.engine.vector.DictionaryVector;
 import dev.stele.engine.vector.DoubleVectorBuilder;
 import dev.stele.engine.vector.IntegerVectorBuilder;
+import dev.stele.engine.vector.Nulls;
 import dev.stele.engine.vector.RowSorter;
 import dev.stele.engine.vector.Scratch;
 import dev.stele.engine.vector.StringVector;
@@ -25,7 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class ColumnAssembler {
   private static final int MAX_DICTIONARY_ENTRIES = 60_000;
 
-  /** Past a batch's worth of entries, a dictionary is given up unless this share of values repeat. */
+  /**
+   * Past a batch's worth of entries, a dictionary is given up unless this share of values repeat.
+   */
   private static final double LEAST_REPEATS = 0.05;
 
   private final Scratch scratch;
@@ -75,7 +76,10 @@ final class ColumnAssembler {
         Arrays.fill(codes, at, at + text.size(), 0);
       }
       boolean fits = dictionary.encode(text, codes, at, scratch);
-      values += text.nulls() == null ? text.size() : Nulls.removeFrom(Batch.allRows(), text.size(), text.nulls(), scratch.ints());
+      values +=
+          text.nulls() == null
+              ? text.size()
+              : Nulls.removeFrom(Batch.allRows(), text.size(), text.nulls(), scratch.ints());
       scratch.release(mark);
       if (!fits || dictionary.size() > Math.max(Batch.MAX_ROWS, values * (1 - LEAST_REPEATS))) {
         return null;

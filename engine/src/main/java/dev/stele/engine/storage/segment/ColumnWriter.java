@@ -1,7 +1,5 @@
 package dev.stele.engine.storage.segment;
 
-import java.util.List;
-
 import dev.stele.api.type.DataType;
 import dev.stele.engine.storage.encoding.ByteSink;
 import dev.stele.engine.storage.encoding.Lexicon;
@@ -16,6 +14,7 @@ import dev.stele.engine.vector.Scratch;
 import dev.stele.engine.vector.StringVector;
 import dev.stele.engine.vector.Vector;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the pages of one column of one segment; {@link StoredColumn} specifies the result. */
@@ -54,7 +53,9 @@ final class ColumnWriter {
     StringVector lexicon = symbols == null ? null : symbols.lexicon();
     if (values instanceof DictionaryVector coded) {
       lexicon = coded.dictionary();
-      for (int from = 0; nullCount < order.length && from < lexicon.size(); from += Batch.MAX_ROWS) {
+      for (int from = 0;
+          nullCount < order.length && from < lexicon.size();
+          from += Batch.MAX_ROWS) {
         int count = Math.min(Batch.MAX_ROWS, lexicon.size() - from);
         sketch.add(Batch.slicing(List.of(lexicon), from, count, scratch).column(0), scratch);
         scratch.release(mark);

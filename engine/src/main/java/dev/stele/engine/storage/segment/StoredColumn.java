@@ -1,13 +1,12 @@
 package dev.stele.engine.storage.segment;
 
-import dev.stele.engine.vector.PackedCodes;
-
 import dev.stele.engine.source.ZoneMap;
 import dev.stele.engine.storage.encoding.ByteSource;
 import dev.stele.engine.storage.encoding.Lexicon;
 import dev.stele.engine.storage.encoding.PageCodec;
 import dev.stele.engine.storage.encoding.PageCompressor;
 import dev.stele.engine.storage.encoding.UnknownEncodingException;
+import dev.stele.engine.vector.PackedCodes;
 import dev.stele.engine.vector.Page;
 import dev.stele.engine.vector.Scratch;
 import dev.stele.engine.vector.StringVector;

@@ -1,12 +1,11 @@
 package dev.stele.engine.exec.workload;
 
-import dev.stele.engine.metadata.UserId;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.engine.memory.MemoryBudget;
+import dev.stele.engine.metadata.UserId;
 import dev.stele.engine.settings.Settings;
 import java.time.Instant;
 import java.util.List;

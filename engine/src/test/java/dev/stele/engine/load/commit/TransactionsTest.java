@@ -1,7 +1,5 @@
 package dev.stele.engine.load.commit;
 
-import dev.stele.engine.metadata.UserId;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stele.api.error.ErrorCode;
@@ -15,6 +13,7 @@ import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.OpenTransaction;
 import dev.stele.engine.metadata.Transaction;
 import dev.stele.engine.metadata.TransactionCommand;
+import dev.stele.engine.metadata.UserId;
 import dev.stele.engine.storage.compaction.ManualClock;
 import java.time.Duration;
 import java.util.List;
@@ -307,7 +306,8 @@ class TransactionsTest extends ClusterFixture {
             TABLE,
             metadata.snapshot().table(TABLE).descriptor().id());
     OpenTransaction.Terms terms =
-        new OpenTransaction.Terms(new UserId("other", 1), 0, 60, WriteMode.WHOLE_ROWS, null, null, null, null);
+        new OpenTransaction.Terms(
+            new UserId("other", 1), 0, 60, WriteMode.WHOLE_ROWS, null, null, null, null);
     metadata.submit(new TransactionCommand.Begin(transaction, terms));
     TransactionHandle handle = transaction.handle();
 

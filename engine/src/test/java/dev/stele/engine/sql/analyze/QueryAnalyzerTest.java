@@ -1,7 +1,6 @@
 package dev.stele.engine.sql.analyze;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stele.api.error.ErrorCode;
@@ -163,11 +162,6 @@ class QueryAnalyzerTest {
     assertThat(shape("p < (SELECT 0.5 * avg(p) FROM t i WHERE i.id + 1 = o.id)"))
         .isEqualTo("LEFT(t, t)");
     assertThat(shape("p < (SELECT avg(p) FROM t)")).isEqualTo("INNER(t, t)");
-  }
-
-  @Test
-  void warmsUp() {
-    assertThatCode(QueryAnalyzer::warmUp).doesNotThrowAnyException();
   }
 
   private String shape(String condition) {
