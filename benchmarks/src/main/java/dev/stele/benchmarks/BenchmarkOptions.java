@@ -108,6 +108,11 @@ final class BenchmarkOptions {
     }
   }
 
+  /** The same, for the warm times of a measurement's first task. */
+  void headline(String name, Measurement times) {
+    headline(name, times.warm().getFirst());
+  }
+
   /** What a headline says of a scale other than the usual one. */
   String atScale() {
     return scale.compareTo(BigDecimal.ONE) == 0 ? "" : ", scale " + scale.toPlainString();

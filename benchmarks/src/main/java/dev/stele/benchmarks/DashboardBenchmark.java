@@ -71,7 +71,7 @@ final class DashboardBenchmark extends QuerySuite {
     report.add(Timings.median(runs).cells("All the queries, from " + clients + " clients"));
     System.out.println();
     report.print();
-    options.headline("Dashboard, " + clients + " clients", Timings.median(runs));
+    options.headline("Dashboard, " + clients + " clients, against DuckDB", Timings.median(runs));
   }
 
   private String draw(NamedQuery query) {

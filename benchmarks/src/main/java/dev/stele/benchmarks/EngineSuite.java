@@ -91,7 +91,7 @@ final class EngineSuite {
   }
 
   /** Times a full scan and a CTAS, unless only some queries were asked for. */
-  void addBulkWork(Report report, EngineCatalog stele, EngineCatalog iceberg)
+  void addBulkWork(String engine, Report report, EngineCatalog stele, EngineCatalog iceberg)
       throws SQLException, IOException {
     if (!queries.isEmpty() && !bulk) {
       return;
@@ -107,6 +107,8 @@ final class EngineSuite {
                     copy(stele, iceberg, steleFirst)));
     report.add(times.cells(0, "Scan"));
     report.add(times.cells(1, "CTAS"));
+    options.headline(engine + ", full scan, against Iceberg", times.warm().get(0));
+    options.headline(engine + ", CTAS, against Iceberg", times.warm().get(1));
   }
 
   /** Both sides copy the same Iceberg table, into one with their default layout. */

@@ -48,7 +48,9 @@ final class FetchBenchmark implements Callable<Integer> {
         side.load(ORDERS, data);
       }
       setUp.execute("USE " + Stele.DATABASE);
-      report.add(compare(stele.connection(), arrow).cells(0, "Arrow's driver"));
+      Measurement againstArrow = compare(stele.connection(), arrow);
+      options.headline("Fetching rows, against Arrow's driver", againstArrow);
+      report.add(againstArrow.cells(0, "Arrow's driver"));
       report.add(compare(stele.connection(), duckDb.connection()).cells(0, "DuckDB"));
     }
     Folders.delete(folder);

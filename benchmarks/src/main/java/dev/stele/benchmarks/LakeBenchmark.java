@@ -114,6 +114,10 @@ final class LakeBenchmark implements Callable<Integer> {
     Measurement with = cached.geometricMean();
     Measurement without = uncached.geometricMean();
     report.add(row("Geomean", with.warm().getFirst(), without.warm().getFirst()));
+    Timings warm = with.warm().getFirst();
+    suite.options.headline("Iceberg files, against Trino", warm);
+    suite.options.headline(
+        "The same with no page cache", new Timings(without.warm().getFirst().stele(), warm.peer()));
     report.add(row("First pass", with.cold().getFirst(), without.cold().getFirst()));
     report.print();
   }

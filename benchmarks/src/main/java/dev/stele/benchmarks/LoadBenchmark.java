@@ -75,6 +75,7 @@ final class LoadBenchmark implements Callable<Integer> {
                 }
               });
       Timings warm = times.warm().getFirst();
+      options.headline("Loading " + format + ", against DuckDB", warm);
       double megabytes = Files.size(file) / 1e6;
       System.out.printf("Loading %.0f MB of %s: %s.%n%n", megabytes, format, options.describe());
       Report report = new Report(Timings.HEADINGS);
@@ -100,7 +101,7 @@ final class LoadBenchmark implements Callable<Integer> {
   }
 
   /** Uses new folders, in which no dropped table has left anything. */
-  private static void measureSize(TpchData data, Path folder) throws SQLException, IOException {
+  private void measureSize(TpchData data, Path folder) throws SQLException, IOException {
     try (Stele stele =
             Stele.connect(ServerProcess.start(folder.resolve("stele"), List.of(), List.of()));
         DuckDb duckDb = DuckDb.open(folder.resolve("duckdb"))) {
@@ -111,6 +112,7 @@ final class LoadBenchmark implements Callable<Integer> {
     }
     double stele = Folders.bytes(folder.resolve("stele")) / 1e6;
     double peer = Folders.bytes(folder.resolve("duckdb")) / 1e6;
+    options.headline("Size on disk, against DuckDB", new Timings(stele, peer));
     System.out.printf(
         "All eight tables on disk: Stele %.1f MB, DuckDB %.1f MB, ratio %.2f."
             + " Their row counts and every column's range match.%n",

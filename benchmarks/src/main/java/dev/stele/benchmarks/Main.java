@@ -25,6 +25,7 @@ public final class Main {
       name = "bench",
       description = "Runs a benchmark, side by side with a peer where there is one.",
       subcommands = {
+        AllBenchmarks.class,
         TpchBenchmark.class,
         TpcdsBenchmark.class,
         DashboardBenchmark.class,

@@ -75,6 +75,7 @@ final class PointBenchmark implements Callable<Integer> {
         try (BusyClients peer = lookups(table, connector)) {
           Measurement times = own.against(peer, options);
           report.add(BusyClients.cells(peer.name(), times.warm().getFirst()));
+          options.headline("Key lookups, against " + peer.name().replaceFirst(" .*", ""), times);
           if (connector.equals(peers.getFirst())) {
             report.add(BusyClients.cells(peer.name() + ", cold", times.cold().getFirst()));
           }

@@ -96,7 +96,7 @@ abstract class QuerySuite implements Callable<Integer> {
           "%s on %s against %s: %s.%n%n",
           title, nodes == 1 ? "one node" : nodes + " nodes", duckDb.version(), options.describe());
       print(tasks, times);
-      options.headline(title + options.atScale(), times.geometricMean().warm().getFirst());
+      options.headline(title + options.atScale() + ", against DuckDB", times.geometricMean());
       timeMore(tasks, stele, duckDb);
       System.out.printf("%nEvery answer matched DuckDB's. %s%n", memory.describe(stele));
     }

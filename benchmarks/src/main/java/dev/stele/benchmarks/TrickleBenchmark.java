@@ -82,6 +82,7 @@ final class TrickleBenchmark implements Callable<Integer> {
           BusyClients http = new BusyClients("Stream Load", clients, () -> streamLoads(stele));
           BusyClients jdbc = inserts(stele::connectAgain, sent)) {
         Timings streamed = http.against(peer, options).warm().getFirst();
+        options.headline("One-row loads, against PostgreSQL", streamed);
         Report report = new Report(List.of("", "Stele /s", peer.name() + " /s", "Ratio"));
         report.add(BusyClients.cells("Stream Load", streamed));
         report.add(BusyClients.cells("JDBC", jdbc.against(peer, options).warm().getFirst()));

@@ -44,7 +44,8 @@ final class TrinoBenchmark implements Callable<Integer> {
                 return run;
               });
       Report report = suite.report(times);
-      suite.addBulkWork(report, stele, iceberg);
+      suite.options.headline("Trino, TPC-H, against Iceberg", times.geometricMean());
+      suite.addBulkWork("Trino", report, stele, iceberg);
       System.out.printf(
           "Stele against Iceberg in Trino %s: %s.%n%n", stele.version(), suite.options.describe());
       report.print();

@@ -1,0 +1,78 @@
+package dev.stele.benchmarks;
+
+@Command(
+    name = "all",
+    description = "Runs the suites that have a peer, one after another, and sums them up.",
+    sortOptions = false)
+final class AllBenchmarks implements Callable<Integer> {
+  private static final List<String> SUITES =
+      List.of(
+          "tpch",
+          "tpch --scale 10",
+          "dashboard",
+          "tpcds",
+          "trino",
+          "spark",
+          "lake",
+          "load",
+          "trickle --seconds 0",
+          "point",
+          "fetch");
+
+  @Option(
+      names = "--with",
+      paramLabel = "SUITE=OPTIONS",
+      description = "More options for a suite, such as --with 'spark=--warm-up 1'.")
+  Map<String, String> more = new HashMap<>();
+
+  @Option(names = "--chart", paramLabel = "FILE", description = "Draws the ratios as an SVG file.")
+  @Nullable Path chart;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    for (String suite : more.keySet()) {
+      if (SUITES.stream().noneMatch(line -> words(line).getFirst().equals(suite))) {
+        throw new IllegalArgumentException("--with takes one of " + SUITES + ", not " + suite);
+      }
+    }
+    Path file = Files.createTempFile("stele-headlines", ".tsv");
+    List<String> failed = new ArrayList<>();
+    try {
+      for (String suite : SUITES) {
+        if (!run(suite, file)) {
+          failed.add(suite);
+        }
+      }
+      summarize(Headline.readAll(file));
+    } finally {
+      Files.delete(file);
+    }
+    if (!failed.isEmpty()) {
+      throw new IllegalStateException("These suites failed: " + failed);
+    }
+    return 0;
+  }
+
+  /** Each has a process of its own, so that none inherits another's heap or compiled code. */
+  private boolean run(String suite, Path headlines) throws IOException, InterruptedException {
+    List<String> arguments = new ArrayList<>(words("bench " + suite));
+    arguments.addAll(words(more.getOrDefault(arguments.get(1), "")));
+    System.out.printf("%n== %s%n%n", String.join(" ", arguments));
+    arguments.addAll(List.of("--headlines", headlines.toString()));
+    return Launcher.command(List.of(), arguments).inheritIO().start().waitFor() == 0;
+  }
+
+  private void summarize(List<Headline> headlines) throws IOException {
+    Report report = new Report(List.of("", "Peer / Stele"));
+    headlines.forEach(line -> report.add(List.of(line.name(), "%.2f".formatted(line.ratio()))));
+    System.out.printf("%n== All%n%n");
+    report.print();
+    if (chart != null) {
+      Files.writeString(chart, RatioChart.svg(headlines));
+    }
+  }
+
+  private static List<String> words(String line) {
+    return Pattern.compile("\\S+").matcher(line).results().map(MatchResult::group).toList();
+  }
+}
