@@ -26,7 +26,8 @@ final class AllBenchmarks implements Callable<Integer> {
   Map<String, String> more = new HashMap<>();
 
   @Option(names = "--chart", paramLabel = "FILE", description = "Draws the ratios as an SVG file.")
-  @Nullable Path chart;
+  @Nullable
+  Path chart;
 
   @Override
   public Integer call() throws IOException, InterruptedException {

@@ -1,6 +1,8 @@
 package dev.stele.benchmarks;
 
-/** Draws ratios as bars on a logarithmic scale: to the right of 1 where Stele wins, and else left. */
+/**
+ * Draws ratios as bars on a logarithmic scale: to the right of 1 where Stele wins, and else left.
+ */
 final class RatioChart {
   private static final int WIDTH = 860;
   private static final int LEVEL_X = 440;

@@ -41,8 +41,10 @@ final class SparkBenchmark implements Callable<Integer> {
               steleFirst -> run(texts, List.of(extended, plain), iceberg, steleFirst));
       int count = suite.numbers().size();
       Report without = suite.report(times.tasks(count, 2 * count));
-      suite.options.headline("Spark, TPC-H, with the extension", times.tasks(0, count).geometricMean());
-      suite.options.headline("Spark, TPC-H, without it", times.tasks(count, 2 * count).geometricMean());
+      suite.options.headline(
+          "Spark, TPC-H, with the extension", times.tasks(0, count).geometricMean());
+      suite.options.headline(
+          "Spark, TPC-H, without it", times.tasks(count, 2 * count).geometricMean());
       suite.addBulkWork("Spark", without, plain, iceberg);
       System.out.printf(
           "Stele against Iceberg in Spark %s: %s.%n%nWith SteleExtensions:%n%n",

@@ -8,11 +8,14 @@ import dev.stele.catalogs.function.Outfile;
 import dev.stele.catalogs.function.TableFunctions;
 import dev.stele.catalogs.hive.HiveCatalog;
 import dev.stele.catalogs.iceberg.IcebergCatalogs;
+import dev.stele.catalogs.storage.Storage;
+import dev.stele.catalogs.storage.StoredFolder;
 import dev.stele.engine.LakeProvider;
 import dev.stele.engine.memory.MemoryBudget;
 import dev.stele.engine.source.external.ExternalCatalog;
 import dev.stele.engine.source.external.ExternalTable;
 import dev.stele.engine.source.external.ExternalWrite;
+import dev.stele.engine.source.external.FileFolder;
 import dev.stele.engine.source.external.Lakes;
 import dev.stele.engine.storage.segment.PageCache;
 import java.nio.file.Path;
@@ -70,6 +73,11 @@ public final class LakeSources implements Lakes {
   public ExternalWrite outfile(
       String path, String format, Map<String, String> properties, List<ColumnDescriptor> columns) {
     return new Outfile(path, format, properties, columns);
+  }
+
+  @Override
+  public FileFolder folder(String location, Map<String, String> properties) {
+    return new StoredFolder(Storage.of(properties), location);
   }
 
   @Override

@@ -21,6 +21,7 @@ import dev.stele.engine.memory.MemoryBudget;
 import dev.stele.engine.metadata.ClusterCommand;
 import dev.stele.engine.metadata.Metadata;
 import dev.stele.engine.metadata.Node;
+import dev.stele.engine.monitor.QueryMonitor;
 import dev.stele.engine.replication.PeerCopies;
 import dev.stele.engine.replication.Replication;
 import dev.stele.engine.replication.Replicator;
@@ -69,6 +70,8 @@ public final class Engine implements AutoCloseable {
   private final Replication replication;
   private final Compactor compactor;
   private final MemoryBudget memory;
+  private final QueryMonitor monitor;
+  private final Workload workload;
   private final SpillFolder spills;
   private final FragmentHost fragments;
   private final Loader loader;
@@ -124,13 +127,16 @@ public final class Engine implements AutoCloseable {
                       .start(store.pages(), memory, folders.main().resolve("lake-cache")));
       closers.push(catalogs::close);
       scheduler.every("lakes", CatalogUpkeep.INTERVAL, () -> catalogs.sweep(metadata.snapshot()));
-      Workload workload =
+      monitor = new QueryMonitor(folders.main().resolve("log"), clock);
+      closers.push(monitor::close);
+      workload =
           new Workload(
               node.id(),
               threads,
               memory,
               () -> metadata.snapshot().cluster().settings(),
-              node.stopwatch());
+              node.stopwatch(),
+              monitor);
       scheduler.every("workload", Workload.SWEEP_INTERVAL, workload::sweep);
       spills = new SpillFolder(folders.main().resolve("spill"), () -> files.space(Tier.HOT));
       QueryRunner queries = new QueryRunner(threads, memory, spills, peers, workload);
@@ -240,6 +246,14 @@ public final class Engine implements AutoCloseable {
 
   public MemoryBudget memory() {
     return memory;
+  }
+
+  public QueryMonitor monitor() {
+    return monitor;
+  }
+
+  public Workload workload() {
+    return workload;
   }
 
   public Lakes lakes() {

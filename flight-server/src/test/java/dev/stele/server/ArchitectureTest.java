@@ -35,7 +35,7 @@ class ArchitectureTest {
           List.of("exec"),
           List.of("load"),
           List.of("sql"),
-          List.of("ingest"),
+          List.of("backup", "ingest", "monitor"),
           List.of("access", "session", "statement"));
 
   @Test

@@ -1,10 +1,11 @@
 package dev.stele.catalogs.storage;
 
 import dev.stele.api.error.SteleException;
+import dev.stele.engine.source.external.FileFolder;
 import java.io.IOException;
 
 /** A file that is being written, and appears whole once it is finished. For one thread. */
-public final class NewFile implements AutoCloseable {
+public final class NewFile implements FileFolder.Output {
   private final String location;
   private final Draft draft;
   private long size;
@@ -20,6 +21,7 @@ public final class NewFile implements AutoCloseable {
     return size;
   }
 
+  @Override
   public void write(byte[] bytes, int from, int length) {
     try {
       draft.out().write(bytes, from, length);
@@ -30,6 +32,7 @@ public final class NewFile implements AutoCloseable {
   }
 
   /** Makes the file appear, durably. Fails if another has taken its name meanwhile. */
+  @Override
   public void finish() {
     try {
       draft.publish();

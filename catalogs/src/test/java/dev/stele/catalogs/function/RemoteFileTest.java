@@ -77,4 +77,17 @@ abstract class RemoteFileTest extends FileTest {
             .results()
             .collect(Collectors.toMap(pair -> pair.group(1), pair -> pair.group(2))));
   }
+
+  @Test
+  void keepsBackups() {
+    String place = "'%s' PROPERTIES (%s)".formatted(remote, properties().substring(1));
+    stele.execute(
+        "CREATE DATABASE kept",
+        "CREATE TABLE kept.t AS SELECT 7 AS k",
+        "BACKUP SNAPSHOT kept.one TO " + place,
+        "INSERT INTO kept.t VALUES (8)",
+        "BACKUP SNAPSHOT kept.two TO " + place,
+        "RESTORE SNAPSHOT back.two FROM " + place);
+    assertThat(stele.rows("SELECT sum(k) FROM back.t")).containsExactly("15");
+  }
 }

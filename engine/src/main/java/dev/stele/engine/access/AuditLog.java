@@ -1,25 +1,16 @@
 package dev.stele.engine.access;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.stele.api.Json;
+import dev.stele.engine.monitor.RotatedLog;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
-import java.util.logging.FileHandler;
-import java.util.logging.Formatter;
-import java.util.logging.Level;
-import java.util.logging.LogRecord;
 
 /** A node's record of who changed what and who was refused, as lines of JSON. Thread-safe. */
 public final class AuditLog implements AutoCloseable {
-  private static final long FILE_BYTES = 64 << 20;
-  private static final int FILES = 10;
   private static final int MOST_CHARACTERS = 4096;
 
   private final InstantSource clock;
-  private final FileHandler files;
+  private final RotatedLog files;
 
   /** What a line is about. */
   public enum Event {
@@ -34,16 +25,7 @@ public final class AuditLog implements AutoCloseable {
   /** Appends to {@code audit-0.log} in the folder. Older lines move to higher numbers. */
   public AuditLog(Path folder, InstantSource clock) throws IOException {
     this.clock = clock;
-    String pattern = Files.createDirectories(folder).toString().replace("%", "%%");
-    files = new FileHandler(pattern + "/audit-%g.log", FILE_BYTES, FILES, true);
-    files.setEncoding("UTF-8");
-    files.setFormatter(
-        new Formatter() {
-          @Override
-          public String format(LogRecord line) {
-            return line.getMessage() + "\n";
-          }
-        });
+    files = new RotatedLog(folder, "audit");
   }
 
   /** The detail must hold no secret. */
@@ -51,7 +33,7 @@ public final class AuditLog implements AutoCloseable {
     // Cut short, a change could hide behind padding.
     String kept = event == Event.CHANGE ? detail : shortened(detail);
     Line line = new Line(clock.instant().toString(), event, user, origin, kept);
-    files.publish(new LogRecord(Level.INFO, new String(Json.write(line), UTF_8)));
+    files.append(line);
   }
 
   @Override

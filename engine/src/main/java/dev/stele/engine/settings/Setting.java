@@ -43,6 +43,8 @@ public enum Setting {
   MAX_QUEUED_QUERIES(Reach.CLUSTER, 1024, 0, "How many more may wait at a node"),
   QUERY_QUEUE_TIMEOUT(Reach.STATEMENT, 300, 1, "Seconds that a query may wait to be admitted"),
   QUERY_TIMEOUT(Reach.STATEMENT, 900, 0, "Seconds that a query may take; 0 for no limit"),
+  SLOW_QUERY_MILLIS(
+      Reach.STATEMENT, 5000, 0, "Milliseconds from which a statement is logged as slow"),
   INSERT_TIMEOUT(Reach.STATEMENT, 14_400, 0, "Seconds that a write may take; 0 for no limit"),
   NET_WRITE_TIMEOUT(Reach.STATEMENT, 600, 1, "Seconds that a client may leave rows unread"),
 

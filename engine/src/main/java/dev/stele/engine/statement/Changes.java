@@ -29,6 +29,7 @@ final class Changes {
   private final Analyses analyses;
   private final MaterializedViewCreation materialized;
   private final RoutineStatements routines;
+  private final Backups backups;
   private final Compactor compactor;
   private final Clock clock;
 
@@ -39,6 +40,7 @@ final class Changes {
       Analyses analyses,
       TableFromQuery fromQuery,
       RoutineStatements routines,
+      Backups backups,
       Compactor compactor,
       Clock clock) {
     this.metadata = metadata;
@@ -49,6 +51,7 @@ final class Changes {
     this.fromQuery = fromQuery;
     this.materialized = new MaterializedViewCreation(metadata, scopes, compactor);
     this.routines = routines;
+    this.backups = backups;
     this.compactor = compactor;
     this.clock = clock;
   }
@@ -99,6 +102,7 @@ final class Changes {
             new CatalogCommand.RecoverTable(
                 session.resolveDatabase(recover.database()), recover.wanted()));
       }
+      case Statement.Backup backup -> rows = backups.run(backup, session, cancellation);
       case Statement.Erase erase -> erase(erase);
       case Statement.CatalogChange alter -> catalogs.run(alter, session);
       case Statement.Routine(RoutineStatement routine) ->

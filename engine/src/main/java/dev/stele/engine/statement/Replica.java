@@ -19,20 +19,7 @@ import java.util.stream.Stream;
  * @param missing how many others the tablet has
  */
 record Replica(
-    TabletPlace tablet, long backend, State state, List<SegmentState> held, int missing) {
-  /** How a replica stands, by the metadata alone. */
-  enum State {
-    NORMAL,
-    /** It lacks segments, which it is to copy from other backends. */
-    LAGGING,
-    /** It has found a copy of its own corrupt, and is to replace it. */
-    DAMAGED,
-    /** The tablet belongs elsewhere now, and this goes once it has arrived there. */
-    LEAVING,
-    /** It lacks a segment that no backend has any more. */
-    LOST
-  }
-
+    TabletPlace tablet, long backend, ReplicaState state, List<SegmentState> held, int missing) {
   static Stream<Replica> of(Snapshot snapshot, TableState table) {
     return of(snapshot, table, table.descriptor().partitions());
   }
@@ -69,21 +56,22 @@ record Replica(
           holdersOfMissing.add(holders.of(segment.ref()));
         }
       }
-      State state = wanted.contains(backend) ? state(backend, holdersOfMissing) : State.LEAVING;
+      ReplicaState state =
+          wanted.contains(backend) ? state(backend, holdersOfMissing) : ReplicaState.LEAVING;
       replicas.add(new Replica(place, backend, state, held, holdersOfMissing.size()));
     }
     return replicas.stream();
   }
 
-  private static State state(long backend, List<List<Long>> holdersOfMissing) {
+  private static ReplicaState state(long backend, List<List<Long>> holdersOfMissing) {
     if (holdersOfMissing.isEmpty()) {
-      return State.NORMAL;
+      return ReplicaState.NORMAL;
     }
     if (holdersOfMissing.stream().anyMatch(List::isEmpty)) {
-      return State.LOST;
+      return ReplicaState.LOST;
     }
     return holdersOfMissing.stream().anyMatch(holders -> holders.contains(backend))
-        ? State.DAMAGED
-        : State.LAGGING;
+        ? ReplicaState.DAMAGED
+        : ReplicaState.LAGGING;
   }
 }

@@ -89,6 +89,7 @@ record Requirements(Rights rights, SessionState session, String catalog) {
           when control.order() != RoutineStatement.Order.RESUME ->
           onJobs(control.job());
       case Statement.Routine _ -> rights.requireAdmin("have the server connect to Kafka");
+      case Statement.Backup _ -> rights.requireAdmin("make, check or restore a backup");
       case Statement.Switch to -> rights.requireSight(to.catalog(), null, null);
       case Statement.CatalogChange _ -> rights.requireAdmin("change a catalog");
       case Statement.ClusterChange _ -> rights.requireAdmin("change the cluster");

@@ -67,11 +67,17 @@ final class RunningStatements {
     Snapshot snapshot = metadata.snapshot();
     QueryLabel label = running.hinted(sql).label(snapshot);
     SplitLimits.checkChange(session.settings(snapshot), label.settings());
-    try (Activity activity = local.open(label, Activity.Role.STATEMENT)) {
+    Activity activity = local.open(label, Activity.Role.STATEMENT);
+    try {
       activity.onFailure(
           cause ->
               Thread.ofPlatform().daemon().name("kill").start(() -> cancellation.cancel(cause)));
       return work.apply(running);
+    } catch (SteleException e) {
+      activity.close(e.code());
+      throw e;
+    } finally {
+      activity.close();
     }
   }
 

@@ -100,6 +100,7 @@ public final class StatementRunner {
             analyses,
             new TableFromQuery(metadata, drafts, scopes, loader),
             new RoutineStatements(metadata, jobs, scopes),
+            new Backups(metadata, drafts, scopes, loader),
             compactor,
             clock);
   }

@@ -135,6 +135,7 @@ class RightsTest {
         "SET GLOBAL enable_pruning = false",
         "ALTER SYSTEM DECOMMISSION BACKEND 1",
         "RECOVER TABLE d.gone",
+        "BACKUP SNAPSHOT d.b TO 'folder'",
         "RECOVER PARTITION p FROM d.t",
         "RESUME ROUTINE LOAD FOR d.j",
         "SHOW CATALOG RECYCLE BIN",

@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.Objects;
 import java.util.logging.LogManager;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -39,12 +41,31 @@ public final class Main {
   public static void main(String[] arguments) {
     // gRPC logs through the JDK, and only what it also reports as a failure.
     LogManager.getLogManager().reset();
-    System.exit(
-        new CommandLine(new Main())
-            .setExpandAtFiles(false)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExecutionExceptionHandler((failure, _, _) -> report(failure))
-            .execute(arguments));
+    System.exit(run(List.of(arguments)));
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Main())
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExecutionExceptionHandler((failure, _, _) -> report(failure));
+  }
+
+  private static int run(List<String> arguments) {
+    CommandLine commands = commandLine();
+    try {
+      List<String> all =
+          arguments.indexOf("server") == 0
+              ? ConfigFile.expand(arguments, serverOf(commands))
+              : arguments;
+      return commands.execute(all.toArray(String[]::new));
+    } catch (SteleException e) {
+      return report(e);
+    }
+  }
+
+  static CommandLine.Model.CommandSpec serverOf(CommandLine commands) {
+    return Objects.requireNonNull(commands.getSubcommands().get("server")).getCommandSpec();
   }
 
   /** Prints a failure, and returns its exit code. */

@@ -27,6 +27,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /**
@@ -40,6 +41,8 @@ final class RehearseCommand implements Callable<Integer> {
 
   @Parameters(description = "An empty folder, which the caller removes.")
   Path folder = Path.of("");
+
+  @Mixin MemoryOption memory = new MemoryOption();
 
   /** Nobody else on this machine can log in. */
   private final String password = UUID.randomUUID().toString();

@@ -1,9 +1,14 @@
 package dev.stele.server.cli;
 
+import dev.stele.api.error.SteleException;
 import dev.stele.engine.metadata.Node;
+import dev.stele.engine.monitor.RotatedLog;
 import dev.stele.server.Ports;
 import dev.stele.server.ServerOptions;
 import dev.stele.server.SteleServer;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +31,18 @@ final class ServerCommand implements Callable<Integer> {
       paramLabel = "DIR",
       description = "The data folder, which is created if need be.")
   Path data = Path.of("");
+
+  @Option(
+      names = ConfigFile.OPTION,
+      paramLabel = "FILE",
+      description = "Takes more options from lines of name = value.")
+  @Nullable Path config;
+
+  @Option(
+      names = "--log-dir",
+      paramLabel = "DIR",
+      description = "Logs to files that rotate in this folder, and not to standard error.")
+  @Nullable Path logFolder;
 
   @Mixin ColdDataOption cold = new ColdDataOption();
 
@@ -63,7 +80,7 @@ final class ServerCommand implements Callable<Integer> {
   @Mixin PasswordOptions password = new PasswordOptions();
 
   @Override
-  public Integer call() {
+  public Integer call() throws IOException {
     ServerOptions options =
         new ServerOptions(
             cold.beside(data),
@@ -73,9 +90,24 @@ final class ServerCommand implements Callable<Integer> {
             Set.copyOf(roles),
             join == null ? null : Ports.parse(join),
             tls == null ? null : tls.read());
+    PrintStream terminal = System.err;
+    if (logFolder != null) {
+      System.setErr(
+          new PrintStream(
+              new LogStream(new RotatedLog(logFolder, "server")), true, StandardCharsets.UTF_8));
+    }
+    try {
+      throw serve(options, terminal);
+    } finally {
+      System.setErr(terminal);
+    }
+  }
+
+  /** Returns why the server has stopped. */
+  private static SteleException serve(ServerOptions options, PrintStream terminal) {
     SteleServer server = SteleServer.start(options);
     Runtime.getRuntime().addShutdownHook(new Thread(server::close, "shutdown"));
-    System.err.println("Stele is ready at " + options);
-    throw server.awaitFailure();
+    terminal.println("Stele is ready at " + options);
+    return server.awaitFailure();
   }
 }

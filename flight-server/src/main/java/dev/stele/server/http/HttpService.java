@@ -103,6 +103,11 @@ public final class HttpService implements AutoCloseable {
   private List<Route> routes() {
     Lookups lookups = new Lookups(engine);
     return List.of(
+        new Route(
+            "GET",
+            Pattern.compile(ConsoleFiles.PATHS),
+            (request, path) -> ConsoleFiles.serve(request, path.group(1))),
+        new Route("GET", Pattern.compile("/metrics"), (request, _) -> replyMetrics(request)),
         new Route("GET", "health", (request, _) -> replyHealth(request)),
         new Route("PUT", "*/*/_stream_load", (request, path) -> load(request, tableOf(path))),
         new Route(
@@ -162,6 +167,11 @@ public final class HttpService implements AutoCloseable {
   private void replyHealth(Request request) throws IOException {
     healthCheck.run();
     request.reply(200, Envelope.success(Map.of()));
+  }
+
+  private void replyMetrics(Request request) throws IOException {
+    var _ = request.login(engine);
+    request.replyText(MetricsPage.of(engine));
   }
 
   private void endTransaction(Request request, String database) throws IOException {

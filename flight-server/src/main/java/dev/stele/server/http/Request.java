@@ -3,6 +3,7 @@ package dev.stele.server.http;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsExchange;
 import dev.stele.api.Json;
@@ -127,6 +128,18 @@ final class Request {
   void replyText(String text) throws IOException {
     exchange.getResponseHeaders().set("X-Content-Type-Options", "nosniff");
     send(200, "text/plain; charset=utf-8", text.getBytes(UTF_8));
+  }
+
+  /** Answers with a part of a page, which may load and call only this server, and not be framed. */
+  void replyPage(String type, byte[] content) throws IOException {
+    Headers headers = exchange.getResponseHeaders();
+    headers.set(
+        "Content-Security-Policy",
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
+            + " require-trusted-types-for 'script'");
+    headers.set("X-Content-Type-Options", "nosniff");
+    headers.set("Cache-Control", "no-cache");
+    send(200, type + "; charset=utf-8", content);
   }
 
   private void send(int status, String type, byte[] content) throws IOException {

@@ -4,6 +4,7 @@ import dev.stele.api.Json;
 import dev.stele.api.error.ErrorCode;
 import dev.stele.api.error.SteleException;
 import dev.stele.api.expression.Literal;
+import dev.stele.api.table.TableName;
 import dev.stele.api.type.DataType;
 import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.session.Session;
@@ -31,7 +32,12 @@ record StatementRequest(Request request, Session session) {
       if (!catalog.equals("default_cluster")) {
         Snapshot.requireInternal(catalog);
       }
-      session.use(database);
+      if (TableName.isInformationSchema(database)) {
+        // It is always there, and asking would need a leader, which SHOW FRONTENDS does not.
+        session.restore(TableName.INFORMATION_SCHEMA, Map.of());
+      } else {
+        session.use(database);
+      }
       try (Result result = session.execute(sql)) {
         reply =
             Envelope.success(

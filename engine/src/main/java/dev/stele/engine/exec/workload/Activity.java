@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One piece of a query's work on this node, and the first thing that went wrong with it. The query
@@ -30,6 +31,15 @@ public final class Activity implements AutoCloseable {
     /** Works for another node, which has admitted the query and keeps its time. */
     FRAGMENT
   }
+
+  /**
+   * The last activity that a query had open on a node.
+   *
+   * @param cpuMillis what the query's workers have used there
+   * @param error null if nothing went wrong
+   */
+  public record Ended(
+      QueryLabel label, Role role, long millis, long cpuMillis, @Nullable ErrorCode error) {}
 
   private final Workload workload;
   private final RunningQuery query;
@@ -113,7 +123,16 @@ public final class Activity implements AutoCloseable {
 
   @Override
   public void close() {
-    workload.close(query, this);
+    close(null);
+  }
+
+  /** Closes it after the thread that ran it has met an error, of which nothing else need hear. */
+  public void close(@Nullable ErrorCode error) {
+    if (workload.close(query, this)) {
+      ErrorCode first = failure().map(SteleException::code).orElse(error);
+      long cpuMillis = query.share().usedNanos() / 1_000_000;
+      workload.report(new Ended(label, role, workload.now() - openedAt, cpuMillis, first));
+    }
   }
 
   boolean hasReader() {

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -35,6 +36,7 @@ public final class Workload implements AutoCloseable {
 
   private final long node;
   private final InstantSource stopwatch;
+  private final Consumer<Activity.Ended> monitor;
   private final Cores cores;
   private final SplitPool tabletSplits;
   private final SplitPool lakeSplits;
@@ -56,7 +58,9 @@ public final class Workload implements AutoCloseable {
       int coreCount,
       MemoryBudget memory,
       Supplier<Settings> cluster,
-      InstantSource stopwatch) {
+      InstantSource stopwatch,
+      Consumer<Activity.Ended> monitor) {
+    this.monitor = monitor;
     this.node = node;
     this.stopwatch = stopwatch;
     cores =
@@ -158,8 +162,14 @@ public final class Workload implements AutoCloseable {
     return query.admission();
   }
 
-  synchronized void close(RunningQuery query, Activity activity) {
-    if (query.activities().remove(activity) && query.activities().isEmpty()) {
+  void report(Activity.Ended work) {
+    monitor.accept(work);
+  }
+
+  /** Returns whether that was the last that the query had open. */
+  synchronized boolean close(RunningQuery query, Activity activity) {
+    boolean last = query.activities().remove(activity) && query.activities().isEmpty();
+    if (last) {
       open.remove(query.label().id());
       if (query.hasHistory()) {
         recent.put(query.label().id(), new Recent(query, now()));
@@ -167,6 +177,7 @@ public final class Workload implements AutoCloseable {
       forgetOldest();
     }
     admission.advance(now());
+    return last;
   }
 
   /** A stopped query is kept for as long as it could return, to be refused. */

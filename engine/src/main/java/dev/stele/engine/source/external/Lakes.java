@@ -36,6 +36,9 @@ public interface Lakes extends AutoCloseable {
   ExternalWrite outfile(
       String path, String format, Map<String, String> properties, List<ColumnDescriptor> columns);
 
+  /** A folder, which need not exist yet. The properties say how to reach its storage. */
+  FileFolder folder(String location, Map<String, String> properties);
+
   @Override
   void close();
 }

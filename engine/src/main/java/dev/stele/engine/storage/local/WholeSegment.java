@@ -9,13 +9,13 @@ import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 
 /** Reads a copy of a segment from start to end, and checks it against the segment's checksum. */
-final class WholeSegment {
+public final class WholeSegment {
   private static final int PIECE_BYTES = 1 << 20;
 
   private WholeSegment() {}
 
   /** Fails with IO_ERROR or CORRUPT_DATA, after the consumer may have had wrong bytes. */
-  static void read(SegmentRef segment, SegmentCopy copy, Consumer<byte[]> pieces) {
+  public static void read(SegmentRef segment, SegmentCopy copy, Consumer<byte[]> pieces) {
     CRC32C crc = new CRC32C();
     byte[] piece = {};
     for (long at = 0; at < segment.length(); at += piece.length) {

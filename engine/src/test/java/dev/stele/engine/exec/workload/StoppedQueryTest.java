@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class StoppedQueryTest {
   private Instant now = Instant.EPOCH;
   private final Workload workload =
-      new Workload(1, 2, new MemoryBudget(1), () -> Settings.DEFAULT, () -> now);
+      new Workload(1, 2, new MemoryBudget(1), () -> Settings.DEFAULT, () -> now, _ -> {});
 
   @Test
   void itsPartsAreRefusedForAMinuteHoweverManyOthersEnd() {

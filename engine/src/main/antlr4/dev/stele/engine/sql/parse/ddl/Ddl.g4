@@ -31,6 +31,8 @@ statement
     | 'RECOVER' 'DATABASE' databaseName recovery                                   #recoverDatabase
     | 'RECOVER' 'TABLE' tableName recovery                                         #recoverTable
     | 'RECOVER' 'PARTITION' name recovery 'FROM' tableName                         #recoverPartition
+    | ('BACKUP' 'SNAPSHOT' tableName 'TO' | ('RESTORE' | 'CHECK') 'SNAPSHOT' tableName 'FROM')
+        STRING ('ON' names)? properties?                                           #backup
     | 'BUILD' 'INDEX' name 'ON' tableName partitionNames?                          #buildIndex
     | 'ADMIN' 'COMPACT' 'TABLE' tableName partitionNames?
         ('WHERE' 'TYPE' '=' STRING)?                                               #compact

@@ -127,6 +127,26 @@ public sealed interface Statement {
   /** RECOVER PARTITION. */
   record RecoverPartition(Name table, CatalogCommand.Wanted wanted) implements TableChange {}
 
+  /**
+   * A statement about a backup, which is named as a table is.
+   *
+   * @param tables none for all
+   */
+  record Backup(
+      Verb verb,
+      Name snapshot,
+      String location,
+      List<String> tables,
+      Map<String, String> properties)
+      implements Change {
+    /** What is done with it. */
+    public enum Verb {
+      BACKUP,
+      CHECK,
+      RESTORE
+    }
+  }
+
   /** DROP CATALOG RECYCLE BIN. */
   record Erase(RecycleBin.Kind kind, long id) implements Change {}
 

@@ -191,6 +191,13 @@ public final class StatementParser {
       case RecoverPartitionContext recover ->
           new Statement.RecoverPartition(
               table(recover.tableName()), wanted(recover.name().getText(), recover.recovery()));
+      case DdlParser.BackupContext backup ->
+          new Statement.Backup(
+              Statement.Backup.Verb.valueOf(Terms.keyword(backup.getStart())),
+              table(backup.tableName()),
+              backup.STRING().getText(),
+              Terms.names(backup.names()),
+              Terms.properties(backup.properties()));
       case EraseContext erase -> new Statement.Erase(erasedKind(erase), Terms.id(erase.NUMBER()));
       default -> inquiry(statement);
     };
