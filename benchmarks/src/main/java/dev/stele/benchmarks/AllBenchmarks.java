@@ -1,5 +1,20 @@
 package dev.stele.benchmarks;
 
+import java.util.ArrayList;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import dev.stele.testing.Launcher;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+
 @Command(
     name = "all",
     description = "Runs the suites that have a peer, one after another, and sums them up.",

@@ -1,5 +1,8 @@
 package dev.stele.benchmarks;
 
+import java.math.BigDecimal;
+import java.util.List;
+
 /**
  * Draws ratios as bars on a logarithmic scale: to the right of 1 where Stele wins, and else left.
  */

@@ -133,6 +133,36 @@ class BackupTest {
     assertFails(check, "format version 2");
   }
 
+  @Test
+  void aSegmentThatNoBackupVouchesForIsCheckedAndReplaced() throws IOException {
+    sql.execute("BACKUP SNAPSHOT d.broken TO '" + folder + "' ON (latest)");
+    Files.delete(files("snapshots").get(0));
+    for (Path segment : files("segments")) {
+      Files.write(segment, new byte[(int) Files.size(segment)]);
+    }
+    sql.execute(
+        "BACKUP SNAPSHOT d.again TO '" + folder + "' ON (latest)",
+        "RESTORE SNAPSHOT mended.again FROM '" + folder + "'");
+    assertThat(sql.rows("SELECT * FROM mended.latest ORDER BY k"))
+        .isEqualTo(sql.rows("SELECT * FROM d.latest ORDER BY k"));
+  }
+
+  @Test
+  void aCopyElsewhereReadsItsOwnTablesAndDropsNoPartition() {
+    sql.execute(
+        "CREATE DATABASE live",
+        "CREATE TABLE live.t (day DATE NOT NULL) PARTITION BY RANGE (day) () PROPERTIES ("
+            + "'dynamic_partition.time_unit' = 'DAY', 'dynamic_partition.prefix' = 'p',"
+            + " 'dynamic_partition.start' = '-2', 'dynamic_partition.end' = '2')",
+        "CREATE VIEW live.v AS SELECT count(*) AS n FROM live.t UNION ALL SELECT count(*) FROM internal.live.t",
+        "BACKUP SNAPSHOT live.b TO '" + folder + "'",
+        "INSERT INTO live.t SELECT days_add(current_date(), 1)",
+        "RESTORE SNAPSHOT past.b FROM '" + folder + "' PROPERTIES ('replication_num' = '1')");
+    assertThat(sql.rows("SELECT n FROM past.v")).containsExactly("0", "0");
+    assertThat(sql.rows("SHOW CREATE TABLE past.t").get(0))
+        .contains("'dynamic_partition.enable' = 'false'");
+  }
+
   private List<Path> files(String subfolder) throws IOException {
     try (Stream<Path> files = Files.list(folder.resolve(subfolder))) {
       return files.sorted().toList();

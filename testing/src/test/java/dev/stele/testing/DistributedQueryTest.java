@@ -49,6 +49,12 @@ class DistributedQueryTest {
       List<String> plan = sql.rows("EXPLAIN ANALYZE " + JOINED);
       assertThat(plan).anyMatch(line -> line.contains("node 3: units="));
 
+      String top =
+          "SELECT /*+ SET_VAR(force_distribution = true) */ k FROM shop.big ORDER BY k DESC LIMIT 2";
+      assertThat(sql.rows(top)).containsExactly("399999", "399998");
+      assertThat(sql.rows("EXPLAIN ANALYZE " + top))
+          .anyMatch(line -> line.contains("top-N: removed"));
+
       BitSet keys = new BitSet();
       int count = 0;
       try (SteleClient client = sql.connect();

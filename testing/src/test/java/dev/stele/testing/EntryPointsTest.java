@@ -166,10 +166,9 @@ class EntryPointsTest {
       throws IOException {
     URI own = server.http().server();
     try (Socket socket = new Socket(own.getHost(), own.getPort())) {
-      String request = "GET /api/guarded/t/_schema HTTP/1.1\r\nHost: %s\r\n%s\r\n\r\n";
-      socket
-          .getOutputStream()
-          .write(request.formatted(host, header).getBytes(StandardCharsets.UTF_8));
+      String request =
+          "GET /api/guarded/t/_schema HTTP/1.1\r\nHost: " + host + "\r\n" + header + "\r\n\r\n";
+      socket.getOutputStream().write(request.getBytes(StandardCharsets.UTF_8));
       assertThat(new String(socket.getInputStream().readNBytes(12), StandardCharsets.UTF_8))
           .endsWith(status);
     }

@@ -29,7 +29,9 @@ class MonitoringTest {
             folder.resolve("stele.conf"), "memory = 400m\nlog-dir = " + folder.resolve("logs"));
     server =
         ServerProcess.start(
-            folder.resolve("data"), Launcher.QUICK_START, List.of("--config", config.toString()));
+            folder.resolve("data"),
+            Launcher.QUICK_START,
+            List.of("--config=" + config, "--host", "127.0.0.1"));
     sql = new Sql(server);
     sql.execute(
         "CREATE DATABASE d",

@@ -34,6 +34,11 @@ public record StoredFolder(Storage storage, String location) implements FileFold
   }
 
   @Override
+  public void delete(String name) {
+    storage.delete(locate(name));
+  }
+
+  @Override
   public String locate(String name) {
     return Storage.child(location, name);
   }

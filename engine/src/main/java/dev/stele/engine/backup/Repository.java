@@ -18,8 +18,10 @@ import dev.stele.engine.vector.Page;
 import dev.stele.engine.vector.Scratch;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -48,18 +50,24 @@ public record Repository(FileFolder folder, Runnable checkpoint) {
               + name
               + "'.");
     }
-    if (folder.sizes(SNAPSHOTS).containsKey(name)) {
+    Map<String, Long> earlier = folder.sizes(SNAPSHOTS);
+    if (earlier.containsKey(name)) {
       throw new SteleException(
           ErrorCode.INVALID_ARGUMENT,
           folder.locate(manifestOf(name)) + " exists. Choose another name.");
     }
     Map<String, Long> held = folder.sizes(SEGMENTS);
+    Set<SegmentRef> checked = new HashSet<>();
+    earlier.forEach((backup, size) -> checked.addAll(segmentsOf(backup, size)));
     for (SegmentRef segment : manifest.segments().map(SegmentState::ref).toList()) {
       Long size = held.get(nameOf(segment));
-      if (size == null) {
+      if (size == null
+          || size != segment.length()
+          || !(checked.contains(segment) || isSound(segment))) {
+        if (size != null) {
+          folder.delete(fileOf(segment));
+        }
         source.read(segment, copy -> store(segment, copy));
-      }
-      if (size == null || size != segment.length()) {
         read(segment, _ -> {});
       }
     }
@@ -80,9 +88,7 @@ public record Repository(FileFolder folder, Runnable checkpoint) {
           "There is no backup '%s' in %s, which has %s."
               .formatted(name, folder.locate(SNAPSHOTS), new TreeSet<>(backups.keySet())));
     }
-    byte[] file = Heap.newBytes(Math.toIntExact(size));
-    folder.read(manifestOf(name), 0, file);
-    return Manifest.parse(file, folder.locate(manifestOf(name)));
+    return manifest(name, size);
   }
 
   /** Reads every segment of a backup, and fails unless each has its checksum. */
@@ -119,6 +125,33 @@ public record Repository(FileFolder folder, Runnable checkpoint) {
         }
         scratch.release(empty);
       }
+    }
+  }
+
+  private Manifest manifest(String name, long size) {
+    byte[] file = Heap.newBytes(Math.toIntExact(size));
+    folder.read(manifestOf(name), 0, file);
+    return Manifest.parse(file, folder.locate(manifestOf(name)));
+  }
+
+  /** They were read back before the backup's manifest was written. None if that is unreadable. */
+  private List<SegmentRef> segmentsOf(String backup, long size) {
+    try {
+      return manifest(backup, size).segments().map(SegmentState::ref).toList();
+    } catch (SteleException _) {
+      return List.of();
+    }
+  }
+
+  private boolean isSound(SegmentRef segment) {
+    try {
+      read(segment, _ -> {});
+      return true;
+    } catch (SteleException e) {
+      if (e.code() != ErrorCode.CORRUPT_DATA) {
+        throw e;
+      }
+      return false;
     }
   }
 

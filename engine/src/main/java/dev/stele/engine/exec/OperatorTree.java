@@ -87,7 +87,20 @@ final class OperatorTree implements OperatorFactory, Explain.Measurements {
       twins.members().forEach(twin -> shared.put(twin, result::readerInPlaceOf));
       twins.whole().forEach(twin -> shared.put(twin, result::replacing));
     }
+    foresee(root);
     return build(root, false);
+  }
+
+  @Override
+  public void foresee(PhysicalPlan root) {
+    if (root instanceof TopN top) {
+      TableScan scan = top.prunedScan();
+      if (scan != null) {
+        Sort.Key key = top.keys().getFirst();
+        cutoffs.putIfAbsent(scan, new Cutoff(scan.scan().columnId(key.variable()), key));
+      }
+    }
+    root.inputs().forEach(this::foresee);
   }
 
   @Override
@@ -207,7 +220,8 @@ final class OperatorTree implements OperatorFactory, Explain.Measurements {
       case Rollup node -> new RollupOperator(spiller(node), node, build(node.input(), false));
       case Windowing node -> new WindowOperator(spiller(node), node, build(node.input(), false));
       case TopN node -> {
-        Consumer<Literal> cutoff = cutoffFor(node);
+        Cutoff known = cutoffs.get(node.prunedScan());
+        Consumer<Literal> cutoff = known == null ? _ -> {} : known::offer;
         yield new SortOperator(spiller(node), node, build(node.input(), false), cutoff);
       }
       case RowLimit node ->
@@ -223,17 +237,5 @@ final class OperatorTree implements OperatorFactory, Explain.Measurements {
       }
       case Broadcast _ -> throw new IllegalStateException("A broadcast is part of a fragment");
     };
-  }
-
-  /** Takes the last key within the limit, for the scan that the key comes from if there is one. */
-  private Consumer<Literal> cutoffFor(TopN node) {
-    TableScan scan = node.prunedScan();
-    if (scan == null) {
-      return _ -> {};
-    }
-    Sort.Key key = node.keys().getFirst();
-    Cutoff cutoff = new Cutoff(scan.scan().columnId(key.variable()), key);
-    cutoffs.put(scan, cutoff);
-    return cutoff::offer;
   }
 }

@@ -2,7 +2,6 @@ package dev.stele.engine.statement;
 
 import dev.stele.api.error.SteleException;
 import dev.stele.api.table.ColumnDescriptor;
-import dev.stele.api.table.Placement;
 import dev.stele.api.table.TableDescriptor;
 import dev.stele.api.table.TableName;
 import dev.stele.api.table.ViewDescriptor;
@@ -19,13 +18,12 @@ import dev.stele.engine.metadata.Snapshot;
 import dev.stele.engine.metadata.SnapshotLease;
 import dev.stele.engine.sql.parse.ddl.Statement;
 import dev.stele.engine.statement.definition.Names;
-import dev.stele.engine.statement.definition.PartitionDefinitions;
-import dev.stele.engine.statement.definition.ReplicaProperties;
+import dev.stele.engine.statement.definition.Occasion;
+import dev.stele.engine.statement.definition.Restored;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
 
 /**
  * Runs BACKUP, CHECK and RESTORE. A restore loads the rows anew, and so suits a cluster of any
@@ -33,7 +31,11 @@ import java.util.function.UnaryOperator;
  */
 record Backups(Metadata metadata, Drafts drafts, StatementScopes scopes, Loader loader) {
   /** Returns how many rows the backup has. */
-  long run(Statement.Backup statement, SessionState session, Cancellation cancellation) {
+  long run(
+      Statement.Backup statement,
+      SessionState session,
+      Occasion occasion,
+      Cancellation cancellation) {
     Repository repository =
         new Repository(
             scopes.catalogs().lakes().folder(statement.location(), statement.properties()),
@@ -52,8 +54,12 @@ record Backups(Metadata metadata, Drafts drafts, StatementScopes scopes, Loader 
       repository.check(manifest);
     } else {
       String database = session.resolveDatabase(statement.snapshot().database());
-      OptionalInt replicas = ReplicaProperties.count(statement.properties(), ReplicaProperties.OWN);
-      restore(manifest, repository, Names.checkedDatabase(database), replicas, cancellation);
+      restore(
+          manifest,
+          repository,
+          Names.checkedDatabase(database),
+          (table, draft) -> Restored.table(table, draft, statement.properties(), occasion),
+          cancellation);
     }
     return manifest.rowCount();
   }
@@ -62,7 +68,7 @@ record Backups(Metadata metadata, Drafts drafts, StatementScopes scopes, Loader 
       Manifest manifest,
       Repository repository,
       String database,
-      OptionalInt replicas,
+      BiFunction<TableDescriptor, TableName, CatalogCommand.CreateTable> creation,
       Cancellation cancellation) {
     metadata.submit(new CatalogCommand.CreateDatabase(database, true));
     requireFree(manifest, database);
@@ -72,7 +78,7 @@ record Backups(Metadata metadata, Drafts drafts, StatementScopes scopes, Loader 
         TableName draft = drafts.begin(TableName.internal(database, table.name()));
         names.put(draft, table.name());
         try {
-          create(draft, table.descriptor(), replicas);
+          metadata.submit(creation.apply(table.descriptor(), draft));
           fill(draft, table, repository, cancellation);
         } catch (SteleException e) {
           throw new SteleException(
@@ -85,32 +91,13 @@ record Backups(Metadata metadata, Drafts drafts, StatementScopes scopes, Loader 
       names.keySet().forEach(drafts::end);
     }
     for (ViewDescriptor view : manifest.views()) {
-      TableName name = TableName.internal(database, view.name().table());
-      metadata.submit(new CatalogCommand.ChangeView(null, view.withName(name)));
+      metadata.submit(new CatalogCommand.ChangeView(null, Restored.view(view, database)));
     }
   }
 
   private void requireFree(Manifest manifest, String database) {
     Snapshot snapshot = metadata.snapshot();
     manifest.names().forEach(name -> snapshot.requireFree(TableName.internal(database, name)));
-  }
-
-  private void create(TableName draft, TableDescriptor stored, OptionalInt replicas) {
-    UnaryOperator<Placement> placed = its -> its.withReplicas(replicas.orElse(its.replicas()));
-    TableDescriptor table =
-        stored.toBuilder()
-            .name(draft)
-            .placement(placed.apply(stored.placement()))
-            .partitions(
-                stored.partitions().stream()
-                    .map(each -> each.withPlacement(placed.apply(each.placement())))
-                    .toList())
-            .build();
-    metadata.submit(
-        new CatalogCommand.CreateTable(
-            table.withPartitions(List.of()),
-            PartitionDefinitions.like(table, draft.table()),
-            false));
   }
 
   private void fill(

@@ -102,7 +102,7 @@ final class Changes {
             new CatalogCommand.RecoverTable(
                 session.resolveDatabase(recover.database()), recover.wanted()));
       }
-      case Statement.Backup backup -> rows = backups.run(backup, session, cancellation);
+      case Statement.Backup backup -> rows = backups.run(backup, session, occasion, cancellation);
       case Statement.Erase erase -> erase(erase);
       case Statement.CatalogChange alter -> catalogs.run(alter, session);
       case Statement.Routine(RoutineStatement routine) ->

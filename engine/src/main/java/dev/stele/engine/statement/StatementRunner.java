@@ -162,9 +162,8 @@ public final class StatementRunner {
       throw new SteleException(
           ErrorCode.INVALID_STATEMENT, "Only a query, INSERT, UPDATE or DELETE takes parameters");
     }
+    Rights rights = authorize(statement, session);
     if (reachesBeyondSession(statement.statement())) {
-      Rights rights = rightsOf(session);
-      new Requirements(rights, session, statement.catalog()).check(statement.statement());
       rights.noteChange(session.audited(sql));
       if (statement.statement() instanceof Statement.Change) {
         session.transaction().requireWritable();
@@ -172,8 +171,9 @@ public final class StatementRunner {
       }
     }
     return statement.statement() instanceof Statement.Change
-        ? running.run(sql, session, cancellation, view -> execute(statement, view, cancellation))
-        : execute(statement, session, cancellation);
+        ? running.run(
+            sql, session, cancellation, view -> run(statement, rights, view, cancellation))
+        : run(statement, rights, session, cancellation);
   }
 
   /** Runs a statement only if it is a key lookup of a shape that has been run before. */
@@ -189,27 +189,7 @@ public final class StatementRunner {
   /** Runs a statement that has been parsed. */
   public Result execute(Addressed addressed, SessionState state, Cancellation cancellation) {
     SessionState session = state.pinned();
-    Statement statement = addressed.statement();
-    String catalog = addressed.catalog();
-    Rights rights = rightsOf(session);
-    new Requirements(rights, session, catalog).check(statement);
-    if (!(statement instanceof Statement.ShowWarnings)) {
-      session.setWarnings(List.of());
-    }
-    return switch (statement) {
-      case Statement.Kill kill -> running.kill(kill, rights);
-      case Statement.Inquiry inquiry -> answer(catalog, inquiry, session);
-      case Statement.Change change when !catalog.equals(TableName.INTERNAL) ->
-          new Result.Count(
-              new ExternalStatements(metadata, scopes, session, catalog).run(change, cancellation),
-              null,
-              List.of());
-      case Statement.Change change -> {
-        Result.Count count = changes.run(change, session, cancellation);
-        session.setWarnings(count.warnings());
-        yield count;
-      }
-    };
+    return run(addressed, authorize(addressed, session), session, cancellation);
   }
 
   /**
@@ -290,8 +270,37 @@ public final class StatementRunner {
     if (!(addressed.statement() instanceof Statement.Inquiry inquiry)) {
       return new StatementShape(List.of(), List.of());
     }
-    new Requirements(rightsOf(session), session, addressed.catalog()).check(inquiry);
+    var _ = authorize(addressed, session);
     return new StatementShape(List.of(), answer(addressed.catalog(), inquiry, session).columns());
+  }
+
+  private Rights authorize(Addressed addressed, SessionState session) {
+    Rights rights = rightsOf(session);
+    new Requirements(rights, session, addressed.catalog()).check(addressed.statement());
+    return rights;
+  }
+
+  private Result run(
+      Addressed addressed, Rights rights, SessionState session, Cancellation cancellation) {
+    Statement statement = addressed.statement();
+    String catalog = addressed.catalog();
+    if (!(statement instanceof Statement.ShowWarnings)) {
+      session.setWarnings(List.of());
+    }
+    return switch (statement) {
+      case Statement.Kill kill -> running.kill(kill, rights);
+      case Statement.Inquiry inquiry -> answer(catalog, inquiry, session);
+      case Statement.Change change when !catalog.equals(TableName.INTERNAL) ->
+          new Result.Count(
+              new ExternalStatements(metadata, scopes, session, catalog).run(change, cancellation),
+              null,
+              List.of());
+      case Statement.Change change -> {
+        Result.Count count = changes.run(change, session, cancellation);
+        session.setWarnings(count.warnings());
+        yield count;
+      }
+    };
   }
 
   private FormulaBinder binder(ZoneId zone) {

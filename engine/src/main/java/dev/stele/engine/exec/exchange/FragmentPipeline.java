@@ -36,6 +36,7 @@ final class FragmentPipeline {
     for (int i = 0; i < leaves.size(); i++) {
       operators.substitute(leaves.get(i), broadcasts.get(i));
     }
+    operators.foresee(fragment.root());
     body = operators.build(fragment.body(), true);
     operators.substitute(fragment.body(), this::runUnits);
     root = operators.build(fragment.root(), false);

@@ -27,6 +27,9 @@ public interface OperatorFactory {
   /** The memory and the spill files of a node's operator. */
   Spiller spiller(PhysicalPlan node);
 
+  /** Takes note of a whole plan, before any part of it is built. */
+  void foresee(PhysicalPlan root);
+
   /**
    * Builds a subtree.
    *

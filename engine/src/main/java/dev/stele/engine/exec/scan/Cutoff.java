@@ -53,7 +53,7 @@ public final class Cutoff {
   }
 
   private int compare(Literal left, Literal right) {
-    boolean reversed = left.isNull() || right.isNull() ? !key.nullsFirst() : key.descending();
+    boolean reversed = (left.isNull() || right.isNull()) ? !key.nullsFirst() : key.descending();
     return reversed ? right.compareTo(left) : left.compareTo(right);
   }
 }

@@ -27,6 +27,8 @@ public interface FileFolder {
   /** Fails if the file exists. */
   Output create(String name);
 
+  void delete(String name);
+
   /** Where a file is, for messages. */
   String locate(String name);
 }

@@ -35,6 +35,7 @@ import java.util.regex.Pattern;
  */
 public final class DynamicRule {
   private static final String PREFIX = "dynamic_partition.";
+  static final String ENABLE = PREFIX + "enable";
 
   /** The properties that have a meaning, without their prefix. */
   private static final Set<String> KEYS =
@@ -106,8 +107,7 @@ public final class DynamicRule {
   }
 
   public static boolean isEnabled(TableDescriptor table) {
-    return isDefined(table)
-        && PropertyValues.truth(PREFIX + "enable", text(table, "enable").orElse("true"));
+    return isDefined(table) && PropertyValues.truth(ENABLE, text(table, "enable").orElse("true"));
   }
 
   /** One of the properties, by its name without the prefix. */

@@ -19,7 +19,7 @@ public final class ReplicaProperties {
   static final String ALLOCATION = "replication_allocation";
 
   /** The count of a partition or, set on a table, of all that it has and will have. */
-  public static final List<String> OWN = List.of(NUM, ALLOCATION);
+  static final List<String> OWN = List.of(NUM, ALLOCATION);
 
   /** Those, and the count of only the partitions that a table will have. */
   static final List<String> OF_TABLE =
@@ -51,7 +51,7 @@ public final class ReplicaProperties {
   }
 
   /** The count that these keys give, on which all that are present must agree. */
-  public static OptionalInt count(Map<String, String> properties, List<String> keys) {
+  static OptionalInt count(Map<String, String> properties, List<String> keys) {
     List<String> given = keys.stream().filter(properties::containsKey).toList();
     int[] counts =
         given.stream()
