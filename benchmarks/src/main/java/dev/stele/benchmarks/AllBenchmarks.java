@@ -1,19 +1,19 @@
 package dev.stele.benchmarks;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
 import dev.stele.testing.Launcher;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.regex.MatchResult;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "all",
@@ -41,8 +41,7 @@ final class AllBenchmarks implements Callable<Integer> {
   Map<String, String> more = new HashMap<>();
 
   @Option(names = "--chart", paramLabel = "FILE", description = "Draws the ratios as an SVG file.")
-  @Nullable
-  Path chart;
+  @Nullable Path chart;
 
   @Override
   public Integer call() throws IOException, InterruptedException {
