@@ -23,16 +23,23 @@ final class AllBenchmarks implements Callable<Integer> {
   private static final List<String> SUITES =
       List.of(
           "tpch",
-          "tpch --scale 10",
+          "tpch-10",
           "dashboard",
           "tpcds",
           "trino",
           "spark",
           "lake",
           "load",
-          "trickle --seconds 0",
+          "trickle",
           "point",
           "fetch");
+
+  /** The commands of those that are more than their names. */
+  private static final Map<String, String> COMMANDS =
+      Map.of("tpch-10", "tpch --scale 10", "trickle", "trickle --seconds 0");
+
+  @Option(names = "--without", split = ",", paramLabel = "SUITE", description = "Leaves these out.")
+  List<String> skipped = new ArrayList<>();
 
   @Option(
       names = "--with",
@@ -45,16 +52,14 @@ final class AllBenchmarks implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    for (String suite : more.keySet()) {
-      if (SUITES.stream().noneMatch(line -> words(line).getFirst().equals(suite))) {
-        throw new IllegalArgumentException("--with takes one of " + SUITES + ", not " + suite);
-      }
+    if (!SUITES.containsAll(more.keySet()) || !SUITES.containsAll(skipped)) {
+      throw new IllegalArgumentException("--with and --without take the names " + SUITES);
     }
     Path file = Files.createTempFile("stele-headlines", ".tsv");
     List<String> failed = new ArrayList<>();
     try {
       for (String suite : SUITES) {
-        if (!run(suite, file)) {
+        if (!skipped.contains(suite) && !run(suite, file)) {
           failed.add(suite);
         }
       }
@@ -70,8 +75,8 @@ final class AllBenchmarks implements Callable<Integer> {
 
   /** Each has a process of its own, so that none inherits another's heap or compiled code. */
   private boolean run(String suite, Path headlines) throws IOException, InterruptedException {
-    List<String> arguments = new ArrayList<>(words("bench " + suite));
-    arguments.addAll(words(more.getOrDefault(arguments.get(1), "")));
+    List<String> arguments = new ArrayList<>(words("bench " + COMMANDS.getOrDefault(suite, suite)));
+    arguments.addAll(words(more.getOrDefault(suite, "")));
     System.out.printf("%n== %s%n%n", String.join(" ", arguments));
     arguments.addAll(List.of("--headlines", headlines.toString()));
     return Launcher.command(List.of(), arguments).inheritIO().start().waitFor() == 0;
