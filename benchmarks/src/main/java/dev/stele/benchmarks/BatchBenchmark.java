@@ -32,17 +32,14 @@ final class BatchBenchmark implements Callable<Integer> {
     Path folder = options.folder("batch");
     Folders.delete(folder);
     Path file = table.write(Files.createDirectories(folder).resolve("accounts.csv"));
-    List<PointTable.Account> accounts = table.accounts();
     try (Stele stele = Stele.connect(options.startServer(folder.resolve("stele")))) {
       Measurement times =
           Measurement.take(
               options,
               /* patience= */ 2,
               batchFirst -> {
-                Outcome first =
-                    batchFirst ? insert(table, stele, accounts) : stream(table, stele, file);
-                Outcome second =
-                    batchFirst ? stream(table, stele, file) : insert(table, stele, accounts);
+                Outcome first = batchFirst ? insert(table, stele) : stream(table, stele, file);
+                Outcome second = batchFirst ? stream(table, stele, file) : insert(table, stele);
                 if (!first.summary().equals(second.summary())) {
                   throw new IllegalStateException("The rows differ: " + first + " and " + second);
                 }
@@ -52,7 +49,7 @@ final class BatchBenchmark implements Callable<Integer> {
               });
       System.out.printf("%,d rows: %s.%n%n", table.rows(), options.describe());
       Report report = new Report(Measurement.headings("Stream Load"));
-      report.add(times.cells(0, "Setters, addBatch and executeBatch"));
+      report.add(times.cells(0, "Making values, addBatch and executeBatch"));
       report.add(times.cells(1, "executeBatch alone"));
       report.print();
     }
@@ -60,14 +57,11 @@ final class BatchBenchmark implements Callable<Integer> {
     return 0;
   }
 
-  private static Outcome insert(PointTable table, Stele stele, List<PointTable.Account> accounts)
-      throws SQLException {
+  private static Outcome insert(PointTable table, Stele stele) throws SQLException {
     table.create(stele);
     long start = System.nanoTime();
     try (PreparedStatement insert = stele.connection().prepareStatement(PointTable.INSERT)) {
-      for (PointTable.Account account : accounts) {
-        account.addTo(insert);
-      }
+      table.addEveryRow(insert);
       long added = System.nanoTime();
       insert.executeBatch();
       return new Outcome(Timings.millisSince(start), Timings.millisSince(added), summary(stele));

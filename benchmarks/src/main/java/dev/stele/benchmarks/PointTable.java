@@ -12,11 +12,9 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.IntStream;
 import org.postgresql.PGConnection;
 
 /**
@@ -48,26 +46,16 @@ record PointTable(int rows) {
     return ((long) rows * BYTES_PER_ROW) >> 20;
   }
 
-  /** One row, as a program would hold it before an INSERT. */
-  record Account(long key, String name, int score, BigDecimal amount, String note) {
-    void addTo(PreparedStatement insert) throws SQLException {
-      insert.setLong(1, key);
-      insert.setString(2, name);
-      insert.setInt(3, score);
-      insert.setBigDecimal(4, amount);
-      insert.setString(5, note);
+  void addEveryRow(PreparedStatement insert) throws SQLException {
+    for (int row = 0; row < rows; row++) {
+      long hash = hash(row);
+      insert.setLong(1, key(row));
+      insert.setString(2, name(hash));
+      insert.setInt(3, score(hash));
+      insert.setBigDecimal(4, amount(hash));
+      insert.setString(5, note(hash));
       insert.addBatch();
     }
-  }
-
-  List<Account> accounts() {
-    return IntStream.range(0, rows)
-        .mapToObj(
-            row -> {
-              long hash = hash(row);
-              return new Account(key(row), name(hash), score(hash), amount(hash), note(hash));
-            })
-        .toList();
   }
 
   void load(Stele stele, Path file) throws SQLException, IOException {
